@@ -5,14 +5,22 @@ mod commands;
 mod gate;
 mod harness;
 mod index;
+mod limits;
 mod mcp;
 #[cfg(unix)]
 mod output;
 mod plans;
 mod ranking;
 mod remote;
+#[cfg(unix)]
+mod repositories;
 mod serve;
 mod session;
 #[cfg(unix)]
 mod setup;
+#[cfg(unix)]
+mod soak;
 mod tools;
+#[cfg(unix)]
+mod untrusted;
+mod variants;

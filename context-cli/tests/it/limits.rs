@@ -1,0 +1,1 @@
+//! Input past each stated limit gets a quick and clear refusal.

@@ -1,0 +1,1 @@
+//! Repositories as people have them: worktrees, submodules, links, and stores that fail.

@@ -1,0 +1,1 @@
+//! Many processes at once on one checkout, with files changing and processes killed.

@@ -1,0 +1,1 @@
+//! Sources and manifests as people save them.
