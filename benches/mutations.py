@@ -19,7 +19,6 @@ import signal
 import statistics
 import subprocess
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,8 +67,9 @@ class Break:
 class Project:
     root: Path
     command: list[str]
+    timeout: float
 
-    def run(self, seconds: float) -> tuple[Counter[str], set[str]] | None:
+    def run(self) -> tuple[Counter[str], set[str]] | None:
         """The number of cases in each test file, and the files that fail."""
         with tempfile.TemporaryDirectory() as folder:
             report = Path(folder, "report.xml")
@@ -79,7 +79,7 @@ class Project:
                 command, cwd=self.root, stdin=quiet, stdout=quiet, stderr=quiet, process_group=0
             ) as process:
                 try:
-                    process.wait(seconds)
+                    process.wait(self.timeout)
                     cases = list(ElementTree.parse(report).iter("testcase"))
                 except subprocess.TimeoutExpired:
                     os.killpg(process.pid, signal.SIGKILL)
@@ -124,22 +124,36 @@ def possible_edits(root: Path, sources: str) -> Iterator[Edit]:
                     yield Edit(str(file.relative_to(root)), number, text)
 
 
-def draw(project: Project, sources: str, count: int, seed: int) -> tuple[Counter[str], list[Break]]:
-    start = time.monotonic()
-    if not (baseline := project.run(600)):
-        raise SystemExit("the suite writes no report; install the project's dependencies")
-    limit = 5 + 4 * (time.monotonic() - start)
-    sizes, already_failing = baseline
-    edits = list(possible_edits(project.root, sources))
-    random.Random(seed).shuffle(edits)
-    breaks: list[Break] = []
-    while edits and len(breaks) < count:
-        edit = edits.pop()
+@dataclass
+class Draw:
+    """The breaks found so far, from which a later run can go on."""
+
+    sizes: Counter[str]
+    already_failing: list[str]
+    tried: int
+    breaks: list[Break]
+
+    @classmethod
+    def begin(cls, project: Project) -> Draw:
+        if not (baseline := project.run()):
+            raise SystemExit("the suite writes no report; install the project's dependencies")
+        return cls(baseline[0], sorted(baseline[1]), 0, [])
+
+    @classmethod
+    def load(cls, file: Path) -> Draw:
+        saved = json.loads(file.read_text())
+        breaks = [Break(Edit(**row["edit"]), row["failing"]) for row in saved["breaks"]]
+        return cls(Counter(saved["sizes"]), saved["already_failing"], saved["tried"], breaks)
+
+    def save(self, file: Path) -> None:
+        file.write_text(json.dumps({**vars(self), "breaks": list(map(asdict, self.breaks))}))
+
+    def attempt(self, project: Project, edit: Edit) -> None:
         with project.edited(edit):
-            outcome = project.run(limit)
-        if outcome and (failing := (outcome[1] - already_failing) & sizes.keys()):
-            breaks.append(Break(edit, sorted(failing)))
-    return sizes, breaks
+            outcome = project.run()
+        self.tried += 1
+        if outcome and (failing := (outcome[1] & self.sizes.keys()) - set(self.already_failing)):
+            self.breaks.append(Break(edit, sorted(failing)))
 
 
 def first_tier(ctx: Path, project: Project, edit: Edit, cache: str) -> list[str]:
@@ -181,19 +195,21 @@ def main() -> None:
     parser.add_argument("arguments", nargs="*", help="for the runner, after --")
     parser.add_argument("--count", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--breaks", type=Path, help="keep the breaks here, and reuse them")
+    parser.add_argument("--breaks", type=Path, help="keep the breaks here, and go on from them")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for one run of the suite")
     parser.add_argument("--misses", action="store_true", help="list what was not caught")
     args = parser.parse_intermixed_args()
 
-    project = Project(args.checkout.resolve(), RUNNERS[args.runner].split() + args.arguments)
-    if args.breaks and args.breaks.exists():
-        counts, rows = json.loads(args.breaks.read_text())
-        sizes = Counter(counts)
-        breaks = [Break(Edit(**row["edit"]), row["failing"]) for row in rows]
-    else:
-        sizes, breaks = draw(project, args.sources, args.count, args.seed)
+    command = RUNNERS[args.runner].split() + args.arguments
+    project = Project(args.checkout.resolve(), command, args.timeout)
+    draw = Draw.load(args.breaks) if args.breaks and args.breaks.exists() else Draw.begin(project)
+    edits = list(possible_edits(project.root, args.sources))
+    random.Random(args.seed).shuffle(edits)
+    while len(draw.breaks) < args.count and draw.tried < len(edits):
+        draw.attempt(project, edits[-1 - draw.tried])
         if args.breaks:
-            args.breaks.write_text(json.dumps([sizes, [asdict(one) for one in breaks]]))
+            draw.save(args.breaks)
+    sizes, breaks = draw.sizes, draw.breaks[: args.count]
     if not breaks:
         raise SystemExit("no edit broke a test; check the glob")
 
