@@ -24,6 +24,7 @@
 
 mod backend;
 mod bundle;
+mod changes;
 mod command;
 mod embedder;
 mod error;
@@ -40,6 +41,7 @@ pub mod internal;
 
 pub use backend::{Backend, BackendError, Request};
 pub use bundle::{Bundle, Omission, Route, Status};
+pub use changes::Changes;
 pub use command::{TestCommand, Tier};
 pub use embedder::Embedder;
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::internal::SearchOptions;
-use crate::{Cancellation, Search, Section};
+use crate::{Cancellation, Changes, Search, Section};
 
 /// One operation, and the options that shape its answer.
 ///
@@ -33,10 +33,7 @@ pub enum Operation {
     Context(String),
     Read(Vec<String>),
     Graph(String),
-    Tests {
-        targets: Vec<String>,
-        since: Option<String>,
-    },
+    Tests(Changes),
     Trace(String),
     TraceUp(String),
     Endpoints(String),
@@ -129,24 +126,8 @@ impl Query {
 
     /// A verification plan: what a change affects, the tests to run first, and the
     /// [`commands`](crate::Bundle::commands) of each tier.
-    ///
-    /// Each target is a file, a folder, `PATH:A-B` or a symbol. With none, the plan is for the
-    /// uncommitted changes.
-    pub fn tests(targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let targets = targets.into_iter().map(Into::into).collect();
-        Self::new(Operation::Tests {
-            targets,
-            since: None,
-        })
-    }
-
-    /// Makes a plan of [`tests`](Self::tests) for all that has changed since the current branch
-    /// left this revision. Its targets, if it has any, then limit the files.
-    pub fn with_since(mut self, revision: impl Into<String>) -> Self {
-        if let Operation::Tests { since, .. } = &mut self.operation {
-            *since = Some(revision.into());
-        }
-        self
+    pub fn tests(changes: Changes) -> Self {
+        Self::new(Operation::Tests(changes))
     }
 
     fn new(operation: Operation) -> Self {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use context_cache::Cache;
 use context_core::internal::{BundleParts, Operation};
-use context_core::{Backend, Bundle, Embedder, Error, Query, Result, Search, TokenCounter};
+use context_core::{
+    Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, TokenCounter,
+};
 
 use crate::fact_cache::FactCache;
 use crate::findings::Findings;
@@ -100,9 +102,9 @@ impl Engine {
         self.query(&Query::graph(target.as_ref()))
     }
 
-    /// Gives the tests to run for some files or symbols. See [`Query::tests`].
-    pub fn tests(&self, targets: impl IntoIterator<Item = impl Into<String>>) -> Result<Bundle> {
-        self.query(&Query::tests(targets))
+    /// Gives the tests to run for some changes. See [`Query::tests`].
+    pub fn tests(&self, changes: Changes) -> Result<Bundle> {
+        self.query(&Query::tests(changes))
     }
 
     /// Answers a query that has options.

@@ -68,9 +68,9 @@ mod survey;
 
 pub use builder::EngineBuilder;
 pub use context_core::{
-    Backend, BackendError, Bundle, Cancellation, Confidence, Embedder, Error, Evidence, Line,
-    Omission, Query, Request, Result, Route, Search, Section, Snapshot, Status, TestCommand, Tier,
-    TokenCounter, TokenEstimate,
+    Backend, BackendError, Bundle, Cancellation, Changes, Confidence, Embedder, Error, Evidence,
+    Line, Omission, Query, Request, Result, Route, Search, Section, Snapshot, Status, TestCommand,
+    Tier, TokenCounter, TokenEstimate,
 };
 pub use engine::Engine;
 pub use indexing::{IndexReport, Indexing};
@@ -79,7 +79,7 @@ pub use output::{Capture, Exit, Recall, Recollection, Reduction};
 pub use rating::{Demand, Rating};
 #[cfg(feature = "remote")]
 pub use remote::{Push, PushReport};
-pub use routes::{DiagramFormat, TestReport};
+pub use routes::{DiagramFormat, ImportedReport};
 #[cfg(feature = "sessions")]
 pub use session::Session;
 pub use survey::Survey;

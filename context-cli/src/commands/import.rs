@@ -10,8 +10,6 @@ use clap::Args;
 use crate::Failure;
 use crate::args::Global;
 
-const MAX_REPORT_BYTES: u64 = 1 << 30;
-
 #[derive(Debug, Args)]
 pub struct ImportArgs {
     /// JUnit XML, LCOV, Cobertura XML, or the JSON of coverage.py
@@ -26,29 +24,30 @@ pub fn run(global: &Global, arguments: &ImportArgs) -> Result<ExitCode, Failure>
     let engine = global.engine()?;
     for report in &arguments.reports {
         let name = report.display();
-        let text =
-            read(report).map_err(|error| format!("cannot read {name}: {error}; check the path"))?;
+        let source =
+            open(report).map_err(|error| format!("cannot read {name}: {error}; check the path"))?;
         let summary = engine
-            .import_test_report(&text, arguments.test.as_deref())
+            .import_test_report(source, arguments.test.as_deref())
             .map_err(|error| format!("{name}: {error}"))?;
+        if !summary.is_on_disk() {
+            let remedy = "set CTX_CACHE_DIR to a writable folder with room";
+            return Err(format!("{name}: the cache cannot be written; {remedy}").into());
+        }
         match global.json {
             true => writeln!(io::stdout(), "{}", serde_json::to_string(&summary)?)?,
             false => writeln!(io::stdout(), "{summary}")?,
         }
     }
+    if !global.json {
+        let note = "Kept in the cache. Import again if that is cleared.";
+        writeln!(io::stdout(), "{note}")?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(report: &Path) -> io::Result<String> {
-    let source: Box<dyn Read> = match report == "-" {
+fn open(report: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(match report == "-" {
         true => Box::new(io::stdin()),
         false => Box::new(File::open(report)?),
-    };
-    let mut bytes = Vec::new();
-    if source.take(MAX_REPORT_BYTES).read_to_end(&mut bytes)? as u64 == MAX_REPORT_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    Ok(String::from_utf8_lossy(&bytes)
-        .trim_start_matches('\u{feff}')
-        .to_owned())
+    })
 }

@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use context_router::{Error, Query, Result, Section};
+use context_router::{Changes, Error, Query, Result, Section};
 use serde::Deserialize;
 
 use super::graph::GraphArgs;
@@ -129,8 +129,12 @@ impl Question {
                     .into_iter()
                     .map(expand)
                     .collect::<Result<Vec<_>>>()?;
-                let query = Query::tests(targets.iter().flat_map(|text| text.split('\n')));
-                shape.apply(since.into_iter().fold(query, Query::with_since))
+                let paths = targets.iter().flat_map(|text| text.split('\n'));
+                shape.apply(Query::tests(match since {
+                    Some(revision) => Changes::since(revision).within(paths),
+                    None if targets.is_empty() => Changes::uncommitted(),
+                    None => Changes::to(paths),
+                }))
             }
             Self::Read { targets, shape } => {
                 let targets = targets

@@ -121,7 +121,7 @@ fn a_report_is_imported_and_a_diagram_drawn() {
     let import = sandbox.run_with_input("ctx import - --test test_c.py", "SF:b.py\nDA:2,1\n");
     assert_eq!(
         import.stdout,
-        "LCOV: coverage of 1 source file by 1 test file.\n"
+        "LCOV: coverage of 1 source file by 1 test file.\nKept in the cache. Import again if that is cleared.\n"
     );
     assert!(
         sandbox

@@ -14,6 +14,7 @@ pub mod facts;
 pub mod path;
 
 pub use crate::bundle::{BundleParts, Layout};
+pub use crate::changes::ChangeSource;
 pub use crate::interrupt::Interrupt;
 pub use crate::query::{Operation, QueryOptions};
 pub use crate::search::{Report, SearchOptions};

@@ -14,7 +14,7 @@ mod symbol;
 mod tests;
 mod trace;
 
-use context_core::internal::{Key, Operation, QueryOptions, SearchOptions};
+use context_core::internal::{ChangeSource, Key, Operation, QueryOptions, SearchOptions};
 use context_core::{Error, Result};
 use context_graph::internal::Resolver;
 use context_search::paths::Quality;
@@ -23,7 +23,7 @@ pub use graph::DiagramFormat;
 pub(crate) use graph::components;
 #[cfg(feature = "lsp")]
 pub(crate) use symbol::line_text;
-pub use tests::TestReport;
+pub use tests::ImportedReport;
 pub(crate) use tests::fit_commands;
 
 use crate::findings::Findings;
@@ -45,9 +45,7 @@ pub(crate) fn run(inquiry: &Inquiry<'_>, operation: &Operation) -> Result<Findin
         Operation::Search(options) => search::run(inquiry, options)?,
         Operation::Read(targets) => read::run(inquiry, &resolver, targets)?,
         Operation::Graph(target) => graph::run(inquiry, &resolver, target)?,
-        Operation::Tests { targets, since } => {
-            tests::run(inquiry, &resolver, targets, since.as_deref())?
-        }
+        Operation::Tests(changes) => tests::run(inquiry, &resolver, changes)?,
         Operation::Symbol(name) => symbol::run(inquiry, &resolver, &subject(name)?)?,
         Operation::References(name) => references::run(inquiry, &resolver, &subject(name)?)?,
         Operation::Trace(start) => trace::run(inquiry, &resolver, checked(start)?, false),
@@ -85,7 +83,7 @@ pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> boo
         Operation::Read(_) => false,
         Operation::Ask(question) => !ask::is_read(question),
         // A branch can move while the files stay.
-        Operation::Tests { since, .. } => since.is_none(),
+        Operation::Tests(changes) => !matches!(changes.source(), ChangeSource::Since(_)),
         Operation::Search(_) => !options.all,
         _ => true,
     }
@@ -103,7 +101,7 @@ fn written_paths(operation: &Operation) -> &[String] {
 /// servers have proven.
 pub(crate) fn stamp(inquiry: &Inquiry<'_>, operation: &Operation) -> Key {
     match operation {
-        Operation::Ask(_) | Operation::Tests { .. } => Key::of(&tests::stamp(inquiry)),
+        Operation::Ask(_) | Operation::Tests(_) => Key::of(&tests::stamp(inquiry)),
         Operation::Graph(_) => Key::of(&inquiry.engine.servers.dependencies(&inquiry.snapshot)),
         _ => Key::of(&()),
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use context_router::{Bundle, Query, Route, Section, Status, Tier};
+use context_router::{Bundle, Changes, Query, Route, Section, Status, Tier};
 
 use crate::fixture::Project;
 
@@ -44,7 +44,7 @@ def test_other():
 "#;
 
 pub fn uncommitted() -> Query {
-    Query::tests([""; 0])
+    Query::tests(Changes::uncommitted())
 }
 
 pub fn tests(bundle: &Bundle) -> Vec<&str> {
@@ -96,16 +96,30 @@ fn since_takes_the_branch_and_not_what_its_base_gained() {
     edit(&project, "shop/invoice.py", "amount +", "amount -");
     assert!(project.commit());
     assert_eq!(
-        tests(&project.answer(uncommitted().with_since("main"))),
+        tests(&project.answer(Query::tests(Changes::since("main")))),
         ["tests/test_billing.py"]
     );
-    for bad in ["nowhere", "--output=x"] {
+    let within = |path| Query::tests(Changes::since("main").within([path]));
+    assert_eq!(tests(&project.answer(within("shop"))).len(), 1);
+    assert_eq!(project.answer(within("tests")).status(), Status::NotFound);
+    assert!(project.engine.query(&within("shpo")).is_err());
+    for bad in [
+        "nowhere",
+        "--output=x",
+        "-",
+        "",
+        "^main",
+        "main..topic",
+        "HEAD:shop",
+        "a\0b",
+    ] {
         let error = project
             .engine
-            .query(&uncommitted().with_since(bad))
+            .query(&Query::tests(Changes::since(bad)))
             .unwrap_err();
         assert!(error.to_string().contains("is no commit"), "{error}");
     }
+    assert_eq!(project.answer(uncommitted()).status(), Status::NotFound);
 }
 
 #[test]
@@ -127,7 +141,7 @@ fn the_users_of_what_was_renamed_or_deleted_are_found() {
 #[test]
 fn a_change_with_no_test_says_so() {
     Project::new(PRICES).check(
-        Query::tests(["shop/lonely.py"]),
+        Query::tests(Changes::to(["shop/lonely.py"])),
         "
 shop/lonely.py
 Run packages = everything
@@ -144,7 +158,7 @@ fn tests_fixtures_and_manifests_get_their_own_scope() {
          //- tests/test_basket.py\ndef test_empty(basket):\n    open('data/rates.csv')\n\
          //- tests/data/rates.csv\n1\n"
     ));
-    let answer = |target| project.answer(Query::tests([target]));
+    let answer = |target| project.answer(Query::tests(Changes::to([target])));
     assert_eq!(
         tests(&answer("tests/test_other.py")),
         ["tests/test_other.py"]
@@ -170,7 +184,7 @@ fn a_hub_selects_few_and_counts_the_rest() {
     for index in 0..30 {
         project.write(&format!("test_{index}.py"), "from log import log\nlog()\n");
     }
-    let bundle = project.answer(Query::tests(["log.py", "one.py"]));
+    let bundle = project.answer(Query::tests(Changes::to(["log.py", "one.py"])));
     assert_eq!(
         (tests(&bundle).len(), tests(&bundle)[0]),
         (10, "test_log.py")
@@ -190,7 +204,7 @@ fn a_test_named_after_a_namesake_is_left_to_it() {
         "//- app/Api/PlayController.php\n<?php class A {}\n//- app/Radio/PlayController.php\n<?php class B {}\n\
          //- tests/PlayTest.php\n//- tests/Radio/PlayTest.php\n",
     );
-    let bundle = project.answer(Query::tests(["app/Api/PlayController.php"]));
+    let bundle = project.answer(Query::tests(Changes::to(["app/Api/PlayController.php"])));
     assert_eq!(tests(&bundle), ["tests/PlayTest.php"]);
 }
 
@@ -202,7 +216,7 @@ fn what_changed_together_is_a_clue() {
         project.write("tests/test_other.py", format!("# {round}"));
         assert!(project.commit());
     }
-    let bundle = project.answer(Query::tests(["shop/rules.sql"]));
+    let bundle = project.answer(Query::tests(Changes::to(["shop/rules.sql"])));
     assert!(
         bundle
             .to_string()
@@ -221,7 +235,7 @@ fn tiers_widen_through_dependent_packages() {
          //- other/go.mod\nmodule other\n//- other/other_test.go\npackage other\n",
     )
     .check(
-        Query::tests(["Add"]),
+        Query::tests(Changes::to(["Add"])),
         "
 Definition
   money/sum/sum.go:2  Add

@@ -1,19 +1,25 @@
 //! Learning from test results and coverage.
 
-use context_router::Query;
+use std::io::{self, Read};
+
+use context_router::{Changes, Query};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::fixture::Project;
 use crate::test_plans::{PRICES, edit, tests};
 
 fn import(project: &Project, report: &str, test: Option<&str>) -> String {
-    match project.engine.import_test_report(report, test) {
+    match project.engine.import_test_report(report.as_bytes(), test) {
         Ok(summary) => summary.to_string(),
         Err(error) => error.to_string(),
     }
 }
 
 fn plan(project: &Project, target: &str) -> String {
-    project.answer(Query::tests([target])).to_string()
+    project
+        .answer(Query::tests(Changes::to([target])))
+        .to_string()
 }
 
 #[test]
@@ -48,7 +54,7 @@ fn coverage_finds_a_test_that_the_code_does_not_show_and_then_ages() {
 
         edit(&project, "shop/prices.py", "return amount\n", "return 0\n");
         edit(&project, "tests/test_other.py", "True", "1");
-        let aged = project.answer(Query::tests(["tax"]));
+        let aged = project.answer(Query::tests(Changes::to(["tax"])));
         assert_eq!(
             tests(&aged)[..2],
             ["tests/test_billing.py", "tests/test_other.py"]
@@ -103,10 +109,85 @@ fn a_report_that_is_of_no_use_is_refused() {
         ("", "in no known format"),
         ("SQLite format 3", "coverage json --show-contexts"),
         ("<testsuite>", "damaged"),
+        (
+            "<coverage generated='1'><project/></coverage>",
+            "in no known format",
+        ),
         ("{}", "missing field `files`"),
         ("SF:elsewhere.c\nDA:1,1", "names no file of the repository"),
     ] {
         let message = import(&project, report, None);
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_report_past_a_limit_is_refused() {
+    let project = Project::new(PRICES);
+    for (report, cause) in [
+        ("<testsuite>".repeat(100_000), "nests more than 256 deep"),
+        ("SF:\n".repeat(1_000_001), "over 1000000 entries"),
+        (format!(r#"{{"files": {}"#, "[".repeat(100_000)), "damaged"),
+    ] {
+        let message = import(&project, &report, None);
+        assert!(message.contains(cause), "{message}");
+    }
+    let endless = b"SF:".chain(io::repeat(b'a'));
+    let error = project.engine.import_test_report(endless, None);
+    assert!(error.unwrap_err().to_string().contains("over 256 MiB"));
+}
+
+#[test]
+fn a_report_may_be_in_utf_16() {
+    let report = "\u{feff}<?xml version='1.0' encoding='utf-16'?>\r\n\
+        <testsuite><testcase file='tests/test_other.py' name='a &amp; b'/></testsuite>";
+    let bytes = Vec::from_iter(report.encode_utf16().flat_map(u16::to_le_bytes));
+    let project = Project::new(PRICES);
+    let imported = project.engine.import_test_report(&*bytes, None);
+    assert_eq!(imported.unwrap().test_files(), 1);
+}
+
+#[test]
+fn a_damaged_report_is_imported_or_refused_and_plans_go_on() {
+    const REPORTS: [&str; 4] = [
+        "<testsuites><testsuite name='tests.test_other'><testcase classname='a.b' name='c::d/e'>\
+         <failure>x</failure></testcase><testcase name='f'><skipped/></testcase></testsuite></testsuites>",
+        "<!DOCTYPE coverage [<!ENTITY a 'b'>]><coverage><source>/ci</source>\
+         <class filename='shop/prices.py'><line number='6' hits='1'/></class></coverage>",
+        "TN:test_other\nSF:shop/prices.py\nDA:2,0\nDA:6,3\nend_of_record\n",
+        r#"{"files": {"shop/prices.py": {"executed_lines": [6], "contexts": {"6": ["tests/test_other.py::a|run"]}}}}"#,
+    ];
+    #[rustfmt::skip]
+    const PIECES: [&str; 18] = [
+        "", "<", ">", "/>", "</testcase>", "<testcase>", "'", "\"", "&a;", "<![CDATA[", "\n", ":",
+        "0", "4294967295", "-1", "../", "\u{e9}", "\0",
+    ];
+    let project = Project::new(PRICES);
+    let config = Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let splice = (0..200_usize, 0..6_usize, prop::sample::select(&PIECES[..]));
+    let damage = (
+        prop::sample::select(&REPORTS[..]),
+        prop::collection::vec(splice, 1..4),
+    );
+    let outcome = TestRunner::new(config).run(&damage, |(report, splices)| {
+        let mut bytes = report.as_bytes().to_vec();
+        for (place, length, piece) in splices {
+            let start = place % bytes.len();
+            bytes.splice(start..bytes.len().min(start + length), piece.bytes());
+        }
+        match project.engine.import_test_report(&*bytes, None) {
+            Ok(imported) => {
+                prop_assert!(imported.test_files() + imported.source_files() > 0);
+                prop_assert!(plan(&project, "tax").contains("tests/test_billing.py"));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("report"), "{error}"),
+        }
+        Ok(())
+    });
+    outcome.unwrap();
 }

@@ -1,6 +1,6 @@
 //! The command lines of each runner. Those of pytest, Node.js and Cargo are run in `context-cli`.
 
-use context_router::Query;
+use context_router::{Changes, Query};
 
 use crate::fixture::Project;
 
@@ -14,7 +14,7 @@ fn check(fixture: &str, expected: [&str; 3]) {
         .lines()
         .next()
         .unwrap();
-    let bundle = Project::new(fixture).answer(Query::tests([test]));
+    let bundle = Project::new(fixture).answer(Query::tests(Changes::to([test])));
     let lines: Vec<String> = bundle.commands().iter().map(ToString::to_string).collect();
     assert_eq!(lines, expected);
 }
@@ -35,6 +35,37 @@ fn python() {
             r"uv run pytest './-x/test_it'\''s.py'",
             "uv run pytest",
             "uv run pytest",
+        ],
+    );
+}
+
+#[test]
+fn settings_among_the_tests_do_not_make_a_project() {
+    for name in ["pytest.ini", "requirements.txt"] {
+        check(
+            &format!("//- app/requirements.txt\n//- app/tests/{name}\n//- app/tests/test_a.py\n"),
+            [
+                "(cd app && pytest tests/test_a.py)",
+                "(cd app && pytest)",
+                "(cd app && pytest)",
+            ],
+        );
+    }
+}
+
+#[test]
+fn the_set_up_of_a_test_script_is_kept() {
+    check(
+        r#"//- package.json
+{"devDependencies": {"mocha": "1"}, "scripts": {"test":
+ "lint --config a && mocha -r ./env --import=tsx -r $(id) --reporter dot test/ test/more && b -r c"}}
+//- test/cart.js
+it('adds', () => {})
+"#,
+        [
+            "npx --no-install mocha --require=./env --import=tsx test/cart.js",
+            "npm test",
+            "npm test",
         ],
     );
 }

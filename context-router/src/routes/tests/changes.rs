@@ -1,13 +1,15 @@
-//! The changes that a caller names.
+//! From the changes that a caller asks about to files and lines.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use context_core::internal::{Role, Symbol};
-use context_core::{Error, Result};
+use context_core::internal::{ChangeSource, Role, Symbol, path};
+use context_core::{Changes, Error, Result};
 use context_graph::internal::{Change, Resolver};
 use context_search::paths::Quality;
 
+use super::diff;
+use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject, split_range};
 use crate::routes::find;
@@ -16,12 +18,55 @@ use crate::routes::graph::existing;
 /// A name that fits more things than this names none of them.
 const MAX_MEANINGS: usize = 5;
 
-/// A file, a folder, `PATH:A-B` or a symbol.
-pub(super) fn named(
+/// One change a file, sorted by path.
+pub(super) fn of(
     inquiry: &Inquiry<'_>,
     resolver: &Resolver<'_>,
-    target: &str,
+    asked: &Changes,
 ) -> Result<Vec<Change>> {
+    let mut changes = match asked.source() {
+        ChangeSource::Uncommitted => diff::changes(inquiry, None)?,
+        ChangeSource::Since(revision) => diff::changes(inquiry, Some(revision))?,
+        ChangeSource::To(targets) => {
+            let each = targets.iter().map(|one| named(inquiry, resolver, one));
+            each.collect::<Result<Vec<_>>>()?.concat()
+        }
+    };
+    let mut limits = Vec::new();
+    for written in asked.limits() {
+        let place = inquiry.engine.origin.resolve(&inquiry.snapshot, written)?;
+        // What was deleted is among the changes and no longer among the files.
+        match changes.iter().any(|one| path::is_within(&one.path, &place)) {
+            true => limits.push(place),
+            false => limits.push(existing(inquiry, written)?),
+        }
+    }
+    changes.retain(|one| {
+        limits.is_empty() || limits.iter().any(|place| path::is_within(&one.path, place))
+    });
+    Ok(merged(changes))
+}
+
+/// The command that lists all of a plan.
+pub(super) fn command_for_all(asked: &Changes, changes: &[Change]) -> String {
+    let limits = Vec::from_iter(asked.limits().iter().map(String::as_str));
+    let (targets, since) = match asked.source() {
+        ChangeSource::Uncommitted if limits.is_empty() => (limits, None),
+        ChangeSource::Uncommitted => (limits, Some("HEAD")),
+        ChangeSource::Since(revision) => (limits, Some(revision.as_str())),
+        ChangeSource::To(targets) if limits.is_empty() => {
+            (targets.iter().map(String::as_str).collect(), None)
+        }
+        ChangeSource::To(_) => (changes.iter().map(|one| &*one.path).collect(), None),
+    };
+    match since {
+        Some(revision) => hint::command("tests", &targets, &["--since", revision, "--all"]),
+        None => hint::command("tests", &targets, &["--all"]),
+    }
+}
+
+/// A file, a folder, `PATH:A-B` or a symbol.
+fn named(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, target: &str) -> Result<Vec<Change>> {
     let (origin, snapshot) = (&inquiry.engine.origin, &inquiry.snapshot);
     if target.trim().is_empty() {
         return Err(Error::EmptyQuestion);
@@ -109,8 +154,7 @@ pub(super) fn addresses(
         .collect()
 }
 
-/// One change a file, sorted by path.
-pub(super) fn merged(changes: Vec<Change>) -> Vec<Change> {
+fn merged(changes: Vec<Change>) -> Vec<Change> {
     let mut by_file: BTreeMap<_, Change> = BTreeMap::new();
     for change in changes {
         match by_file.entry(change.path.clone()) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::io::Read;
 use std::sync::Arc;
 
 use context_core::internal::{Codebase, Key, QueryOptions, Role};
@@ -22,14 +23,15 @@ const MAX_SEARCHED_NAMES: usize = 2_000;
 
 /// What [`Engine::import_test_report`] took from a report.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct TestReport {
+pub struct ImportedReport {
     format: &'static str,
     test_files: usize,
     source_files: usize,
     unmatched: usize,
+    is_on_disk: bool,
 }
 
-impl TestReport {
+impl ImportedReport {
     /// The test files whose results or coverage are now known.
     pub fn test_files(&self) -> usize {
         self.test_files
@@ -44,9 +46,15 @@ impl TestReport {
     pub fn unmatched(&self) -> usize {
         self.unmatched
     }
+
+    /// False if the cache is in memory or cannot be written, so that what was learned ends with
+    /// this process.
+    pub fn is_on_disk(&self) -> bool {
+        self.is_on_disk
+    }
 }
 
-impl fmt::Display for TestReport {
+impl fmt::Display for ImportedReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tests = hint::counted(self.test_files, "test file", "test files");
         let sources = hint::counted(self.source_files, "source file", "source files");
@@ -71,16 +79,23 @@ impl fmt::Display for TestReport {
 }
 
 impl Engine {
-    /// Learns from the text of a report, for [`Query::tests`](crate::Query::tests): JUnit XML,
-    /// LCOV, Cobertura XML, or the JSON of coverage.py with its per-test contexts.
+    /// Learns from a report, for [`Query::tests`](crate::Query::tests): JUnit XML, LCOV,
+    /// Cobertura XML, or the JSON of coverage.py with its per-test contexts. The limit is 256 MiB.
     ///
     /// The report should describe the files as they are now. If it is the coverage of a single
-    /// test file, name that as `test`. What is learned is kept in the cache, and counts for less
-    /// as the files change.
-    pub fn import_test_report(&self, report: &str, test: Option<&str>) -> Result<TestReport> {
+    /// test file, name that as `test`.
+    ///
+    /// What is learned counts for less as the files change. It is kept in the engine's cache, which
+    /// forgets it when cleared or full, so keep the report.
+    pub fn import_test_report(
+        &self,
+        report: impl Read,
+        test: Option<&str>,
+    ) -> Result<ImportedReport> {
+        let report = reports::load(report)?;
+        let (format, content) = reports::parse(&report)?;
         let options = QueryOptions::default();
         let inquiry = Inquiry::begin(self, &options)?;
-        let (format, content) = reports::read(report)?;
         let snapshot = &inquiry.snapshot;
         let file = |written| {
             self.origin
@@ -92,15 +107,16 @@ impl Engine {
             inquiry: &inquiry,
             names: Names::new(snapshot),
             learned: Learned::load(&inquiry),
-            summary: TestReport {
+            summary: ImportedReport {
                 format,
                 test_files: 0,
                 source_files: 0,
                 unmatched: 0,
+                is_on_disk: false,
             },
         };
         match content {
-            Report::Results(outcomes) => import.results(&outcomes, Key::of(report).short()),
+            Report::Results(outcomes) => import.results(&outcomes, Key::of(&report).short()),
             Report::Coverage(executions) => import.coverage(&executions, test.as_deref()),
         }
         if import.summary.test_files + import.summary.source_files == 0 {
@@ -110,7 +126,7 @@ impl Engine {
                 "import it in the repository that it was made in",
             ));
         }
-        import.learned.save(&inquiry)?;
+        import.summary.is_on_disk = import.learned.save(&inquiry)?;
         Ok(import.summary)
     }
 }
@@ -119,7 +135,7 @@ struct Import<'a> {
     inquiry: &'a Inquiry<'a>,
     names: Names<'a>,
     learned: Learned,
-    summary: TestReport,
+    summary: ImportedReport,
 }
 
 impl Import<'_> {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use context_core::internal::facts::FileFacts;
-use context_core::internal::{Codebase, Key, Store, Symbol};
+use context_core::internal::{BlobStore, Codebase, Key, Store, Symbol};
 use context_core::{Confidence, Error, Result};
 use context_graph::internal::{Change, Clue, Impact, RankedTest, Signal};
 use serde::{Deserialize, Serialize};
@@ -73,16 +73,17 @@ impl Learned {
             .unwrap_or_default()
     }
 
-    pub fn save(&self, inquiry: &Inquiry<'_>) -> Result<()> {
+    /// Says whether it reached the disk.
+    pub fn save(&self, inquiry: &Inquiry<'_>) -> Result<bool> {
         let (cache, content) = (&inquiry.engine.cache, key(inquiry, "content"));
         let bytes = postcard::to_stdvec(self).unwrap_or_default();
         Store::put(cache, content, &bytes);
         Store::put(cache, key(inquiry, "stamp"), &Key::of(&bytes).0);
-        match Store::get(cache, content) {
-            Some(_) => Ok(()),
-            None => Err(Error::invalid(
-                "the cache cannot hold the report",
-                "set CTX_CACHE_DIR to a folder with room",
+        match Store::get(cache, content) == Some(bytes) {
+            true => Ok(cache.is_blob_lasting(content)),
+            false => Err(Error::invalid(
+                "the cache did not keep the report",
+                "import one report at a time, into a cache with room",
             )),
         }
     }

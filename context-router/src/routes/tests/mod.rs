@@ -12,10 +12,10 @@ mod selection;
 mod tiers;
 
 use context_core::internal::{Codebase, Role};
-use context_core::{Evidence, Result, Route, Section, Tier};
+use context_core::{Changes, Evidence, Result, Route, Section, Tier};
 use context_graph::internal::{Change, Impact, RankedTest, Reach, Resolver};
 
-pub use import::TestReport;
+pub use import::ImportedReport;
 pub(crate) use learned::stamp;
 pub(crate) use tiers::fit_commands;
 
@@ -38,34 +38,15 @@ const CARD_REACH: Reach = Reach {
 const LARGE_TREE_FILES: usize = 30_000;
 const CARD_DEPENDENTS: usize = 4;
 
-/// The plan for some paths and symbols or, with none, for what differs from a commit.
+/// The plan for some changes.
 pub(super) fn run(
     inquiry: &Inquiry<'_>,
     resolver: &Resolver<'_>,
-    targets: &[String],
-    since: Option<&str>,
+    asked: &Changes,
 ) -> Result<Findings> {
-    let mut changes = Vec::new();
-    for target in targets {
-        changes.extend(changes::named(inquiry, resolver, target)?);
-    }
-    if targets.is_empty() || since.is_some() {
-        let named = std::mem::replace(&mut changes, diff::changes(inquiry, since)?);
-        changes
-            .retain(|one| targets.is_empty() || named.iter().any(|other| other.path == one.path));
-    }
-    let targets: Vec<&str> = targets.iter().map(String::as_str).collect();
-    let flags: Vec<&str> = since
-        .into_iter()
-        .flat_map(|since| ["--since", since])
-        .chain(["--all"])
-        .collect();
-    Ok(plan(
-        inquiry,
-        resolver,
-        changes,
-        hint::command("tests", &targets, &flags),
-    ))
+    let changes = changes::of(inquiry, resolver, asked)?;
+    let show_all = changes::command_for_all(asked, &changes);
+    Ok(plan(inquiry, resolver, &changes, show_all))
 }
 
 /// The plan for what a question names in loose words, or `None` if that is nothing here.
@@ -78,10 +59,12 @@ pub(super) fn about(
         .iter()
         .flat_map(|one| changes::addresses(inquiry, resolver, one))
         .collect();
-    if targets.is_empty() && !subjects.is_empty() {
-        return Ok(None);
-    }
-    run(inquiry, resolver, &targets, None).map(Some)
+    let asked = match (subjects, targets.is_empty()) {
+        ([], _) => Changes::uncommitted(),
+        (_, true) => return Ok(None),
+        (_, false) => Changes::to(targets),
+    };
+    run(inquiry, resolver, &asked).map(Some)
 }
 
 /// Adds a file's nearest dependents and its targeted tests to its card.
@@ -135,10 +118,9 @@ pub(super) fn add_to_card(
 fn plan(
     inquiry: &Inquiry<'_>,
     resolver: &Resolver<'_>,
-    changes: Vec<Change>,
+    changes: &[Change],
     show_all: String,
 ) -> Findings {
-    let changes = changes::merged(changes);
     let subject = changes.first().map_or("", |change| &change.path);
     let mut findings = Findings::new(Route::Tests, subject, show_all);
     findings.order = Order::Given;
@@ -148,17 +130,17 @@ fn plan(
         return findings;
     }
     let (components, learned) = (graph::components(inquiry), Learned::load(inquiry));
-    let (impact, tests) = analyse(inquiry, resolver, &changes, PLAN_REACH, &learned);
-    let (targeted, others) = selection::targeted(tests, &changes);
-    let affected = tiers::affected(&components, &changes);
+    let (impact, tests) = analyse(inquiry, resolver, changes, PLAN_REACH, &learned);
+    let (targeted, others) = selection::targeted(tests, changes);
+    let affected = tiers::affected(&components, changes);
 
-    rows::add_changes(&mut findings, &changes, &impact);
+    rows::add_changes(&mut findings, changes, &impact);
     rows::add_callers(inquiry, &mut findings, &impact);
     rows::add_endpoints(&mut findings, &impact);
     rows::add_components(&mut findings, &components, &affected);
     rows::add_tests(&mut findings, &targeted, &learned);
     rows::add_wider_tests(inquiry, &mut findings, &others);
-    rows::add_notes(&mut findings, &changes, &targeted, &others);
+    rows::add_notes(&mut findings, changes, &targeted, &others);
     findings.notes.extend(learned.never_run(&impact.symbols));
 
     let planner = tiers::Planner::new(inquiry, &components);

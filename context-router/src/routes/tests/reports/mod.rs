@@ -3,11 +3,23 @@
 mod coverage;
 mod junit;
 pub(super) mod names;
+mod xml;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::Read;
+use std::rc::Rc;
 
+use context_core::internal::decode_text;
 use context_core::{Error, Result};
-use roxmltree::{Document, ParsingOptions};
+
+use xml::{Part, Parts};
+
+const MAX_MEBIBYTES: u64 = 256;
+/// Test cases, or pairs of a file and a test.
+const MAX_ENTRIES: usize = 1_000_000;
+/// A longer name is no path, and is ignored.
+const MAX_NAME_BYTES: usize = 1024;
 
 /// What a report says, with files and tests named as it names them.
 #[derive(Debug)]
@@ -20,7 +32,7 @@ pub(super) enum Report {
 #[derive(Debug)]
 pub(super) struct Outcome {
     /// What may identify its file, the surest first.
-    pub names: Vec<String>,
+    pub names: Vec<Rc<str>>,
     pub failed: bool,
 }
 
@@ -36,45 +48,85 @@ impl Outcome {
 /// The lines of one file that ran under one test, or with `None` under a whole run.
 #[derive(Debug)]
 pub(super) struct Execution {
-    pub test: Option<String>,
-    pub file: String,
+    pub test: Option<Rc<str>>,
+    pub file: Rc<str>,
     pub lines: BTreeSet<u32>,
 }
 
+impl Execution {
+    fn of(test: Option<Rc<str>>, file: &str) -> Self {
+        Self {
+            test,
+            file: name(file).unwrap_or_default(),
+            lines: BTreeSet::new(),
+        }
+    }
+}
+
+/// The text of a report that is within the limit.
+pub(super) fn load(source: impl Read) -> Result<String> {
+    let (mut bytes, limit) = (Vec::new(), MAX_MEBIBYTES << 20);
+    match source.take(limit + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > limit => Err(too_large(&format!("{MAX_MEBIBYTES} MiB"))),
+        Ok(_) => Ok(decode_text(bytes)),
+        Err(error) => Err(Error::invalid(
+            format!("the report cannot be read: {error}"),
+            "give the file that the test runner wrote",
+        )),
+    }
+}
+
 /// Tells the format from the content, and gives its name with the report.
-pub(super) fn read(text: &str) -> Result<(&'static str, Report)> {
+pub(super) fn parse(text: &str) -> Result<(&'static str, Report)> {
     let text = text.trim_start();
-    let broken = |cause: &dyn std::fmt::Display| {
-        Error::invalid(format!("the report is damaged: {cause}"), "write it again")
-    };
     if text.starts_with('<') {
-        let options = ParsingOptions {
-            allow_dtd: true,
-            ..ParsingOptions::default()
-        };
-        let document =
-            Document::parse_with_options(text, options).map_err(|error| broken(&error))?;
-        match document.root_element().tag_name().name() {
-            "testsuites" | "testsuite" => {
-                return Ok(("JUnit XML", Report::Results(junit::read(&document))));
+        let mut parts = Parts::of(text);
+        match parts.next()? {
+            Some(Part::Open(root)) if root.is("testsuites") || root.is("testsuite") => {
+                return Ok(("JUnit XML", Report::Results(junit::read(root, parts)?)));
             }
-            "coverage" => {
-                return Ok((
-                    "Cobertura",
-                    Report::Coverage(coverage::cobertura(&document)),
-                ));
+            // Clover's root has the same name.
+            Some(Part::Open(root))
+                if root.is("coverage") && root.attribute("generated").is_none() =>
+            {
+                return Ok(("Cobertura", Report::Coverage(coverage::cobertura(parts)?)));
             }
             _ => {}
         }
     } else if text.starts_with('{') {
-        let executions = coverage::coverage_py(text).map_err(|error| broken(&error))?;
+        let executions = coverage::coverage_py(text)?;
         return Ok(("coverage.py", Report::Coverage(executions)));
     } else if text.starts_with("TN:") || text.starts_with("SF:") {
-        return Ok(("LCOV", Report::Coverage(coverage::lcov(text))));
+        return Ok(("LCOV", Report::Coverage(coverage::lcov(text)?)));
     }
     let remedy = match text.starts_with("SQLite format") {
         true => "export it with `coverage json --show-contexts`",
         false => "give JUnit XML, LCOV, Cobertura XML or the JSON of coverage.py",
     };
     Err(Error::invalid("the report is in no known format", remedy))
+}
+
+fn name(text: &str) -> Option<Rc<str>> {
+    (1..=MAX_NAME_BYTES)
+        .contains(&text.len())
+        .then(|| text.into())
+}
+
+fn push<T>(entries: &mut Vec<T>, entry: T) -> Result<()> {
+    if entries.len() == MAX_ENTRIES {
+        return Err(too_large(&format!("{MAX_ENTRIES} entries")));
+    }
+    entries.push(entry);
+    Ok(())
+}
+
+fn too_large(limit: &str) -> Error {
+    Error::invalid(
+        format!("the report is over {limit}"),
+        "write one for each package or folder of tests",
+    )
+}
+
+fn damaged(cause: impl Display) -> Error {
+    Error::invalid(format!("the report is damaged: {cause}"), "write it again")
 }

@@ -53,12 +53,12 @@ impl<'a> Names<'a> {
             .filter(|part| !part.is_empty())
             .collect();
         (1..=parts.len()).rev().find_map(|length| {
-            let module = parts[..length].join("/");
             let namesakes = self
                 .0
                 .get(parts[length - 1])?
                 .iter()
                 .filter(|file| Role::of(file) == Role::Test);
+            let module = parts[..length].join("/");
             only_best(namesakes.map(|file| {
                 (
                     *file,

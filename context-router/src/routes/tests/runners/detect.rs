@@ -12,69 +12,11 @@ use super::cargo::Layout;
 use super::{Style, Suite};
 use crate::inquiry::Inquiry;
 
-const PYTHON_PROJECTS: &[&str] = &[
-    "pytest.ini",
-    "pyproject.toml",
-    "setup.cfg",
-    "setup.py",
-    "tox.ini",
-    "manage.py",
-];
-const PYTHON_REQUIREMENTS: &[&str] = &["requirements.txt", "requirements-dev.txt", "Pipfile"];
 const MAX_READ_BYTES: u64 = 1 << 20;
-
-/// A JavaScript runner that is a package.
-struct NodeRunner {
-    package: &'static str,
-    /// What a test imports from it.
-    module: &'static str,
-    /// The start of its settings file's name.
-    settings: &'static str,
-    arguments: &'static [&'static str],
-    style: Style,
-}
-
-const NODE_RUNNERS: &[NodeRunner] = &[
-    NodeRunner {
-        package: "vite-plus",
-        module: "vite-plus/test",
-        settings: "vite.config.",
-        arguments: &["vp", "test", "run"],
-        style: Style::Paths,
-    },
-    NodeRunner {
-        package: "vitest",
-        module: "vitest",
-        settings: "vitest.config.",
-        arguments: &["vitest", "run"],
-        style: Style::Paths,
-    },
-    NodeRunner {
-        package: "jest",
-        module: "@jest/globals",
-        settings: "jest.config.",
-        arguments: &["jest"],
-        style: Style::FilesAfter("--runTestsByPath"),
-    },
-    NodeRunner {
-        package: "mocha",
-        module: "mocha",
-        settings: ".mocharc.",
-        arguments: &["mocha"],
-        style: Style::Files,
-    },
-    NodeRunner {
-        package: "@playwright/test",
-        module: "@playwright/test",
-        settings: "playwright.config.",
-        arguments: &["playwright", "test"],
-        style: Style::Paths,
-    },
-];
 
 /// The suites of one snapshot.
 pub(in crate::routes::tests) struct Suites<'a> {
-    snapshot: &'a Snapshot,
+    pub(super) snapshot: &'a Snapshot,
     texts: RefCell<HashMap<String, Rc<str>>>,
 }
 
@@ -103,97 +45,6 @@ impl<'a> Suites<'a> {
             Some(Language::Rust) | None => self.cargo(file),
             Some(_) => None,
         }
-    }
-
-    fn python(&self, file: &str) -> Suite {
-        if let Some(folder) = self.nearest(file, &["runtests.py"])
-            && self.text(folder, "runtests.py").contains("django")
-            && !self.text(folder, "runtests.py").contains("pytest")
-        {
-            return suite(folder, &["python", "runtests.py"], Style::Modules);
-        }
-        let folder = self
-            .nearest(file, PYTHON_PROJECTS)
-            .or_else(|| self.nearest(file, PYTHON_REQUIREMENTS));
-        let folder = folder.unwrap_or_default();
-        let names_pytest = |folder: &str| {
-            let mut settings = PYTHON_PROJECTS.iter().chain(PYTHON_REQUIREMENTS);
-            self.has(folder, "conftest.py")
-                || settings.any(|name| self.text(folder, name).contains("pytest"))
-        };
-        let (runner, style): (&[&str], _) =
-            match self.has(folder, "manage.py") && !path::ancestors(file).any(names_pytest) {
-                true => (&["python", "manage.py", "test"], Style::Modules),
-                false => (&["pytest"], Style::Paths),
-            };
-        let launchers: [(&str, &[&str]); 2] = [
-            ("uv.lock", &["uv", "run"]),
-            ("poetry.lock", &["poetry", "run"]),
-        ];
-        let launcher = launchers
-            .into_iter()
-            .find(|(lock, _)| self.nearest(file, &[lock]).is_some());
-        suite(
-            folder,
-            &[launcher.map_or(&[][..], |(_, words)| words), runner].concat(),
-            style,
-        )
-    }
-
-    fn javascript(&self, file: &str) -> Option<Suite> {
-        let package = self.nearest(file, &["package.json"]);
-        let own = self.text("", file);
-        let imports = |module: &str| {
-            own.contains(&format!("'{module}'")) || own.contains(&format!("\"{module}\""))
-        };
-        if imports("node:test") {
-            return Some(suite(
-                package.unwrap_or_default(),
-                &["node", "--test"],
-                Style::Files,
-            ));
-        }
-        if imports("bun:test") {
-            return Some(suite(
-                package.unwrap_or_default(),
-                &["bun", "test"],
-                Style::Paths,
-            ));
-        }
-        if path::stem(file).ends_with(".cy") {
-            return None;
-        }
-        let declared = |folder| {
-            let manifest: Value = serde_json::from_str(&self.text(folder, "package.json")).ok()?;
-            let is_declared = |name| {
-                ["dependencies", "devDependencies"]
-                    .iter()
-                    .any(|table| manifest[table][name].is_string())
-            };
-            NODE_RUNNERS
-                .iter()
-                .find(|runner| is_declared(runner.package))
-        };
-        let runner = NODE_RUNNERS.iter().find(|runner| imports(runner.module));
-        let Some(runner) = runner.or_else(|| path::ancestors(file).find_map(declared)) else {
-            let folder =
-                package.filter(|folder| self.text(folder, "package.json").contains("\"test\""))?;
-            return Some(suite(folder, &["npm", "test", "--"], Style::Files));
-        };
-        let has_settings = |folder: &&str| {
-            let mut beside = self.snapshot.files_in(folder).iter();
-            beside.any(|other| path::name(&other.path).starts_with(runner.settings))
-                || self
-                    .text(folder, "package.json")
-                    .contains(&format!("\"{}", runner.package))
-        };
-        let folder = path::ancestors(file).find(has_settings).or(package)?;
-        // Without the flag, `npx` would download a runner that is missing.
-        Some(suite(
-            folder,
-            &[&["npx", "--no-install"], runner.arguments].concat(),
-            runner.style.clone(),
-        ))
     }
 
     fn php(&self, file: &str) -> Suite {
@@ -307,16 +158,16 @@ impl<'a> Suites<'a> {
     }
 
     /// The nearest folder above a file that has one of the names.
-    fn nearest<'f>(&self, file: &'f str, names: &[&str]) -> Option<&'f str> {
+    pub(super) fn nearest<'f>(&self, file: &'f str, names: &[&str]) -> Option<&'f str> {
         path::ancestors(file).find(|folder| names.iter().any(|name| self.has(folder, name)))
     }
 
-    fn has(&self, folder: &str, name: &str) -> bool {
+    pub(super) fn has(&self, folder: &str, name: &str) -> bool {
         path::join(folder, name).is_some_and(|file| self.snapshot.contains(&file))
     }
 
     /// Empty for a file that is missing or huge.
-    fn text(&self, folder: &str, name: &str) -> Rc<str> {
+    pub(super) fn text(&self, folder: &str, name: &str) -> Rc<str> {
         let read = |file: &String| {
             let entry = self
                 .snapshot
@@ -336,10 +187,10 @@ impl<'a> Suites<'a> {
     }
 }
 
-fn suite(folder: &str, start: &[&'static str], style: Style) -> Suite {
+pub(super) fn suite(folder: &str, start: &[&str], style: Style) -> Suite {
     Suite {
         folder: folder.to_owned(),
-        start: start.to_vec(),
+        start: start.iter().map(|word| (*word).to_owned()).collect(),
         style,
     }
 }

@@ -5,6 +5,8 @@
 
 mod cargo;
 mod detect;
+mod javascript;
+mod python;
 
 use context_core::internal::path;
 use context_core::{TestCommand, Tier};
@@ -16,7 +18,7 @@ pub(super) use detect::Suites;
 pub(super) struct Suite {
     folder: String,
     /// The program and its first arguments.
-    start: Vec<&'static str>,
+    start: Vec<String>,
     style: Style,
 }
 
@@ -27,6 +29,8 @@ enum Style {
     Paths,
     /// Paths of files only.
     Files,
+    /// Paths of files, while only `npm test` knows them all.
+    FilesOrScript,
     /// A flag and then paths of files, or else paths of folders.
     FilesAfter(&'static str),
     /// Dotted modules, as Django takes.
@@ -61,7 +65,9 @@ impl Suite {
         let classes = || files.iter().map(|file| path::stem(file));
         let joined = |names: Vec<String>, separator| names.join(separator);
         let arguments: Vec<String> = match &self.style {
-            Style::Paths | Style::Files => files.iter().map(|file| operand(file)).collect(),
+            Style::Paths | Style::Files | Style::FilesOrScript => {
+                files.iter().map(|file| operand(file)).collect()
+            }
             Style::FilesAfter(flag) => [flag.to_string()]
                 .into_iter()
                 .chain(files.iter().map(|f| operand(f)))
@@ -150,8 +156,13 @@ impl Suite {
     }
 
     fn command(&self, tier: Tier, arguments: Vec<String>) -> TestCommand {
-        let start = self.start.iter().map(|word| (*word).to_owned());
-        let arguments = start.chain(arguments.iter().map(|one| native(one)));
+        let start = match self.style {
+            Style::FilesOrScript if tier > Tier::Targeted => vec!["npm".into(), "test".into()],
+            _ => self.start.clone(),
+        };
+        let arguments = start
+            .into_iter()
+            .chain(arguments.iter().map(|one| native(one)));
         TestCommand::new(tier, native(&self.folder), arguments.collect())
     }
 }
