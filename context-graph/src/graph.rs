@@ -23,6 +23,7 @@ pub struct Graph {
     edges: DiGraph<Arc<str>, ()>,
     nodes: HashMap<Arc<str>, NodeIndex>,
     packages: BTreeSet<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Graph {
@@ -48,6 +49,12 @@ impl Graph {
     /// The packages and services, sorted.
     pub fn packages(&self) -> impl Iterator<Item = &str> {
         self.packages.iter().map(String::as_str)
+    }
+
+    /// What [`from_manifests`](Self::from_manifests) could not read: a sentence for each file, with
+    /// its path and line.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// What a file depends on directly, sorted.

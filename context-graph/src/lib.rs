@@ -15,8 +15,12 @@
 //! assert!(prior.nearness("shared/money.ts") > prior.nearness("admin/money.ts"));
 //! assert_eq!(prior.reason("shared/money.ts").as_deref(), Some("used by web/cart.ts"));
 //! ```
+//!
+//! [`Graph::from_manifests`] starts a graph with the packages and services that a [`Snapshot`]
+//! declares. `context-cache` takes the snapshot of a folder on disk.
 
 mod affected;
+mod formats;
 mod graph;
 mod importers;
 mod links;
@@ -25,6 +29,7 @@ mod packages;
 mod prior;
 mod resolve;
 
+pub use context_core::Snapshot;
 pub use graph::Graph;
 pub use prior::Prior;
 

@@ -8,9 +8,6 @@ use context_core::Snapshot;
 use context_core::internal::facts::FileFacts;
 use context_core::internal::{FileEntry, Interrupt, Key, Store, is_binary, lock, path};
 
-/// Larger source files are generated tables, and would each take a second or more to parse.
-pub(crate) const MAX_PARSED_BYTES: u64 = 4 << 20;
-
 /// How much source text the facts kept in memory may stand for.
 const MAX_RESIDENT_BYTES: u64 = 64 << 20;
 

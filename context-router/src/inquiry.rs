@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use context_cache::Cache;
-use context_core::internal::facts::FileFacts;
+use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
     Store, contains_word, lock,
@@ -18,7 +18,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Engine;
-use crate::fact_cache::MAX_PARSED_BYTES;
 use crate::roots::View;
 
 /// One query's view of the repository. Routes reach files, text and facts only through this.
@@ -214,9 +213,15 @@ impl<'a> Inquiry<'a> {
             .engine
             .facts
             .get(&self.snapshot, file, &self.store, &self.interrupt);
-        loaded
+        let facts = loaded
             .inspect_err(|error| self.passing_gap(format!("Cannot read {path}: {error}.")))
-            .ok()?
+            .ok()??;
+        if facts.has_lone_returns {
+            self.lasting_gap(format!(
+                "{path}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF."
+            ));
+        }
+        Some(facts)
     }
 
     /// Searches the source files for words, and files the mentions under each.

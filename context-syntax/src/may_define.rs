@@ -9,7 +9,8 @@ const MAX_LINE: usize = 2000;
 /// Whether the name of a definition can stand on this line. It is cheap, and false only if the
 /// line's look rules that out.
 pub fn may_define(language: Language, line: &str, name: &str) -> bool {
-    if line.len() > MAX_LINE || !name.chars().all(is_word_character) {
+    let is_many_lines = line.trim_end().contains('\r');
+    if line.len() > MAX_LINE || is_many_lines || !name.chars().all(is_word_character) {
         return true;
     }
     line.match_indices(name).any(|(index, _)| {

@@ -13,11 +13,14 @@ use crate::args::Global;
 const MAX_INPUT_BYTES: u64 = 2 << 20;
 
 pub fn run(global: &Global, question: Question) -> Result<ExitCode, Failure> {
-    let is_drawn = matches!(&question, Question::Trace(trace) if trace.wants_diagram());
+    let format = match &question {
+        Question::Trace(trace) => trace.diagram_format(),
+        _ => None,
+    };
     let query = question.into_query(&expand)?.with_explain(global.explain);
     let engine = global.engine()?;
-    if is_drawn {
-        return super::trace::draw(global, &engine, &query);
+    if let Some(format) = format {
+        return super::trace::draw(global, &engine, &query, format);
     }
     let bundle = match global.session(&engine)? {
         Some(mut session) => session.query(&query)?,

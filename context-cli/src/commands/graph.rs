@@ -26,9 +26,18 @@ pub struct GraphArgs {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Format {
+pub enum Format {
     Mermaid,
     Dot,
+}
+
+impl From<Format> for DiagramFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Mermaid => Self::Mermaid,
+            Format::Dot => Self::Dot,
+        }
+    }
 }
 
 impl GraphArgs {
@@ -46,10 +55,7 @@ pub fn draw(global: &Global, arguments: &GraphArgs) -> Result<ExitCode, Failure>
     if global.json {
         return Err("a diagram has no JSON form; drop --json or --format".into());
     }
-    let format = match arguments.format {
-        Some(Format::Dot) => DiagramFormat::Dot,
-        _ => DiagramFormat::Mermaid,
-    };
+    let format = arguments.format.unwrap_or(Format::Mermaid).into();
     let target = arguments.path.as_deref().unwrap_or_default();
     write!(
         io::stdout(),

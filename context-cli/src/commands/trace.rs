@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Args;
-use context_router::{Engine, Query, Result};
+use context_router::{DiagramFormat, Engine, Query, Result};
 use serde::Deserialize;
 
+use super::graph::Format;
 use super::question::{Expand, Shape, one_or_many};
 use crate::Failure;
 use crate::args::Global;
@@ -26,17 +27,17 @@ pub struct TraceArgs {
     #[serde(default)]
     list: bool,
     /// Draw the trace in this language
-    #[arg(long, value_name = "LANGUAGE", value_parser = ["mermaid"], conflicts_with = "list")]
+    #[arg(long, value_name = "LANGUAGE", conflicts_with = "list")]
     #[serde(skip)]
-    format: Option<String>,
+    format: Option<Format>,
     #[command(flatten)]
     #[serde(flatten)]
     shape: Shape,
 }
 
 impl TraceArgs {
-    pub fn wants_diagram(&self) -> bool {
-        self.format.is_some()
+    pub fn diagram_format(&self) -> Option<DiagramFormat> {
+        self.format.map(Format::into)
     }
 
     pub fn into_query(self, expand: Expand<'_>) -> Result<Query> {
@@ -49,10 +50,15 @@ impl TraceArgs {
     }
 }
 
-pub fn draw(global: &Global, engine: &Engine, query: &Query) -> Result<ExitCode, Failure> {
+pub fn draw(
+    global: &Global,
+    engine: &Engine,
+    query: &Query,
+    format: DiagramFormat,
+) -> Result<ExitCode, Failure> {
     if global.json {
         return Err("a diagram has no JSON form; drop --json or --format".into());
     }
-    write!(io::stdout(), "{}", engine.trace_diagram(query)?)?;
+    write!(io::stdout(), "{}", engine.trace_diagram(query, format)?)?;
     Ok(ExitCode::SUCCESS)
 }

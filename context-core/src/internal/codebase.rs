@@ -23,6 +23,17 @@ pub trait Codebase: Sync {
         super::parallel_map(paths, |path| self.facts(path));
     }
 
+    /// How many files from the front are taken until their sizes reach `bytes`. Each counts as at
+    /// least `least_bytes`.
+    fn affordable(&self, paths: &[&str], mut bytes: u64, least_bytes: u64) -> usize {
+        let has_room = |path: &&&str| {
+            let size = self.snapshot().file(path).map_or(0, |file| file.size);
+            let left = bytes.saturating_sub(size.max(least_bytes));
+            std::mem::replace(&mut bytes, left) > 0
+        };
+        paths.iter().take_while(has_room).count()
+    }
+
     /// The source files that hold any of the words as a whole word, sorted by word and then as in
     /// the snapshot.
     ///

@@ -194,10 +194,8 @@ impl Term {
     /// The call that is made on the result of this one.
     pub fn next_in_chain(&self) -> Option<Self> {
         let later = || {
-            self.code
-                .facts
-                .each_expression()
-                .skip(self.id.0 as usize + 1)
+            let rest = &self.code.facts.expressions[self.id.0 as usize + 1..];
+            (self.id.0 + 1..).map(ExpressionId).zip(rest)
         };
         // The member is recorded right after its object.
         let (member, _) = later().next().filter(
@@ -288,8 +286,7 @@ impl Body {
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> {
-        let all = self.code.facts.each_expression();
-        all.filter(|(_, expression)| self.spans(expression.position.line))
-            .map(|(id, _)| self.code.term(id))
+        let ids = self.code.facts.expressions_on(self.lines.0..=self.lines.1);
+        ids.into_iter().map(|id| self.code.term(id))
     }
 }

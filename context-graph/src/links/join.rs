@@ -1,6 +1,7 @@
 //! Which handlers a send reaches. A wrong link is worse than a missing one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Confidence;
@@ -33,6 +34,9 @@ pub(super) struct Program {
     pub folder: Arc<str>,
     family: Option<Language>,
 }
+
+/// The links of every request, by the label of the route that it reaches.
+pub(super) type Requests = HashMap<String, Vec<Link>>;
 
 impl Links<'_, '_> {
     pub(super) fn program(&self, file: &Arc<str>) -> Program {
@@ -69,8 +73,7 @@ impl Links<'_, '_> {
         let except =
             (sender.channel.reach == Reach::OtherPrograms).then(|| self.program(sender.path()));
         let table = self.table(&sender.channel.name, Side::Handles, except);
-        let possible = table
-            .iter()
+        let possible = (table.candidates(sender).into_iter())
             .filter(|each| each.shares_method(&sender.methods));
         let mut found = match sender.channel.keys {
             Keys::Url => self.best_routes(sender, possible),
@@ -104,11 +107,6 @@ impl Links<'_, '_> {
         }
         let except =
             (receiver.channel.reach == Reach::OtherPrograms).then(|| self.program(receiver.path()));
-        let table = self.table(&receiver.channel.name, Side::Sends, except);
-        let may_reach = |sender: &&Endpoint| match sender.channel.keys {
-            Keys::Url => has_name(receiver, &sender.key) || sender.url.fit(&receiver.url).is_some(),
-            _ => self.joins(sender, receiver).is_some(),
-        };
         let is_same = |other: &Endpoint| {
             let runs_the_same = |a: &Endpoint, b: &Endpoint| {
                 a.handlers.iter().any(|own| {
@@ -120,11 +118,36 @@ impl Links<'_, '_> {
             other.identity() == receiver.identity()
                 || other.label() == receiver.label() && runs_the_same(other, receiver)
         };
-        let links = table
-            .iter()
-            .filter(may_reach)
-            .flat_map(|sender| self.links_from(sender));
-        links.filter(|link| is_same(&link.receiver)).collect()
+        let channel = &receiver.channel.name;
+        let mut links = if receiver.channel.keys == Keys::Url {
+            let requests = self.requests(channel, except);
+            requests.get(&receiver.label()).cloned().unwrap_or_default()
+        } else {
+            let table = self.table(channel, Side::Sends, except);
+            (table.candidates(receiver).into_iter())
+                .filter(|sender| self.joins(sender, receiver).is_some())
+                .flat_map(|sender| self.links_from(sender))
+                .collect()
+        };
+        links.retain(|link| is_same(&link.receiver));
+        links
+    }
+
+    /// A request reaches only the route that fits it best, so all are joined from their side, once.
+    fn requests(&self, channel: &str, except: Option<Program>) -> Rc<Requests> {
+        self.requests
+            .get_or((channel.to_owned(), except.clone()), || {
+                let table = self.table(channel, Side::Sends, except);
+                let senders = table.endpoints.iter().take_while(|_| !self.should_stop());
+                let mut requests = Requests::new();
+                for link in senders.flat_map(|sender| self.links_from(sender)) {
+                    requests
+                        .entry(link.receiver.label())
+                        .or_default()
+                        .push(link);
+                }
+                Rc::new(requests)
+            })
     }
 
     /// Whether anything is on the other side.

@@ -14,6 +14,7 @@ mod evaluate;
 mod extract;
 mod filters;
 mod handlers;
+mod index;
 mod join;
 mod mounts;
 mod proto;
@@ -30,16 +31,17 @@ mod url;
 mod wrappers;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use context_core::internal::facts::DefinitionId;
+use context_core::internal::facts::{DefinitionId, ExpressionId};
 use context_core::internal::{Codebase, Language, Symbol};
 
 pub use endpoint::{Endpoint, Link, Side};
 pub use trace::{Direction, Start, Trace};
 
+use crate::formats::Reader;
 use crate::modules::Memo;
 use crate::resolve::Resolver;
 use code::{Body, Term};
@@ -49,11 +51,16 @@ use rules::Rules;
 pub struct Links<'r, 'a> {
     codebase: &'a dyn Codebase,
     resolver: &'r Resolver<'a>,
+    reader: Reader<'a>,
     rules: Rules,
     /// By file: the endpoints that have a handler.
     registrations: Memo<Arc<str>, Rc<[Endpoint]>>,
     /// By channel, side and the program that is left out.
-    tables: Memo<(String, Side, Option<join::Program>), Rc<[Endpoint]>>,
+    tables: Memo<(String, Side, Option<join::Program>), Rc<index::Table>>,
+    /// By channel and the program that is left out.
+    requests: Memo<(String, Option<join::Program>), Rc<join::Requests>>,
+    annotations: Memo<Arc<str>, Rc<HashSet<ExpressionId>>>,
+    applies: Memo<(Arc<str>, *const rules::Rule), bool>,
     mounts: Memo<Language, Rc<mounts::Mounts>>,
     open_sites: Memo<(Arc<str>, DefinitionId, usize), Rc<[sites::Site]>>,
     callers: Memo<(Arc<str>, DefinitionId), Rc<[Term]>>,
@@ -71,12 +78,17 @@ impl<'r, 'a> Links<'r, 'a> {
     /// Loads the built-in rules and the repository's own, and reads nothing else yet.
     pub fn new(resolver: &'r Resolver<'a>) -> Self {
         let codebase = resolver.codebase();
+        let reader = Reader::new(codebase.snapshot(), "links that rely on it may be missed");
         Self {
             codebase,
             resolver,
-            rules: Rules::load(codebase.snapshot()),
+            rules: Rules::load(&reader),
+            reader,
             registrations: Memo::default(),
             tables: Memo::default(),
+            requests: Memo::default(),
+            annotations: Memo::default(),
+            applies: Memo::default(),
             mounts: Memo::default(),
             open_sites: Memo::default(),
             callers: Memo::default(),
@@ -92,8 +104,9 @@ impl<'r, 'a> Links<'r, 'a> {
 
     /// Whatever could hide a link so far, a sentence each: a broken rule file, files left unread.
     pub fn gaps(&self) -> Vec<String> {
-        let met = self.gaps.borrow();
-        self.rules.errors.iter().chain(&*met).cloned().collect()
+        let mut gaps = self.reader.notes();
+        gaps.extend(self.gaps.borrow().iter().cloned());
+        gaps
     }
 
     /// Every endpoint, by channel, with handlers before senders.

@@ -7,8 +7,6 @@ use context_core::internal::{FileEntry, Role, is_word_character, split_words};
 use super::Links;
 use super::endpoint::Side;
 
-const MAX_PROTO_BYTES: u64 = 1 << 20;
-
 pub(super) struct Procedure {
     pub service: String,
     pub name: String,
@@ -44,14 +42,10 @@ impl Links<'_, '_> {
             let snapshot = self.codebase.snapshot();
             let is_schema =
                 |path: &str| path.ends_with(".proto") && Role::of(path) != Role::Vendored;
-            let files = snapshot
-                .files()
-                .filter(|file| is_schema(&file.path) && file.size < MAX_PROTO_BYTES);
+            let files = snapshot.files().filter(|file| is_schema(&file.path));
             let declared = |file: &FileEntry| {
-                parse(
-                    &file.path,
-                    &snapshot.read_text(&file.path).unwrap_or_default(),
-                )
+                let text = self.reader.text(&file.path);
+                parse(&file.path, &text.unwrap_or_default())
             };
             files.flat_map(declared).collect()
         })

@@ -9,8 +9,11 @@ use super::evaluate::{held_by, returned};
 use super::mounts::Outer;
 use super::rules::{Patterns, Selector, Step, Template};
 use super::sites::Site;
-use super::text::{distinct, product};
+use super::text::{clipped, distinct, product};
 use crate::resolve::Declaration;
+
+/// What one step of a selector may reach. Without a bound, steps multiply.
+const MAX_OPERANDS: usize = 1000;
 
 /// What a selector reaches.
 #[derive(Clone)]
@@ -59,12 +62,14 @@ impl Links<'_, '_> {
                 operands = operands
                     .iter()
                     .flat_map(|each| self.step(each, step))
+                    .take(MAX_OPERANDS)
                     .collect();
             }
             for filter in &way.filters {
                 let texts = operands
                     .iter()
                     .flat_map(|each| self.filtered(view, each, filter));
+                let texts = texts.take(MAX_OPERANDS).map(clipped);
                 operands = texts.map(Operand::Text).collect();
             }
             operands

@@ -1,19 +1,21 @@
 //! Environment variables and settings, from `.env`, Compose, Kubernetes and property files.
 //!
-//! The files are read line by line and not as YAML, so that templates such as Helm's give what
-//! they can.
+//! What is not YAML is read line by line, so that templates such as Helm's give what they can.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use context_core::Snapshot;
 use context_core::internal::{Role, path};
 
 use super::Links;
 use super::text::{HOLE, distinct};
+use crate::formats::yaml::{Node, Yaml};
+use crate::formats::{Reader, assignment};
 
 const MAX_FILE_BYTES: u64 = 256 << 10;
 const MAX_FILES: usize = 500;
+/// Deeper keys are data.
+const MAX_DEPTH: usize = 32;
 /// How many settings may refer to each other in a row.
 const MAX_EXPANSIONS: u32 = 4;
 
@@ -60,8 +62,7 @@ impl Links<'_, '_> {
     }
 
     fn settings(&self) -> &Settings {
-        self.settings
-            .get_or_init(|| Settings::read(self.codebase.snapshot()))
+        self.settings.get_or_init(|| Settings::read(&self.reader))
     }
 }
 
@@ -86,57 +87,84 @@ fn holds_settings(file: &str) -> bool {
 }
 
 impl Settings {
-    fn read(snapshot: &Snapshot) -> Self {
+    fn read(reader: &Reader<'_>) -> Self {
         let mut settings = Self::default();
-        let files = snapshot.files().filter(|file| {
+        let files = reader.snapshot.files().filter(|file| {
             holds_settings(&file.path)
                 && file.size < MAX_FILE_BYTES
                 && Role::of(&file.path) != Role::Vendored
         });
-        for file in files.take(MAX_FILES) {
-            settings.add_file(
-                &file.path,
-                &snapshot.read_text(&file.path).unwrap_or_default(),
-            );
+        for file in files.take(MAX_FILES).map(|file| &file.path) {
+            let text = reader.text(file).unwrap_or_default();
+            let is_yaml = matches!(path::extension(file), "yml" | "yaml") && !text.contains("{{");
+            match is_yaml.then(|| Yaml::parse(&text).ok()).flatten() {
+                Some(yaml) => {
+                    (yaml.documents()).for_each(|root| settings.add_yaml(file, &[], root))
+                }
+                None => settings.add_lines(file, &text),
+            }
         }
         settings
     }
 
-    fn add_file(&mut self, file: &Arc<str>, text: &str) {
+    /// Adds what a node holds. `keys` lead to it.
+    fn add_yaml(&mut self, file: &Arc<str>, keys: &[&str], node: Node<'_>) {
+        if let Some(value) = node.text() {
+            return self.add(file, keys, value);
+        }
+        if keys.len() >= MAX_DEPTH {
+            return;
+        }
+        let below = |key| [keys, &[key]].concat();
+        for item in node.items() {
+            let listed = item.text().and_then(|text| text.split_once('='));
+            let named = || item.get("name").text().zip(item.get("value").text());
+            match listed.or_else(named) {
+                Some((name, value)) => self.add(file, &below(name), value),
+                None if item.text().is_none() => self.add_yaml(file, &below("-"), item),
+                None => {}
+            }
+        }
+        for (key, value) in node.entries() {
+            self.add_yaml(file, &below(key.text().unwrap_or_default()), value);
+        }
+    }
+
+    fn add_lines(&mut self, file: &Arc<str>, text: &str) {
         // The keys around the current line, each with its indentation.
         let mut outline: Vec<(usize, &str)> = Vec::new();
         let mut last_name = "";
         for line in text.lines() {
-            let content = line
-                .trim_start()
-                .trim_start_matches("- ")
-                .trim_start_matches("export ");
-            let Some((key, value)) = assignment(content) else {
+            let content = line.trim_start().trim_start_matches("- ");
+            let Some((key, value)) = assignment::parse(content) else {
                 continue;
             };
             let indent = line.len() - content.len();
             outline.retain(|(outer, _)| *outer < indent);
             let keys: Vec<_> = outline.iter().map(|(_, key)| *key).chain([key]).collect();
-            let service = keys.get(1).filter(|_| keys[0] == "services");
-            let name = match key {
-                _ if value.is_empty() => {
-                    outline.push((indent, key));
-                    continue;
-                }
-                "name" if keys.contains(&"env") => {
-                    last_name = value;
-                    continue;
-                }
-                "value" if keys.contains(&"env") => last_name.to_owned(),
-                _ if !key.contains(char::is_lowercase) => key.to_owned(),
-                _ => keys.join("."),
-            };
-            self.0.entry(name).or_default().push(Setting {
-                value: value.to_owned(),
-                file: file.clone(),
-                service: service.map(|service| (*service).to_owned()),
-            });
+            match key {
+                _ if value.is_empty() => outline.push((indent, key)),
+                "name" if keys.contains(&"env") => last_name = value,
+                "value" if keys.contains(&"env") => self.add(file, &[last_name], value),
+                _ => self.add(file, &keys, value),
+            }
         }
+    }
+
+    /// A variable goes by its own name, and any other setting by its path.
+    fn add(&mut self, file: &Arc<str>, keys: &[&str], value: &str) {
+        let name = match keys {
+            _ if value.is_empty() => return,
+            [.., "env" | "environment", name] => (*name).to_owned(),
+            [.., name] if !name.contains(char::is_lowercase) => (*name).to_owned(),
+            _ => keys.join("."),
+        };
+        let service = keys.get(1).filter(|_| keys[0] == "services");
+        self.0.entry(name).or_default().push(Setting {
+            value: value.to_owned(),
+            file: file.clone(),
+            service: service.map(|service| (*service).to_owned()),
+        });
     }
 
     fn values(&self, code: &str, name: &str, depth: u32) -> Vec<String> {
@@ -180,20 +208,4 @@ impl Settings {
         }
         expanded + text
     }
-}
-
-/// `KEY=value` or `key: value`, without quotes and comments.
-fn assignment(line: &str) -> Option<(&str, &str)> {
-    let quotes = ['"', '\''];
-    let (key, value) = line
-        .split_once(['=', ':'])
-        .filter(|_| !line.starts_with('#'))?;
-    let value = value.split(" #").next()?.trim().trim_matches(quotes);
-    // An anchor names what follows it.
-    let value = if value.starts_with('&') {
-        value.split_once(' ').unwrap_or_default().1
-    } else {
-        value
-    };
-    Some((key.trim().trim_matches(quotes), value))
 }

@@ -1,6 +1,5 @@
 //! Finds the syntax that rules match.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use context_core::internal::facts::{ExpressionKind, FileFacts};
@@ -86,15 +85,12 @@ impl Links<'_, '_> {
     /// The sites within a body of the rules that `wanted` accepts, in the order of the rules.
     pub(super) fn sites(&self, body: &Body, wanted: impl Fn(&Rule) -> bool) -> Vec<Site> {
         let (code, facts) = (&body.code, &body.code.facts);
-        let definitions = facts
-            .each_definition()
-            .filter(|(_, each)| body.spans(each.position.line));
-        let symbols: Vec<_> = definitions.map(|(id, _)| code.symbol(id)).collect();
-        let annotations: HashSet<_> = facts
-            .definitions
-            .iter()
-            .flat_map(|each| &each.annotations)
-            .collect();
+        let definitions = facts.definitions_on(body.lines.0..=body.lines.1);
+        let symbols: Vec<_> = definitions.iter().map(|id| code.symbol(*id)).collect();
+        let annotations = self.annotations.get_or(code.path.clone(), || {
+            let lists = facts.definitions.iter().map(|each| &each.annotations);
+            Rc::new(lists.flatten().copied().collect())
+        });
         let calls: Vec<_> = body
             .terms()
             .filter(|term| term.is_call() && !annotations.contains(&term.id))
@@ -117,13 +113,17 @@ impl Links<'_, '_> {
                 let matching = named.iter().filter(|(name, _)| rule.call.matches(name));
                 sites.extend(matching.map(|(_, call)| Site::of_term(rule, (*call).clone())));
             }
-            if sites.len() > before
-                && !(rule.allows_path(&code.path) && has_any_word(facts, &rule.words))
-            {
+            if sites.len() > before && !self.applies_to(rule, code) {
                 sites.truncate(before);
             }
         }
         sites
+    }
+
+    /// Whether a rule's conditions on the file hold.
+    fn applies_to(&self, rule: &Rc<Rule>, code: &Code) -> bool {
+        let holds = || rule.allows_path(&code.path) && has_any_word(&code.facts, &rule.words);
+        (self.applies).get_or((code.path.clone(), Rc::as_ptr(rule)), holds)
     }
 
     /// Whether the conditions on the operands hold. Those on the file were tested with the name.

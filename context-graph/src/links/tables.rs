@@ -9,6 +9,7 @@ use context_core::internal::{Language, Role, path};
 use super::Links;
 use super::code::{Body, Code};
 use super::endpoint::{Endpoint, Side};
+use super::index::Table;
 use super::join::Program;
 use super::rules::{Channel, Keys, Purpose, Rule};
 use super::wrappers::search_word;
@@ -66,11 +67,13 @@ impl Links<'_, '_> {
             let mut rules = triggered
                 .iter()
                 .filter(|(word, own, _)| Some(*own) == family && word == words[mention.word]);
-            let is_small = snapshot
-                .file(path)
-                .is_some_and(|file| file.size < MAX_FILE_BYTES);
-            if is_small && rules.any(|(.., rule)| rule.allows_path(path)) {
+            if !rules.any(|(.., rule)| rule.allows_path(path)) {
+                continue;
+            }
+            if (snapshot.file(path)).is_some_and(|file| file.size < MAX_FILE_BYTES) {
                 chosen.insert(mention.path);
+            } else if Role::of(path) == Role::Source {
+                (self.reader).note(path, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
             }
         }
         chosen
@@ -96,16 +99,7 @@ impl Links<'_, '_> {
     pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<Code> {
         let mut files: Vec<&str> = files.iter().map(|path| &**path).collect();
         files.sort_by_cached_key(|path| Role::of(path));
-        let mut bytes = 0;
-        let affordable = files.iter().take_while(|path| {
-            bytes += self
-                .codebase
-                .snapshot()
-                .file(path)
-                .map_or(0, |file| file.size);
-            bytes <= MAX_TABLE_BYTES
-        });
-        let skipped = files.split_off(affordable.count());
+        let skipped = files.split_off(self.codebase.affordable(&files, MAX_TABLE_BYTES, 0));
         if let Some(first) = skipped.first() {
             let gap = format!(
                 "{} files were not read for links, such as {first}.",
@@ -118,12 +112,7 @@ impl Links<'_, '_> {
     }
 
     /// One side of a channel, in every program or in all but one.
-    pub(super) fn table(
-        &self,
-        channel: &str,
-        side: Side,
-        except: Option<Program>,
-    ) -> Rc<[Endpoint]> {
+    pub(super) fn table(&self, channel: &str, side: Side, except: Option<Program>) -> Rc<Table> {
         self.tables
             .get_or((channel.to_owned(), side, except.clone()), || {
                 let is_wanted =
@@ -134,7 +123,7 @@ impl Links<'_, '_> {
                         .as_ref()
                         .is_none_or(|except| self.program(path) != *except)
                 });
-                self.endpoints_in(&files, is_wanted).into()
+                Rc::new(Table::new(self.endpoints_in(&files, is_wanted)))
             })
     }
 
@@ -184,7 +173,7 @@ impl Links<'_, '_> {
                 .iter()
                 .map(|side| self.table(&channel.name, *side, None))
         });
-        tables.flat_map(|table| table.to_vec()).collect()
+        tables.flat_map(|table| table.endpoints.clone()).collect()
     }
 
     /// The endpoints whose handler is a body, lies within it, or is a function literal around it.

@@ -35,11 +35,12 @@ pub(super) fn product(heads: &[String], tails: &[String]) -> Vec<String> {
     let joined = heads
         .iter()
         .flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}")));
-    let mut texts = distinct(joined);
-    for text in &mut texts {
-        text.truncate(text.floor_char_boundary(MAX_TEXT));
-    }
-    texts
+    distinct(joined.map(clipped))
+}
+
+pub(super) fn clipped(mut text: String) -> String {
+    text.truncate(text.floor_char_boundary(MAX_TEXT));
+    text
 }
 
 /// Drops repeats, and the alternative that says nothing if another says something.
@@ -78,7 +79,7 @@ impl Links<'_, '_> {
 
     fn find_texts(&self, term: &Term) -> Vec<String> {
         match term.kind() {
-            ExpressionKind::Literal(text) => vec![term.code.facts[*text].to_owned()],
+            ExpressionKind::Literal(text) => vec![clipped(term.code.facts[*text].to_owned())],
             ExpressionKind::Concat(parts) => {
                 parts.iter().fold(vec![String::new()], |heads, part| {
                     product(&heads, &self.texts(&term.at(*part)))

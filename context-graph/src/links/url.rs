@@ -6,7 +6,7 @@ use super::text::UNKNOWNS;
 /// What a key starts with if it is the name of a route and not its path.
 pub(super) const NAMED: char = '@';
 /// How many leading segments one side may lack, as when a base URL or a gateway adds them.
-const MAX_UNSEEN_PREFIX: usize = 3;
+pub(super) const MAX_UNSEEN_PREFIX: usize = 3;
 
 /// A path as segments, where `*` is any text within a segment and `**` any number of segments.
 #[derive(Clone, Debug, Default)]
@@ -82,6 +82,15 @@ impl Url {
             }
         }
         url
+    }
+
+    pub fn segments(&self) -> &[String] {
+        &self.segments
+    }
+
+    /// Whether it is a route whose last parameter takes any number of segments.
+    pub fn takes_rest(&self) -> bool {
+        self.segments.last().is_some_and(|last| last == "**")
     }
 
     pub fn path(&self) -> String {

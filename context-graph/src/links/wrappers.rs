@@ -218,12 +218,10 @@ impl Links<'_, '_> {
                 });
                 let terms = sure.filter_map(|each| {
                     let code = self.code(&each.path)?;
-                    let here = code
-                        .facts
-                        .each_expression()
-                        .filter(|(_, other)| other.position == each.position);
-                    let terms = here
-                        .map(|(id, _)| code.term(id))
+                    let line = each.position.line;
+                    let terms = (code.facts.expressions_on(line..=line).into_iter())
+                        .filter(|id| code.facts[*id].position == each.position)
+                        .map(|id| code.term(id))
                         .filter(|term| term.name().is_some());
                     terms.max_by_key(|term| (term.is_call(), std::cmp::Reverse(term.id)))
                 });

@@ -22,7 +22,7 @@ impl Modules<'_> {
             files.extend(
                 path::ancestors(from).filter_map(|up| self.file_at(up, "Directory.Build.props")),
             );
-            let texts = (files.iter()).filter_map(|file| self.snapshot.read_text(file).ok());
+            let texts = (files.iter()).filter_map(|file| self.reader.text(file));
             texts
                 .flat_map(|text| text.lines().filter_map(opened_by).collect::<Vec<_>>())
                 .collect()

@@ -6,43 +6,51 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use context_core::internal::{FileEntry, Key, Language, parallel_map};
+use context_core::internal::facts::MAX_PARSED_BYTES;
+use context_core::internal::{FileEntry, Key, Language, parallel_map, path};
 
 use super::declared_names::declared_names;
 use super::{Memo, Modules};
 
-/// Larger files are not parsed either.
-const MAX_FILE_SIZE: u64 = 4 << 20;
 /// Fewer files than this are read faster than their index is stored.
 const MIN_FILES_TO_STORE: usize = 64;
+/// An edit rescans one shard, which has about this many files.
+const FILES_A_SHARD: usize = 1024;
 
 /// By language family, and by folder for Go.
-pub(super) type Indexes = Memo<(Language, Option<String>), Rc<Index>>;
+pub(super) type Indexes = Memo<(Language, Option<String>), Rc<[Shard]>>;
 
-pub(super) struct Index {
+pub(super) struct Shard {
     files: Vec<Arc<str>>,
     /// Sorted. Each holds the hash of a name above the number of a file.
     entries: Vec<u64>,
+}
+
+impl Shard {
+    fn declaring(&self, name: &str) -> impl Iterator<Item = Arc<str>> {
+        let hash = u64::from(hash(name));
+        let first = self.entries.partition_point(|entry| entry >> 32 < hash);
+        self.entries[first..]
+            .iter()
+            .take_while(move |entry| *entry >> 32 == hash)
+            .filter_map(|entry| self.files.get(*entry as u32 as usize).cloned())
+    }
 }
 
 impl Modules<'_> {
     /// The files of a language family that may declare a name, in one folder or anywhere.
     pub fn declaring(&self, family: Language, folder: Option<&str>, name: &str) -> Vec<Arc<str>> {
         let key = (family, folder.map(str::to_owned));
-        let index = (self.declarations).get_or(key, || Rc::new(self.index(family, folder)));
-        let hash = u64::from(hash(name));
-        let first = index.entries.partition_point(|entry| entry >> 32 < hash);
-        index.entries[first..]
-            .iter()
-            .take_while(|entry| *entry >> 32 == hash)
-            .filter_map(|entry| index.files.get(*entry as u32 as usize).cloned())
-            .collect()
+        let shards = (self.declarations).get_or(key, || self.index(family, folder));
+        let mut files: Vec<_> = shards.iter().flat_map(|own| own.declaring(name)).collect();
+        files.sort_by(|a, b| (path::parent(a), a).cmp(&(path::parent(b), b)));
+        files
     }
 
-    fn index(&self, family: Language, folder: Option<&str>) -> Index {
+    fn index(&self, family: Language, folder: Option<&str>) -> Rc<[Shard]> {
         let is_wanted = |file: &&FileEntry| {
             // Only a declaration file makes a TypeScript name global.
-            file.size <= MAX_FILE_SIZE
+            file.size <= MAX_PARSED_BYTES
                 && (family != Language::TypeScript || file.path.ends_with(".d.ts"))
                 && Language::of(&file.path).is_some_and(|language| language.family() == family)
         };
@@ -50,13 +58,20 @@ impl Modules<'_> {
             Some(folder) => (self.snapshot.files_in(folder).iter().filter(is_wanted)).collect(),
             None => self.snapshot.files().filter(is_wanted).collect(),
         };
-        Index {
+        // With a power of two, files seldom move between shards as the tree grows.
+        let count = (files.len() / FILES_A_SHARD).next_power_of_two();
+        let mut shards = vec![Vec::new(); count];
+        for file in files {
+            shards[hash(path::parent(&file.path)) as usize % count].push(file);
+        }
+        let shard = |files: &Vec<&FileEntry>| Shard {
             entries: match files.len() < MIN_FILES_TO_STORE {
-                true => self.scan(family, &files).0,
-                false => self.stored_or_scanned(family, &files),
+                true => self.scan(family, files).0,
+                false => self.stored_or_scanned(family, files),
             },
             files: files.iter().map(|file| file.path.clone()).collect(),
-        }
+        };
+        shards.iter().map(shard).collect()
     }
 
     fn stored_or_scanned(&self, family: Language, files: &[&FileEntry]) -> Vec<u64> {

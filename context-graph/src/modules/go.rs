@@ -5,6 +5,7 @@ use std::rc::Rc;
 use context_core::internal::{Language, path};
 
 use super::{Location, Modules};
+use crate::formats::source_text;
 
 impl Modules<'_> {
     pub(super) fn locate_go(&self, from: &str, module: &str) -> Location {
@@ -25,11 +26,11 @@ impl Modules<'_> {
     /// The name on a file's `package` line.
     pub fn go_package_of(&self, file: &str) -> Option<Rc<str>> {
         self.go_packages.get_or(file.to_owned(), || {
-            let text = self.snapshot.read_text(file).ok()?;
+            let text = source_text(self.snapshot, file)?;
             let clause = text
                 .lines()
                 .find_map(|line| line.strip_prefix("package "))?;
-            clause.split([' ', ';', '/']).next().map(Rc::from)
+            clause.split([' ', '\t', ';', '/']).next().map(Rc::from)
         })
     }
 
@@ -52,10 +53,11 @@ impl Modules<'_> {
             let manifests = self.named("go.mod").iter();
             manifests
                 .filter_map(|manifest| {
-                    let text = self.snapshot.read_text(manifest).ok()?;
+                    let text = self.reader.text(manifest)?;
                     let name = text.lines().find_map(module_name);
                     if name.is_none() && !text.trim().is_empty() {
-                        self.note_broken(manifest, 1, "no `module` line");
+                        self.reader
+                            .note(&format!("{manifest}:1"), "no `module` line");
                     }
                     Some((name?.to_owned(), path::parent(manifest).to_owned()))
                 })

@@ -6,15 +6,14 @@ mod declarations;
 mod declared_names;
 mod go;
 mod javascript;
-mod json;
 mod memo;
 mod php;
 mod python;
 mod ruby;
 mod rust;
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -22,6 +21,8 @@ use context_core::Snapshot;
 use context_core::internal::{Codebase, Language, path};
 
 pub(crate) use memo::Memo;
+
+use crate::formats::Reader;
 
 /// Where an import leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +40,7 @@ pub(crate) enum Location {
 pub(crate) struct Modules<'a> {
     codebase: &'a dyn Codebase,
     snapshot: &'a Snapshot,
-    notes: RefCell<BTreeSet<String>>,
+    reader: Reader<'a>,
     by_name: OnceCell<HashMap<&'a str, Vec<&'a Arc<str>>>>,
     json: Memo<String, Option<Rc<serde_json::Value>>>,
     located: Memo<(Language, String, String), Location>,
@@ -56,7 +57,7 @@ impl<'a> Modules<'a> {
         Self {
             codebase,
             snapshot: codebase.snapshot(),
-            notes: RefCell::default(),
+            reader: Reader::new(codebase.snapshot(), "imports that rely on it may be missed"),
             by_name: OnceCell::new(),
             json: Memo::default(),
             located: Memo::default(),
@@ -85,7 +86,7 @@ impl<'a> Modules<'a> {
 
     /// What was wrong with the manifests read so far, a sentence each.
     pub fn notes(&self) -> Vec<String> {
-        self.notes.borrow().iter().cloned().collect()
+        self.reader.notes()
     }
 
     /// The files with this name, in any folder.
@@ -124,8 +125,8 @@ impl<'a> Modules<'a> {
         self.snapshot.files_under(folder).next().is_some()
     }
 
-    fn note_broken(&self, manifest: &str, line: usize, problem: &str) {
-        let note = format!("{manifest}:{line}: {problem}; imports that rely on it may be missed");
-        self.notes.borrow_mut().insert(note);
+    fn json(&self, manifest: &str) -> Option<Rc<serde_json::Value>> {
+        let read = || self.reader.json(manifest).map(Rc::new);
+        self.json.get_or(manifest.to_owned(), read)
     }
 }

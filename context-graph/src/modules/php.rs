@@ -5,7 +5,7 @@ use std::sync::Arc;
 use context_core::internal::path;
 
 use super::Modules;
-use super::json::strings;
+use crate::formats::json::strings;
 
 impl Modules<'_> {
     /// The file from which Composer would load a class, whose name is written with dots.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use context_core::internal::path;
-use toml::{Table, Value};
+use serde_json::Value;
 
 use super::Modules;
 
@@ -102,7 +102,7 @@ impl Modules<'_> {
     }
 
     fn read_crate(&self, manifest: &str) -> Option<Crate> {
-        let table = Value::Table(self.toml(manifest)?);
+        let table = self.reader.toml(manifest)?;
         let folder = path::parent(manifest);
         let text_at = |section: &str, key: &str| table.get(section)?.get(key)?.as_str();
         let name = text_at("lib", "name").or_else(|| text_at("package", "name"));
@@ -119,23 +119,13 @@ impl Modules<'_> {
             renames: renames(&table),
         })
     }
-
-    fn toml(&self, manifest: &str) -> Option<Table> {
-        let text = self.snapshot.read_text(manifest).ok()?;
-        let note = |error: &toml::de::Error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            let line = 1 + before.filter(|byte| *byte == b'\n').count();
-            self.note_broken(manifest, line, "not valid TOML");
-        };
-        text.parse().inspect_err(note).ok()
-    }
 }
 
 fn renames(manifest: &Value) -> Vec<(String, String)> {
     let owners = [Some(manifest), manifest.get("workspace")];
     (owners.into_iter().flatten())
         .flat_map(|owner| ["dependencies", "dev-dependencies"].map(|key| owner.get(key)))
-        .filter_map(|dependencies| dependencies?.as_table())
+        .filter_map(|dependencies| dependencies?.as_object())
         .flatten()
         .filter_map(|(name, entry)| Some((in_code(name), in_code(entry.get("package")?.as_str()?))))
         .collect()

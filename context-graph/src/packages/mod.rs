@@ -3,9 +3,8 @@
 mod manifests;
 mod nearness;
 mod services;
-mod yaml;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use context_core::Snapshot;
 use context_core::internal::{FileEntry, Role, path};
@@ -14,9 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use nearness::PackageNearness;
 
 use crate::Graph;
-
-/// No manifest that a person wrote is larger.
-const MAX_MANIFEST_BYTES: u64 = 2 << 20;
+use crate::formats::Reader;
 
 /// The node of a package at the root, whose folder is the empty string.
 const ROOT_NODE: &str = ".";
@@ -96,16 +93,13 @@ pub struct Components {
 impl Components {
     /// Reads every manifest.
     pub fn discover(snapshot: &Snapshot) -> Self {
-        let mut reader = Reader {
-            snapshot,
-            notes: Vec::new(),
-        };
+        let reader = Reader::new(snapshot, "what it declares is missing");
         let files: Vec<&str> = Self::sources(snapshot).map(|file| &*file.path).collect();
-        let mut list = manifests::packages(&mut reader, &files);
-        services::add(&mut reader, &files, &mut list);
+        let mut list = manifests::packages(&reader, &files);
+        services::add(&reader, &files, &mut list);
         Self {
             list,
-            notes: reader.notes,
+            notes: reader.notes(),
         }
     }
 
@@ -150,13 +144,10 @@ impl Components {
 
     /// The given components and all that depend on them, however indirectly, nearest first.
     pub fn with_all_dependents(&self, mut found: Vec<usize>) -> Vec<usize> {
+        let mut seen: HashSet<usize> = found.iter().copied().collect();
         let mut next = 0;
         while let Some(&index) = found.get(next) {
-            let new: Vec<usize> = self
-                .dependents(index)
-                .filter(|i| !found.contains(i))
-                .collect();
-            found.extend(new);
+            found.extend(self.dependents(index).filter(|other| seen.insert(*other)));
             next += 1;
         }
         found
@@ -182,11 +173,11 @@ impl Graph {
     /// A graph of the packages and services that a repository's manifests declare.
     ///
     /// Each goes by its folder: `.` for a package at the root, and `service:NAME` for a service
-    /// with no folder of its own. A manifest that does not parse is skipped.
+    /// with no folder of its own. A manifest that does not parse is skipped, and named in
+    /// [`notes`](Self::notes).
     ///
     /// ```
-    /// use context_core::Snapshot;
-    /// use context_graph::Graph;
+    /// use context_graph::{Graph, Snapshot};
     ///
     /// let graph = Graph::from_manifests(&Snapshot::in_memory([
     ///     ("web/package.json", r#"{"name": "web", "dependencies": {"ui": "workspace:*"}}"#),
@@ -199,7 +190,9 @@ impl Graph {
     /// ```
     pub fn from_manifests(snapshot: &Snapshot) -> Self {
         let mut graph = Self::new();
-        Components::discover(snapshot).add_to(&mut graph);
+        let components = Components::discover(snapshot);
+        components.add_to(&mut graph);
+        graph.notes = components.notes;
         graph
     }
 }
@@ -210,28 +203,6 @@ fn is_the_projects_own(file: &str) -> bool {
     let is_input = path::parent(file).split('/').any(|f| inputs.contains(&f));
     let is_prose = || Role::of(file) == Role::Docs && path::name(file) != "package.json";
     !is_input && Role::of(file) < Role::Generated && !is_prose()
-}
-
-/// Reads manifests, and keeps a note of each that is broken.
-struct Reader<'a> {
-    snapshot: &'a Snapshot,
-    notes: Vec<String>,
-}
-
-impl Reader<'_> {
-    fn text(&mut self, file: &str) -> Option<String> {
-        if self.snapshot.file(file)?.size > MAX_MANIFEST_BYTES {
-            return None;
-        }
-        let text = self.snapshot.read_text(file);
-        text.inspect_err(|error| self.notes.push(format!("Cannot read {file}: {error}.")))
-            .ok()
-    }
-
-    fn note_broken(&mut self, file: &str, line: usize, format: &str) {
-        let note = format!("{file}:{line}: not valid {format}, so what it declares is missing.");
-        self.notes.push(note);
-    }
 }
 
 /// The indexes of some items, by a key that several may share.

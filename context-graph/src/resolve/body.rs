@@ -63,9 +63,10 @@ impl Resolver<'_> {
             let holder = file.facts.enclosing(file.facts[id].position.line);
             holder.is_some_and(|holder| file.facts[holder].kind == DefinitionKind::Method)
         };
-        let all = file.facts.each_expression();
-        all.filter(|(_, expression)| definition.spans(expression.position.line))
-            .map(|(id, _)| id)
+        let all = file
+            .facts
+            .expressions_on(definition.start_line..=definition.end_line);
+        all.into_iter()
             .filter(|id| !definition.kind.is_type() || !is_in_method(*id))
             .take_while(|_| !self.codebase.interrupt().should_stop())
             .collect()

@@ -20,7 +20,6 @@ pub(super) struct Indexed {
     pub number: u32,
     pub path: Arc<str>,
     pub facts: Arc<FileFacts>,
-    sorted_names: OnceCell<Vec<NameId>>,
     definitions: OnceCell<HashMap<NameId, Vec<DefinitionId>>>,
     bindings: OnceCell<HashMap<(ScopeId, NameId), Vec<BindingId>>>,
     named: OnceCell<HashMap<NameId, Vec<ExpressionId>>>,
@@ -56,7 +55,6 @@ impl File {
             number,
             path,
             facts,
-            sorted_names: OnceCell::new(),
             definitions: OnceCell::new(),
             bindings: OnceCell::new(),
             named: OnceCell::new(),
@@ -78,13 +76,7 @@ impl File {
     }
 
     pub fn name_id(&self, name: &str) -> Option<NameId> {
-        let sorted = self.sorted_names.get_or_init(|| {
-            let mut ids: Vec<_> = (0..self.facts.names.len() as u32).map(NameId).collect();
-            ids.sort_unstable_by_key(|id| &self.facts[*id]);
-            ids
-        });
-        let found = sorted.binary_search_by_key(&name, |id| &self.facts[*id]);
-        found.ok().map(|index| sorted[index])
+        self.facts.name_id(name)
     }
 
     /// The definitions with a name, at any depth.

@@ -10,6 +10,7 @@ use context_core::internal::{Language, Mention, Symbol, contains_word, path};
 use super::overloads::{has_same_parameters, parameters};
 use super::value::{Identity, Value};
 use super::{Resolver, family};
+use crate::formats::source_text;
 
 /// How many generations of subtypes are followed. Each costs a text search.
 const MAX_GENERATIONS: usize = 4;
@@ -58,7 +59,7 @@ impl Resolver<'_> {
         ) {
             return true;
         }
-        let Ok(text) = self.codebase.snapshot().read_text(&mention.path) else {
+        let Some(text) = source_text(self.codebase.snapshot(), &mention.path) else {
             return true;
         };
         text.lines()

@@ -97,3 +97,61 @@ fn minified_code_has_no_endpoints() {
     let project = Project::new(&format!("//- bundle.js\n{bundle}"));
     assert!(Links::new(&Resolver::new(&project)).endpoints().is_empty());
 }
+
+/// The labels of a project's endpoints under one rule file, and then the gaps.
+fn with_rules(rules: &str) -> Vec<String> {
+    let code = "Outbox.drop('bills')\nfetch('/users')";
+    let project = Project::new(&format!("//- .ctx/links/a.toml\n{rules}\n//- a.ts\n{code}"));
+    let resolver = Resolver::new(&project);
+    let links = Links::new(&resolver);
+    let labels = links.endpoints().into_iter().map(|each| each.label());
+    labels.chain(links.gaps()).collect()
+}
+
+const OWN_RULE: &str = "languages = 'typescript'
+[channels.mailbox]
+[[sends]]
+channel = 'mailbox'
+call = 'drop'
+on = 'Outbox'
+key = '{0}'
+";
+
+#[test]
+fn own_rules_come_first_and_cannot_replace_a_channel() {
+    assert_eq!(with_rules(OWN_RULE), ["GET /users", "mailbox bills"]);
+    let prefixed = "languages = '*'
+[channels.http]
+[[sends]]
+channel = 'http'
+call = 'fetch'
+method = 'GET'
+key = '/api{0}'";
+    assert_eq!(with_rules(prefixed), ["GET /api/users"]);
+}
+
+#[test]
+fn a_rule_file_with_a_mistake_is_skipped_whole_and_named_with_its_line() {
+    let mistakes = [
+        ("call = 'a'\nkey = 'a'", "`channel` must be declared"),
+        ("call = 'a'\nchannel = 'job'", "the rule has no `key`"),
+        ("call = 'a'\nbase = 'b'", "a rule needs exactly one of"),
+        ("call = 'a'\nprefix = 'b'", "`prefix` has no meaning in"),
+        (
+            "call = 'a'\nchannel = 'job'\nkey = 'a'\nlanguages = 'go jav'",
+            "`languages` must be some of",
+        ),
+    ];
+    for (fields, mistake) in mistakes {
+        let found = with_rules(&format!("{OWN_RULE}[[handles]]\n{fields}"));
+        let note = format!(".ctx/links/a.toml:8: {mistake}");
+        assert!(found.len() == 2 && found[1].starts_with(&note), "{found:?}");
+    }
+}
+
+#[test]
+fn filters_cannot_multiply_a_key_without_end() {
+    let doubling = format!("{{0{}}}", ":replace(l,llll)".repeat(30));
+    let found = with_rules(&OWN_RULE.replace("{0}", &doubling));
+    assert!(found[1].starts_with("mailbox billl") && found[1].len() < 2000);
+}

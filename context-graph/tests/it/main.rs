@@ -1,7 +1,9 @@
 //! The graph, the prior and the resolver, on small projects in every language.
+#![allow(clippy::unwrap_used)]
 
 mod csharp;
 mod fixture;
+mod fuzz;
 mod go;
 mod guards;
 mod jvm;

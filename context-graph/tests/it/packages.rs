@@ -274,15 +274,20 @@ compose.yml:2: not valid YAML, so what it declares is missing.
 }
 
 #[test]
-fn aliases_that_multiply_or_loop_stay_small() {
-    let mut yaml = "//- compose.yml\nx0: &x0 {image: a, <<: *x0}\n".to_owned();
+fn aliases_that_multiply_or_loop_are_refused() {
+    let refusal = |line| {
+        let problem = "its aliases loop or stand for over 2 million values";
+        format!("\ncompose.yml:{line}: {problem}, so what it declares is missing.\n")
+    };
+    check("//- compose.yml\nservices: &a {a: *a}", &refusal(1));
+    let mut yaml = "//- compose.yml\nx0: &x0 {image: a}\n".to_owned();
     for level in 1..60 {
         yaml += &format!(
             "x{level}: &x{level} {{<<: [*x{0}, *x{0}, *x{0}]}}\n",
             level - 1
         );
     }
-    check(&format!("{yaml}services: {{a: *x59}}"), "\nservice a [-]\n");
+    check(&format!("{yaml}services: {{a: *x59}}"), &refusal(13));
 }
 
 #[test]

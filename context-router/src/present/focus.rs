@@ -113,15 +113,11 @@ fn imports_around(inquiry: &Inquiry<'_>, in_focus: &[&str], candidates: &[&str])
 fn affordable<'a>(
     inquiry: &Inquiry<'_>,
     files: impl Iterator<Item = &'a str>,
-    mut bytes: u64,
+    bytes: u64,
 ) -> Vec<&'a str> {
-    let is_affordable = |path: &&str| {
-        let has_room = bytes > 0;
-        bytes = bytes.saturating_sub(inquiry.snapshot.file(path).map_or(0, |file| file.size));
-        has_room
-    };
-    files
+    let mut sources: Vec<_> = files
         .filter(|path| context_syntax::supports(path))
-        .take_while(is_affordable)
-        .collect()
+        .collect();
+    sources.truncate(inquiry.affordable(&sources, bytes, 0));
+    sources
 }

@@ -109,7 +109,10 @@ pub(super) fn missing(
         hint::show_all("symbol", &subject.name),
     );
     match SymbolName::parse(&subject.name).filter(|name| !name.looks_like_file()) {
-        Some(name) => add_unparsed_lines(inquiry, &mut findings, &name.name)?,
+        Some(name) => {
+            super::references::note_lost_definitions(inquiry, &name.name);
+            add_unparsed_lines(inquiry, &mut findings, &name.name)?;
+        }
         None => check_place(inquiry, &subject.name)?,
     }
     if findings.candidates.is_empty() {

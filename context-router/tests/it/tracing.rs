@@ -145,7 +145,13 @@ fn bundles_lists_and_diagrams_show_links() {
         &["ctx trace --list"],
         &[],
     );
-    let diagram = engine.trace_diagram(&Query::trace("EmailChanged")).unwrap();
+    let draw = |format| (engine.trace_diagram(&Query::trace("EmailChanged"), format)).unwrap();
+    let dot = draw(context_router::DiagramFormat::Dot);
+    assert!(
+        dot.starts_with("digraph {\n") && dot.contains("n0 -> n1"),
+        "{dot}"
+    );
+    let diagram = draw(context_router::DiagramFormat::Mermaid);
     assert!(
         diagram.starts_with("flowchart TD\n") && diagram.contains("n0 --> n1"),
         "{diagram}"

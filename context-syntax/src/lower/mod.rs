@@ -13,7 +13,7 @@ mod type_text;
 use std::hash::BuildHasher;
 
 use context_core::internal::facts::{
-    DefinitionId, ExpressionId, FileFacts, NameId, Position, Scope, ScopeId,
+    DefinitionId, ExpressionId, FileFacts, Lookups, NameId, Position, Scope, ScopeId,
 };
 use context_core::internal::{Interrupt, Language, looks_generated};
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
@@ -65,6 +65,7 @@ impl<'a> Lowerer<'a> {
     pub fn new(language: Language, text: &'a str, interrupt: &'a Interrupt) -> Self {
         let mut line_starts = vec![0];
         line_starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1));
+        let first_line = text.lines().next().unwrap_or_default().trim_end();
         let file = Scope {
             start_line: 1,
             end_line: line_starts.len() as u32,
@@ -75,6 +76,8 @@ impl<'a> Lowerer<'a> {
                 language,
                 is_generated: looks_generated(text),
                 has_errors: false,
+                unparsed_lines: Vec::new(),
+                has_lone_returns: first_line.contains('\r'),
                 names: Vec::new(),
                 scopes: vec![file],
                 definitions: Vec::new(),
@@ -82,6 +85,7 @@ impl<'a> Lowerer<'a> {
                 imports: Vec::new(),
                 exports: Vec::new(),
                 expressions: Vec::new(),
+                lookups: Lookups::default(),
             },
             text,
             interrupt,
@@ -107,9 +111,25 @@ impl<'a> Lowerer<'a> {
     pub fn file(&mut self, grammar: impl Into<tree_sitter::Language>, table: Table) -> Option<()> {
         let grammar = grammar.into();
         let tree = Parser::new(&grammar, self.interrupt)?.parse(self.text, 0..self.text.len())?;
-        self.facts.has_errors = tree.has_errors;
+        self.note_errors(&tree);
         self.tree(&tree, table, Self::lower);
         Some(())
+    }
+
+    /// Records where a tree of the file is broken.
+    pub fn note_errors(&mut self, tree: &Tree<'_>) {
+        if !tree.has_errors {
+            return;
+        }
+        self.facts.has_errors = true;
+        let nodes = [tree.root()].into_iter().chain(tree.root().descendants());
+        for error in nodes.filter(|node| node.is("ERROR")) {
+            let (first, last) = (self.position(error.start()).line, self.last_line(error));
+            match self.facts.unparsed_lines.last_mut() {
+                Some((_, end)) if first <= *end => *end = last.max(*end),
+                _ => self.facts.unparsed_lines.push((first, last)),
+            }
+        }
     }
 
     /// Lowers a tree from its root by `start`, and then whatever that had to postpone.

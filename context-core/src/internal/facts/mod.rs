@@ -6,6 +6,7 @@
 
 mod definition;
 mod expression;
+mod lookup;
 mod scope;
 
 use std::ops::{Index, IndexMut};
@@ -14,9 +15,13 @@ use serde::{Deserialize, Serialize};
 
 pub use definition::{Definition, DefinitionKind};
 pub use expression::{Argument, Expression, ExpressionKind};
+pub use lookup::Lookups;
 pub use scope::{Binding, Export, Import, Imported, Scope};
 
 use super::Language;
+
+/// Larger source files are generated tables, and would each take a second or more to parse.
+pub const MAX_PARSED_BYTES: u64 = 4 << 20;
 
 /// A place in a file's decoded text.
 #[derive(
@@ -38,6 +43,10 @@ pub struct FileFacts {
     pub is_generated: bool,
     /// Some of the file did not parse, so facts may be missing.
     pub has_errors: bool,
+    /// The first and last line of each stretch that the grammar could not place, ascending.
+    pub unparsed_lines: Vec<(u32, u32)>,
+    /// Lines end in a carriage return alone, so that the whole file counts as one.
+    pub has_lone_returns: bool,
     /// Each distinct name and string, without a sigil such as PHP's `$` or Ruby's `@` and `:`.
     pub names: Vec<Box<str>>,
     /// The first is the file itself. A parent comes before its children.
@@ -52,6 +61,9 @@ pub struct FileFacts {
     pub exports: Vec<Export>,
     /// Every use of a name in code or in a type. Operands come before the expression that has them.
     pub expressions: Vec<Expression>,
+    /// Starts empty.
+    #[serde(skip)]
+    pub lookups: Lookups,
 }
 
 /// Declares the index type of one table. The parser makes every index, so none is out of range.
@@ -104,15 +116,6 @@ impl ScopeId {
 }
 
 impl FileFacts {
-    /// The index of a name, if the file has it.
-    pub fn name_id(&self, name: &str) -> Option<NameId> {
-        (0..)
-            .map(NameId)
-            .zip(&self.names)
-            .find(|(_, other)| ***other == *name)
-            .map(|(id, _)| id)
-    }
-
     /// Each definition with its index.
     pub fn each_definition(&self) -> impl Iterator<Item = (DefinitionId, &Definition)> {
         (0..).map(DefinitionId).zip(&self.definitions)
@@ -131,15 +134,6 @@ impl FileFacts {
     /// A definition and those around it, innermost first.
     pub fn definitions_from(&self, id: DefinitionId) -> impl Iterator<Item = DefinitionId> {
         std::iter::successors(Some(id), |id| self[*id].parent)
-    }
-
-    /// The definition worth reading for a line: the innermost function, or else whatever holds it.
-    pub fn enclosing(&self, line: u32) -> Option<DefinitionId> {
-        self.each_definition()
-            .filter(|(_, definition)| definition.kind != DefinitionKind::Namespace)
-            .filter(|(_, definition)| definition.spans(line))
-            .max_by_key(|(id, definition)| (definition.kind.is_callable(), *id))
-            .map(|(id, _)| id)
     }
 
     /// The last name of a path or type: `C` for `a.b.C<T>`.

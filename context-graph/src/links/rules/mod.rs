@@ -1,20 +1,16 @@
-//! The rule files: their format, and how they are loaded. `docs/links.md` explains each field.
+//! The format of a rule file. `docs/links.md` explains each field.
 
 mod built_in;
+mod check;
+mod load;
 mod template;
 
-use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use context_core::Snapshot;
-use context_core::internal::Language;
 use serde::Deserialize;
 
-use super::search::stem;
+pub use load::Rules;
 pub use template::{Filter, Patterns, Selector, Step, Template, matches_glob};
-
-/// Where a repository keeps rule files of its own.
-const OWN_RULES: &str = ".ctx/links";
 
 /// A kind of link.
 #[derive(Debug, Default, Deserialize)]
@@ -131,145 +127,6 @@ pub struct Rule {
 
     // Of values.
     pub value: Vec<Template>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct RuleFile {
-    languages: Patterns,
-    environment: Patterns,
-    channels: BTreeMap<String, Channel>,
-    sends: Vec<Rule>,
-    handles: Vec<Rule>,
-    declares: Vec<Rule>,
-    mounts: Vec<Rule>,
-    groups: Vec<Rule>,
-    values: Vec<Rule>,
-}
-
-/// All the rules that apply to a repository.
-#[derive(Default)]
-pub struct Rules {
-    pub channels: BTreeMap<String, Rc<Channel>>,
-    /// The names of the objects that hold environment variables.
-    pub environment: Patterns,
-    pub errors: Vec<String>,
-    by_family: HashMap<Language, Vec<Rc<Rule>>>,
-}
-
-const FAMILIES: [(&str, Language); 9] = [
-    ("c", Language::C),
-    ("csharp", Language::CSharp),
-    ("go", Language::Go),
-    ("java", Language::Java),
-    ("javascript", Language::TypeScript),
-    ("php", Language::Php),
-    ("python", Language::Python),
-    ("ruby", Language::Ruby),
-    ("rust", Language::Rust),
-];
-
-impl Rules {
-    pub fn load(snapshot: &Snapshot) -> Self {
-        let mut rules = Self::default();
-        for (name, text) in built_in::FILES {
-            rules.add_file(name, text);
-        }
-        let own = snapshot.files_in(OWN_RULES).iter();
-        for file in own.filter(|file| file.path.ends_with(".toml")) {
-            match snapshot.read_text(&file.path) {
-                Ok(text) => rules.add_file(&file.path, &text),
-                Err(error) => rules
-                    .errors
-                    .push(format!("Cannot read {}: {error}.", file.path)),
-            }
-        }
-        rules
-    }
-
-    pub fn of(&self, family: Language) -> &[Rc<Rule>] {
-        self.by_family.get(&family).map_or(&[], Vec::as_slice)
-    }
-
-    fn add_file(&mut self, path: &str, text: &str) {
-        let result = toml::from_str(text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-            let line = before.split(|byte| *byte == b'\n').count();
-            format!("{path}:{line}: {}", error.message())
-        });
-        let result = result.and_then(|file| self.add(file).map_err(|why| format!("{path}: {why}")));
-        if let Err(error) = result {
-            self.errors
-                .push(format!("Link rules were skipped in {error}."));
-        }
-    }
-
-    fn add(&mut self, file: RuleFile) -> Result<(), String> {
-        self.environment.0.extend(file.environment.0);
-        for (name, mut channel) in file.channels {
-            for word in channel.verbs.values_mut().flat_map(|verbs| &mut verbs.0) {
-                *word = stem(word);
-            }
-            self.channels
-                .insert(name.clone(), Rc::new(Channel { name, ..channel }));
-        }
-        let lists = [
-            (Purpose::Sends, file.sends),
-            (Purpose::Handles, file.handles),
-            (Purpose::Declares, file.declares),
-            (Purpose::Mounts, file.mounts),
-            (Purpose::Groups, file.groups),
-            (Purpose::Values, file.values),
-        ];
-        for (purpose, list) in lists {
-            for rule in list {
-                self.add_rule(Rule { purpose, ..rule }, &file.languages)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_rule(&mut self, rule: Rule, default: &Patterns) -> Result<(), String> {
-        let is_endpoint = matches!(
-            rule.purpose,
-            Purpose::Sends | Purpose::Handles | Purpose::Declares
-        );
-        if is_endpoint && !self.channels.contains_key(&rule.channel) {
-            let known: Vec<_> = self.channels.keys().map(String::as_str).collect();
-            return Err(format!(
-                "`{}` is no channel; declare it, or use one of {}",
-                rule.channel,
-                known.join(", ")
-            ));
-        }
-        if is_endpoint && rule.key.is_none() {
-            return Err("a rule has no `key`".to_owned());
-        }
-        if rule.matchers().iter().all(|patterns| patterns.is_empty()) {
-            return Err("a rule matches nothing; give it a `call`, `annotation`, `definition`, `export`, `base`, `compare` or `sql`".to_owned());
-        }
-        let rule = Rc::new(rule);
-        let languages = if rule.languages.is_empty() {
-            default
-        } else {
-            &rule.languages
-        };
-        let families: Vec<_> = FAMILIES
-            .iter()
-            .filter(|(name, _)| languages.matches(name))
-            .collect();
-        if families.is_empty() {
-            let known = FAMILIES.map(|(name, _)| name).join(", ");
-            return Err(format!("`languages` must name some of {known}"));
-        }
-        for (_, family) in families {
-            self.by_family
-                .entry(*family)
-                .or_default()
-                .push(rule.clone());
-        }
-        Ok(())
-    }
 }
 
 impl Rule {

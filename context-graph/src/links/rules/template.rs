@@ -2,6 +2,9 @@
 
 use serde::Deserialize;
 
+/// No useful selector is longer, and each of its steps and filters can multiply the work.
+const MAX_SELECTOR_BYTES: usize = 500;
+
 /// Names to match, separated by spaces. A `*` stands for any text.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "String")]
@@ -132,6 +135,9 @@ impl TryFrom<String> for Selector {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        if text.len() > MAX_SELECTOR_BYTES {
+            return Err(format!("a selector is over {MAX_SELECTOR_BYTES} bytes"));
+        }
         let way = |text| {
             let mut parts = split_outside(text, ':');
             let steps = split_outside(parts.next().unwrap_or_default(), '.');

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use context_core::internal::{Language, path};
 
 use super::{Location, Memo, Modules};
+use crate::formats::source_text;
 
 /// In the order that TypeScript tries them.
 const EXTENSIONS: [&str; 10] = [
@@ -28,7 +29,7 @@ const USUAL_ALIASES: [(&str, &str); 5] = [
 #[derive(Default)]
 pub(super) struct State {
     configs: Memo<String, Rc<[tsconfig::Config]>>,
-    texts: Memo<Arc<str>, Rc<str>>,
+    texts: Memo<Arc<str>, Option<Rc<str>>>,
     /// The folders of the packages with each name.
     packages: OnceCell<HashMap<String, Vec<String>>>,
 }
@@ -59,10 +60,14 @@ impl Modules<'_> {
         let Location::File(file) = self.locate(Language::TypeScript, from, module) else {
             return false;
         };
-        let text = (self.javascript.texts).get_or(file.clone(), || {
-            self.snapshot.read_text(&file).unwrap_or_default().into()
-        });
-        text.contains(name) || text.contains("export *") || text.contains("export type *")
+        if Language::of(&file).is_none() {
+            return false;
+        }
+        let read = || source_text(self.snapshot, &file).map(Rc::from);
+        // A module that is too large is asked for its facts, which names it as skipped.
+        (self.javascript.texts.get_or(file.clone(), read)).is_none_or(|text| {
+            text.contains(name) || text.contains("export *") || text.contains("export type *")
+        })
     }
 
     /// The script that a path means, which may lack its extension or be a folder.

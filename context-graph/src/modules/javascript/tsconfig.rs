@@ -7,8 +7,8 @@ use context_core::internal::path;
 use serde_json::Value;
 
 use super::best_match;
+use crate::formats::json::strings;
 use crate::modules::Modules;
-use crate::modules::json::strings;
 
 /// Stops a cycle of `extends`, and bounds the work on a large web of them.
 const MAX_EXTENDED: usize = 16;

@@ -14,8 +14,8 @@ const NPM_TABLES: &[&str] = &[
     "optionalDependencies",
 ];
 
-pub(super) fn npm(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
-    let json = parse(reader, file)?;
+pub(super) fn npm(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
+    let json = reader.json(file)?;
     let has_pnpm =
         path::join(path::parent(file), PNPM).is_some_and(|f| reader.snapshot.contains(&f));
     let mut manifest = Manifest {
@@ -44,20 +44,14 @@ pub(super) fn npm(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
     (manifest.name.is_some() || declares_more).then_some(manifest)
 }
 
-pub(super) fn composer(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
-    let json = parse(reader, file)?;
+pub(super) fn composer(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
+    let json = reader.json(file)?;
     let required = requirements(&json, &["require", "require-dev"]);
     Some(Manifest {
         name: json["name"].as_str().map(str::to_owned),
         names: required.map(|(name, _)| name.to_owned()).collect(),
         ..Manifest::default()
     })
-}
-
-fn parse(reader: &mut Reader<'_>, file: &str) -> Option<Value> {
-    let json = serde_json::from_str(&reader.text(file)?);
-    json.inspect_err(|error| reader.note_broken(file, error.line(), "JSON"))
-        .ok()
 }
 
 fn requirements<'a>(json: &'a Value, tables: &[&str]) -> impl Iterator<Item = (&'a str, &'a str)> {

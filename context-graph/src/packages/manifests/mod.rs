@@ -27,7 +27,7 @@ impl Manifest {
     }
 }
 
-type Read = fn(&mut Reader<'_>, &str) -> Option<Manifest>;
+type Read = fn(&Reader<'_>, &str) -> Option<Manifest>;
 
 fn format_of(file: &str) -> Option<(Ecosystem, Read)> {
     Some(match path::name(file) {
@@ -69,7 +69,7 @@ pub(super) fn is_native(ecosystem: Ecosystem, file: &str) -> bool {
 }
 
 /// The packages among the files, which are in the order of the snapshot.
-pub(super) fn packages(reader: &mut Reader<'_>, files: &[&str]) -> Vec<Component> {
+pub(super) fn packages(reader: &Reader<'_>, files: &[&str]) -> Vec<Component> {
     let mut found: Vec<(Component, Manifest)> = Vec::new();
     for file in files {
         let Some((ecosystem, read)) = format_of(file) else {

@@ -6,8 +6,8 @@ use super::{Manifest, Reader};
 
 pub(super) const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
-pub(super) fn go(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
-    let text = reader.text(file)?;
+pub(super) fn go(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
+    let text = reader.text(file)?.replace('(', " ( ");
     let mut manifest = Manifest::default();
     let mut block = "";
     for line in text.lines().filter(|line| !line.contains("// indirect")) {
@@ -31,7 +31,7 @@ pub(super) fn go(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
 }
 
 /// `setup.py`, `requirements.txt` or a `Pipfile`.
-pub(super) fn python(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
+pub(super) fn python(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
     let text = reader.text(file)?;
     let mut manifest = Manifest::default();
     if path::extension(file) == "py" {
@@ -39,6 +39,7 @@ pub(super) fn python(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
         if !text.contains("setuptools") && !text.contains("distutils") {
             return None;
         }
+        let text = text.replace(" = ", "=");
         manifest.name = quoted_after(&text, "name=").next().map(str::to_owned);
     } else {
         for line in text.lines() {
@@ -59,19 +60,21 @@ pub(super) fn add_requirement(manifest: &mut Manifest, file: &str, requirement: 
     manifest.names.extend(name.map(str::to_owned));
 }
 
-pub(super) fn gemfile(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
+pub(super) fn gemfile(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
     let text = reader.text(file)?;
     let mut manifest = Manifest::default();
     for line in text
         .lines()
         .filter(|line| !line.trim_start().starts_with('#'))
     {
-        quoted_after(line, "path:").for_each(|folder| manifest.add_folder(file, folder));
+        for folder in quoted_after(line, "path:").chain(quoted_after(line, ":path =>")) {
+            manifest.add_folder(file, folder);
+        }
     }
     Some(manifest)
 }
 
-pub(super) fn gradle(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
+pub(super) fn gradle(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
     let text = reader.text(file)?;
     let settings = path::ancestors(file).find_map(|folder| {
         let mut files = GRADLE_SETTINGS
@@ -85,7 +88,7 @@ pub(super) fn gradle(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
         is_workspace: path::parent(&settings) == path::parent(file)
             && settings_text
                 .lines()
-                .any(|line| line.starts_with("include")),
+                .any(|line| line.trim_start().starts_with("include")),
         ..Manifest::default()
     };
     for line in text

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::plain::add_requirement;
 use super::{Manifest, Reader};
 
-pub(super) fn cargo(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
-    let toml = parse(reader, file)?;
+pub(super) fn cargo(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
+    let toml = reader.toml(file)?;
     let mut manifest = Manifest {
         name: toml["package"]["name"].as_str().map(str::to_owned),
         is_workspace: !toml["workspace"].is_null(),
@@ -25,8 +25,8 @@ pub(super) fn cargo(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
     Some(manifest)
 }
 
-pub(super) fn pyproject(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
-    let toml = parse(reader, file)?;
+pub(super) fn pyproject(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
+    let toml = reader.toml(file)?;
     let (project, poetry) = (&toml["project"], &toml["tool"]["poetry"]);
     let mut manifest = Manifest {
         name: (project["name"].as_str().or(poetry["name"].as_str())).map(str::to_owned),
@@ -49,16 +49,6 @@ pub(super) fn pyproject(reader: &mut Reader<'_>, file: &str) -> Option<Manifest>
         manifest.names.extend(table.keys().cloned());
     }
     Some(manifest)
-}
-
-/// As a JSON value, whose missing keys can be indexed.
-fn parse(reader: &mut Reader<'_>, file: &str) -> Option<Value> {
-    let text = reader.text(file)?;
-    let note = |error: &toml::de::Error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        reader.note_broken(file, 1 + before.filter(|b| *b == b'\n').count(), "TOML");
-    };
-    toml::from_str(&text).inspect_err(note).ok()
 }
 
 fn values(table: &Value) -> impl Iterator<Item = &Value> {

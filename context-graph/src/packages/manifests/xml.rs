@@ -1,13 +1,14 @@
 //! `pom.xml` and the project files of .NET.
 
 use context_core::internal::path;
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use super::{Manifest, Reader};
+use crate::formats::xml;
 
-pub(super) fn maven(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
+pub(super) fn maven(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
     let text = reader.text(file)?;
-    let document = parse(reader, file, &text)?;
+    let document = reader.checked(file, xml::parse(&text))?;
     let project = document.root_element();
     let artifact = |node| {
         Some(
@@ -27,9 +28,9 @@ pub(super) fn maven(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
     })
 }
 
-pub(super) fn dotnet(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
+pub(super) fn dotnet(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
     let text = reader.text(file)?;
-    let document = parse(reader, file, &text)?;
+    let document = reader.checked(file, xml::parse(&text))?;
     let mut manifest = Manifest {
         name: Some(path::stem(file).to_owned()),
         ..Manifest::default()
@@ -44,12 +45,6 @@ pub(super) fn dotnet(reader: &mut Reader<'_>, file: &str) -> Option<Manifest> {
         }
     }
     Some(manifest)
-}
-
-fn parse<'a>(reader: &mut Reader<'_>, file: &str, text: &'a str) -> Option<Document<'a>> {
-    Document::parse(text)
-        .inspect_err(|error| reader.note_broken(file, error.pos().row as usize, "XML"))
-        .ok()
 }
 
 fn children<'a, 'x>(node: Node<'a, 'x>, name: &'a str) -> impl Iterator<Item = Node<'a, 'x>> {

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use context_core::internal::{is_word_character, path};
 
 use super::{Reader, Service, Yaml, hosts_in};
-use crate::packages::yaml::Node;
+use crate::formats::assignment;
+use crate::formats::yaml::Node;
 
 /// Bounds variables that are built from each other. No address is longer.
 const MAX_VALUE_BYTES: usize = 4096;
 
-pub(super) fn services(reader: &mut Reader<'_>, file: &str, yaml: &Yaml) -> Vec<Service> {
+pub(super) fn services(reader: &Reader<'_>, file: &str, yaml: &Yaml) -> Vec<Service> {
     let dotenv = path::join(path::parent(file), ".env").and_then(|file| reader.text(&file));
     let variables = Variables::read(&dotenv.unwrap_or_default());
     let declared = yaml
@@ -79,13 +80,9 @@ struct Variables(HashMap<String, String>);
 impl Variables {
     fn read(text: &str) -> Self {
         let mut variables = Self(HashMap::new());
-        for line in text.lines() {
-            let line = line.trim().trim_start_matches("export ");
-            if let Some((name, value)) = line.split_once('=') {
-                let value = value.split(" #").next().unwrap_or_default();
-                let value = variables.expand(value.trim().trim_matches(['"', '\'']));
-                variables.0.insert(name.trim().to_owned(), value);
-            }
+        for (name, value) in text.lines().filter_map(assignment::parse) {
+            let value = variables.expand(value);
+            variables.0.insert(name.to_owned(), value);
         }
         variables
     }

@@ -1,7 +1,7 @@
 //! The workloads and ingresses of Kubernetes files.
 
 use super::{Service, Yaml, hosts_in};
-use crate::packages::yaml::Node;
+use crate::formats::yaml::Node;
 
 /// The objects of all files, which refer to each other by name and by label.
 struct Cluster<'a> {

@@ -9,8 +9,9 @@ use std::collections::HashMap;
 
 use context_core::internal::{is_word_character, path};
 
-use super::yaml::Yaml;
 use super::{Component, Ecosystem, Reader, tidy};
+use crate::formats::MAX_MANIFEST_BYTES;
+use crate::formats::yaml::Yaml;
 
 /// One declaration of a service. Those of one name, in any file, are one service.
 #[derive(Default)]
@@ -39,7 +40,7 @@ fn is_dockerfile(file: &str) -> bool {
 }
 
 /// Appends the services to the packages.
-pub(super) fn add(reader: &mut Reader<'_>, files: &[&str], components: &mut Vec<Component>) {
+pub(super) fn add(reader: &Reader<'_>, files: &[&str], components: &mut Vec<Component>) {
     let mut services = merged(declarations(reader, files));
     let dockerfiles = files.iter().filter(|file| is_dockerfile(file));
     let folders: Vec<&str> = (dockerfiles.map(|file| path::parent(file)))
@@ -68,27 +69,35 @@ pub(super) fn add(reader: &mut Reader<'_>, files: &[&str], components: &mut Vec<
     }
 }
 
-fn declarations(reader: &mut Reader<'_>, files: &[&str]) -> Vec<Service> {
+fn declarations(reader: &Reader<'_>, files: &[&str]) -> Vec<Service> {
     let mut files: Vec<&str> = files.iter().copied().filter(|f| is_yaml(f)).collect();
     // `compose.yaml` declares what `compose.override.yaml` only changes.
     files.sort_by_key(|file| file.len());
     let (mut services, mut cluster) = (Vec::new(), Vec::new());
     for file in files {
+        let is_named_compose = path::name(file).contains("compose");
+        let size = reader.snapshot.file(file).map_or(0, |file| file.size);
+        // A large file of another name is data, and its loss is worth no note.
+        if size > MAX_MANIFEST_BYTES && !is_named_compose {
+            continue;
+        }
         let Some(text) = reader.text(file) else {
             continue;
         };
-        let starts_a_line = |key| text.lines().any(|line| line.starts_with(key));
-        let is_compose = starts_a_line("services:") && path::name(file).contains("compose");
-        let is_cluster = starts_a_line("apiVersion:") && starts_a_line("kind:");
+        let is_compose = is_named_compose && text.contains("services");
+        let is_cluster = text.contains("apiVersion") && text.contains("kind");
         if !is_compose && !is_cluster {
             continue;
         }
-        match Yaml::parse(&text) {
-            Ok(yaml) if is_compose => services.extend(compose::services(reader, file, &yaml)),
-            Ok(yaml) => cluster.push((file, yaml)),
-            // A template is not YAML until it is rendered.
-            Err(_) if text.contains("{{") => {}
-            Err(line) => reader.note_broken(file, line, "YAML"),
+        let parsed = Yaml::parse(&text);
+        // A template is not YAML until it is rendered.
+        if parsed.is_err() && text.contains("{{") {
+            continue;
+        }
+        match reader.checked(file, parsed) {
+            Some(yaml) if is_compose => services.extend(compose::services(reader, file, &yaml)),
+            Some(yaml) => cluster.push((file, yaml)),
+            None => {}
         }
     }
     services.extend(kubernetes::services(&cluster));

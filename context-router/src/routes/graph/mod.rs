@@ -10,6 +10,7 @@ use context_core::{Query, Result};
 use context_graph::internal::{Components, Resolver};
 
 pub use diagram::DiagramFormat;
+pub(super) use diagram::Flow;
 pub(super) use neighbours::{component_row, existing, importers_of};
 
 use crate::Engine;

@@ -31,14 +31,21 @@ pub(super) fn owner_name(symbol: &Symbol) -> Option<&str> {
     symbol.facts.name_path(symbol.id).into_iter().rev().nth(1)
 }
 
+fn files_with_owner(inquiry: &Inquiry<'_>, target: &Symbol) -> HashSet<Arc<str>> {
+    let files = inquiry.mentions(&[owner_or_stem(target)]);
+    files.into_iter().map(|file| file.path).collect()
+}
+
+fn owner_or_stem(target: &Symbol) -> &str {
+    owner_name(target).unwrap_or(path::stem(&target.path))
+}
+
 /// The files that hold a symbol's name, those most likely to use it first.
 pub(super) fn likeliest_first(inquiry: &Inquiry<'_>, target: &Symbol) -> Vec<Mention> {
-    let owner = owner_name(target).unwrap_or(path::stem(&target.path));
-    let (mut files, with_owner): (Vec<_>, Vec<_>) = inquiry
-        .mentions(&[target.name(), owner])
-        .into_iter()
-        .partition(|file| file.word == 0);
-    let with_owner: HashSet<Arc<str>> = with_owner.into_iter().map(|file| file.path).collect();
+    // One search finds both words.
+    let mut files = inquiry.mentions(&[target.name(), owner_or_stem(target)]);
+    files.retain(|file| file.word == 0);
+    let with_owner = files_with_owner(inquiry, target);
     let family = target.facts.language.family();
     files.retain(|file| {
         Language::of(&file.path).is_some_and(|language| language.family() == family)
@@ -55,51 +62,73 @@ pub(super) fn likeliest_first(inquiry: &Inquiry<'_>, target: &Symbol) -> Vec<Men
     files
 }
 
-/// Takes files from the front while the effort allows, parses them, and accounts for the rest.
-pub(super) fn examined(
-    inquiry: &Inquiry<'_>,
-    findings: &mut Findings,
-    mut files: Vec<Mention>,
-    address: &str,
+/// The files that hold a name: those that were parsed, and the rest.
+pub(super) struct Examined {
+    pub files: Vec<Mention>,
+    skipped: Vec<Mention>,
     effort: Effort,
-) -> Vec<Mention> {
-    let mut allowance = match effort {
-        _ if inquiry.options.all => u64::MAX,
-        Effort::Thorough => THOROUGH_BYTES,
-        Effort::Sample(bytes) => bytes,
-    };
-    let least_cost = match effort {
-        Effort::Sample(_) => SAMPLED_FILE_BYTES,
-        Effort::Thorough => 0,
-    };
-    let affordable = files.iter().take_while(|file| {
-        let has_allowance = allowance > 0;
-        let size = inquiry
-            .snapshot
-            .file(&file.path)
-            .map_or(0, |file| file.size);
-        allowance = allowance.saturating_sub(size.max(least_cost));
-        has_allowance
-    });
-    let skipped = files.split_off(affordable.count());
-    inquiry.prefetch(&files.iter().map(|file| &*file.path).collect::<Vec<_>>());
-    let lines = skipped.iter().map(|file| file.lines.len()).sum();
-    let more_files = hint::counted(skipped.len(), "more file", "more files");
-    match effort {
-        _ if skipped.is_empty() => {}
-        Effort::Sample(_) => {
-            let what = format!("unchecked lines with the name, in {more_files}");
-            let command = hint::command("references", &[address], &[]);
-            findings
-                .omissions
-                .push(Omission::new(Section::Reference, lines, what, command));
+}
+
+impl Examined {
+    /// Takes files from the front while the effort allows, and parses them.
+    pub fn new(inquiry: &Inquiry<'_>, files: Vec<Mention>, effort: Effort) -> Self {
+        let mut examined = Self {
+            files: Vec::new(),
+            skipped: files,
+            effort,
+        };
+        examined.take_more(inquiry);
+        examined
+    }
+
+    /// Doubles a sample with the files that also name the symbol's owner, whatever their role.
+    /// False if there is no more to take.
+    pub fn widen(&mut self, inquiry: &Inquiry<'_>, target: &Symbol) -> bool {
+        if self.skipped.is_empty() || matches!(self.effort, Effort::Thorough) {
+            return false;
         }
-        Effort::Thorough => {
-            let command = hint::show_all("references", address);
-            inquiry.lasting_gap(format!(
-                "The name is also in {more_files}, not examined: {command}"
-            ));
+        let with_owner = files_with_owner(inquiry, target);
+        (self.skipped).sort_by_key(|file| !with_owner.contains(&file.path));
+        self.take_more(inquiry);
+        true
+    }
+
+    pub fn paths(&self) -> Vec<Arc<str>> {
+        self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
+    fn take_more(&mut self, inquiry: &Inquiry<'_>) {
+        let (bytes, least_bytes) = match self.effort {
+            _ if inquiry.options.all => (u64::MAX, 0),
+            Effort::Thorough => (THOROUGH_BYTES, 0),
+            Effort::Sample(bytes) => (bytes, SAMPLED_FILE_BYTES),
+        };
+        let paths: Vec<&str> = self.skipped.iter().map(|file| &*file.path).collect();
+        let count = inquiry.affordable(&paths, bytes, least_bytes);
+        inquiry.prefetch(&paths[..count]);
+        self.files.extend(self.skipped.drain(..count));
+    }
+
+    /// Counts the files that were not examined, with the command that examines them.
+    pub fn account(&self, inquiry: &Inquiry<'_>, findings: &mut Findings, address: &str) {
+        let skipped = &self.skipped;
+        let lines = skipped.iter().map(|file| file.lines.len()).sum();
+        let more_files = hint::counted(skipped.len(), "more file", "more files");
+        match self.effort {
+            _ if skipped.is_empty() => {}
+            Effort::Sample(_) => {
+                let what = format!("unchecked lines with the name, in {more_files}");
+                let command = hint::command("references", &[address], &[]);
+                findings
+                    .omissions
+                    .push(Omission::new(Section::Reference, lines, what, command));
+            }
+            Effort::Thorough => {
+                let command = hint::show_all("references", address);
+                inquiry.lasting_gap(format!(
+                    "The name is also in {more_files}, not examined: {command}"
+                ));
+            }
         }
     }
-    files
 }

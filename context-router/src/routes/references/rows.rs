@@ -6,9 +6,10 @@ use std::sync::Arc;
 use context_core::internal::facts::ExpressionKind;
 use context_core::internal::{Codebase, Mention, Symbol};
 use context_core::{Confidence, Evidence, Section};
-use context_graph::internal::{Resolver, UseKind};
+use context_graph::internal::{Resolver, Use, UseKind};
 
-use super::files::{Effort, examined, likeliest_first, owner_name};
+use super::files::{Effort, Examined, likeliest_first, owner_name};
+use super::unparsed::lost_lines;
 use crate::findings::Findings;
 use crate::inquiry::Inquiry;
 use crate::names::Entity;
@@ -28,20 +29,20 @@ pub(in crate::routes) fn add_uses(
     effort: Effort,
 ) {
     let target = &entity.main;
-    let files = examined(
-        inquiry,
-        findings,
-        likeliest_first(inquiry, target),
-        address,
-        effort,
-    );
-    let paths: Vec<Arc<str>> = files.iter().map(|file| file.path.clone()).collect();
+    let uses_in = |paths: &[Arc<str>]| -> Vec<Use> {
+        let parts = entity.parts.iter();
+        parts.flat_map(|part| resolver.uses(part, paths)).collect()
+    };
+    let mut examined = Examined::new(inquiry, likeliest_first(inquiry, target), effort);
+    let mut uses = uses_in(&examined.paths());
+    // A sample of a common name may hold nothing but its namesakes.
+    let is_sure = |one: &Use| one.confidence > Confidence::NameOnly && one.kind != UseKind::Import;
+    if !uses.iter().any(is_sure) && examined.widen(inquiry, target) {
+        uses = uses_in(&examined.paths());
+    }
+    examined.account(inquiry, findings, address);
     let mut by_file: BTreeMap<Arc<str>, Rows> = BTreeMap::new();
-    for found in entity
-        .parts
-        .iter()
-        .flat_map(|part| resolver.uses(part, &paths))
-    {
+    for found in uses {
         let section = match found.kind {
             UseKind::Import => Section::Mention,
             UseKind::Double => Section::Test,
@@ -53,17 +54,13 @@ pub(in crate::routes) fn add_uses(
             .or_insert((section, found.confidence));
         *row = (row.0.min(section), row.1.max(found.confidence));
     }
-    for file in files
-        .iter()
-        .filter(|file| may_discuss(inquiry, &file.path, target))
-    {
+    for file in &examined.files {
         let rows = by_file.entry(file.path.clone()).or_default();
-        for line in lines_outside_code(inquiry, file, target.name()) {
-            rows.entry(line)
-                .or_insert((Section::Mention, Confidence::NameOnly));
+        for (line, section) in lines_without_facts(inquiry, file, target) {
+            rows.entry(line).or_insert((section, Confidence::NameOnly));
         }
     }
-    for (symbol, confidence) in resolver.implementations(target, &paths) {
+    for (symbol, confidence) in resolver.implementations(target, &examined.paths()) {
         // The header of a subtype is a use too, and one row says both.
         if let Some(rows) = by_file.get_mut(&symbol.path) {
             rows.remove(&symbol.definition().position.line);
@@ -76,6 +73,26 @@ pub(in crate::routes) fn add_uses(
     for (file, rows) in &by_file {
         add_rows(inquiry, findings, file, target.name(), rows);
     }
+}
+
+/// The lines whose name the parser did not report: mentions, and guesses in code that did not parse.
+fn lines_without_facts(
+    inquiry: &Inquiry<'_>,
+    file: &Mention,
+    target: &Symbol,
+) -> Vec<(u32, Section)> {
+    let is_discussed = may_discuss(inquiry, &file.path, target);
+    let is_broken = (inquiry.facts(&file.path)).is_some_and(|facts| facts.has_errors);
+    if !is_discussed && !is_broken {
+        return Vec::new();
+    }
+    let lines = lines_outside_code(inquiry, file, target.name());
+    let lost = lost_lines(inquiry, &file.path, &lines);
+    let section = |line: u32| match lost.binary_search(&line) {
+        Ok(_) => Some((line, Section::Reference)),
+        Err(_) => is_discussed.then_some((line, Section::Mention)),
+    };
+    lines.into_iter().filter_map(section).collect()
 }
 
 /// Whether a member's name in a file's comments and strings is likely to mean that member.

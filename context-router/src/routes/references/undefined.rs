@@ -7,8 +7,9 @@ use context_core::internal::{Codebase, SymbolName};
 use context_core::{Confidence, Route, Section};
 use context_graph::internal::{Resolver, Type};
 
-use super::files::{Effort, examined};
+use super::files::{Effort, Examined};
 use super::rows::{Rows, add_rows};
+use super::unparsed::note_lost_definitions;
 use crate::findings::Findings;
 use crate::hint;
 use crate::inquiry::Inquiry;
@@ -32,13 +33,10 @@ pub(in crate::routes) fn of_undefined(
     if words.len() > 1 && with_owner.is_empty() {
         return None;
     }
-    for file in examined(
-        inquiry,
-        &mut findings,
-        mentions,
-        &subject.name,
-        Effort::Thorough,
-    ) {
+    let examined = Examined::new(inquiry, mentions, Effort::Thorough);
+    examined.account(inquiry, &mut findings, &subject.name);
+    note_lost_definitions(inquiry, &wanted.name);
+    for file in examined.files {
         if let Some(facts) = inquiry.facts(&file.path) {
             let rows = rows_in(resolver, &file.path, &facts, &wanted);
             add_rows(inquiry, &mut findings, &file.path, &wanted.name, &rows);

@@ -102,7 +102,7 @@ fn by_line(inquiry: &Inquiry<'_>, base: &str, file: &str) -> Option<Change> {
         .lines()
         .filter_map(new_lines)
         .collect();
-    let is_parsed = old_text.len() as u64 <= crate::fact_cache::MAX_PARSED_BYTES;
+    let is_parsed = old_text.len() as u64 <= context_core::internal::facts::MAX_PARSED_BYTES;
     let old = is_parsed
         .then(|| context_syntax::parse(file, &old_text, inquiry.interrupt()))
         .flatten();

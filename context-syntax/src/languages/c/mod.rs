@@ -38,7 +38,7 @@ pub fn cpp_file(l: &mut Lowerer<'_>) -> Option<()> {
 fn without_attributes(l: &mut Lowerer<'_>, grammar: &tree_sitter::Language) -> Option<()> {
     let tree =
         Parser::new(grammar, l.interrupt)?.parse_as(l.text, 0, &attributes::blanked(l.text))?;
-    l.facts.has_errors = tree.has_errors;
+    l.note_errors(&tree);
     l.tree(&tree, lower, Lowerer::lower);
     Some(())
 }

@@ -35,7 +35,7 @@ fn script_block(l: &mut Lowerer<'_>, tag: &Tag<'_>, range: std::ops::Range<usize
         _ => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     };
     let tree = Parser::new(&grammar, l.interrupt)?.parse(l.text, range)?;
-    l.facts.has_errors |= tree.has_errors;
+    l.note_errors(&tree);
     l.tree(&tree, script::lower, Lowerer::visit);
     Some(())
 }

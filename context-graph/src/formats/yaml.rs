@@ -1,17 +1,22 @@
 //! YAML as flat nodes with line numbers.
 //!
-//! An alias shares its anchor's node and nothing recurses, so no file can blow up in size or depth.
+//! An alias shares its anchor's node and nothing recurses. A file whose aliases loop or multiply is
+//! refused, so a walk over all its values ends soon.
 
 use std::collections::{HashMap, HashSet};
 
 use yaml_rust2::parser::{Event, Parser};
 
+use super::Fault;
+
+/// How many values a file may stand for once its aliases are written out.
+const MAX_VALUES: usize = 2_000_000;
 /// How many mappings one may inherit from through `<<`.
 const MAX_MERGES: usize = 32;
 
 /// The documents of one file.
 #[derive(Default)]
-pub(super) struct Yaml {
+pub(crate) struct Yaml {
     nodes: Vec<Data>,
     documents: Vec<usize>,
 }
@@ -21,6 +26,8 @@ struct Data {
     shape: Shape,
     /// The items of a list, or the keys and values of a mapping in turn.
     children: Vec<usize>,
+    /// How many values it stands for, itself included. `None` until it ends.
+    values: Option<usize>,
 }
 
 #[derive(PartialEq)]
@@ -32,31 +39,46 @@ enum Shape {
 
 /// A value, or the absence of one, so that look-ups can be chained.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     yaml: &'a Yaml,
     index: Option<usize>,
 }
 
 impl Yaml {
-    /// Fails with the line of the error.
-    pub fn parse(text: &str) -> Result<Self, usize> {
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let invalid = |line| Fault {
+            line,
+            problem: "not valid YAML",
+        };
         let mut parser = Parser::new_from_str(text);
         let mut yaml = Self::default();
-        let mut anchors = HashMap::new();
+        let mut anchors: HashMap<usize, usize> = HashMap::new();
         let mut open = Vec::new();
+        // The values so far, and that count at the start of each open node.
+        let (mut values, mut starts) = (0, Vec::new());
         loop {
-            let (event, marker) = parser.next_token().map_err(|e| e.marker().line())?;
+            let (event, marker) = (parser.next_token()).map_err(|e| invalid(e.marker().line()))?;
             let (shape, anchor) = match event {
                 Event::StreamEnd => return Ok(yaml),
                 Event::Scalar(text, _, anchor, _) => (Shape::Scalar(text), anchor),
                 Event::SequenceStart(anchor, _) => (Shape::List, anchor),
                 Event::MappingStart(anchor, _) => (Shape::Mapping, anchor),
                 Event::Alias(anchor) => {
-                    yaml.attach(&open, *anchors.get(&anchor).ok_or(marker.line())?);
+                    let index = *anchors.get(&anchor).ok_or(invalid(marker.line()))?;
+                    values += yaml.nodes[index].values.unwrap_or(MAX_VALUES);
+                    if values > MAX_VALUES {
+                        return Err(Fault {
+                            line: marker.line(),
+                            problem: "its aliases loop or stand for over 2 million values",
+                        });
+                    }
+                    yaml.attach(&open, index);
                     continue;
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
-                    open.pop();
+                    if let Some((index, start)) = open.pop().zip(starts.pop()) {
+                        yaml.nodes[index].values = Some(values - start);
+                    }
                     continue;
                 }
                 _ => continue,
@@ -64,13 +86,17 @@ impl Yaml {
             let index = yaml.nodes.len();
             anchors.insert(anchor, index);
             yaml.attach(&open, index);
-            if !matches!(shape, Shape::Scalar(_)) {
+            let is_scalar = matches!(shape, Shape::Scalar(_));
+            if !is_scalar {
                 open.push(index);
+                starts.push(values);
             }
+            values += 1;
             yaml.nodes.push(Data {
                 line: marker.line() as u32,
                 shape,
                 children: Vec::new(),
+                values: is_scalar.then_some(1),
             });
         }
     }

@@ -1,30 +1,23 @@
 //! JSON manifests as people write them, with comments and trailing commas.
 
-use std::rc::Rc;
-
 use serde_json::Value;
 
-use super::Modules;
+use super::Fault;
 
-impl Modules<'_> {
-    /// A manifest's content. One that does not parse gives a note.
-    pub(super) fn json(&self, manifest: &str) -> Option<Rc<Value>> {
-        self.json.get_or(manifest.to_owned(), || {
-            let text = self.snapshot.read_text(manifest).ok()?;
-            let strict = to_strict_json(&text);
-            if strict.trim_ascii().is_empty() {
-                return None;
-            }
-            serde_json::from_slice(&strict)
-                .inspect_err(|error| self.note_broken(manifest, error.line(), "not valid JSON"))
-                .ok()
-                .map(Rc::new)
-        })
+/// A file with nothing but comments is `null`.
+pub(super) fn parse(text: &str) -> Result<Value, Fault> {
+    let strict = to_strict_json(text);
+    if strict.trim_ascii().is_empty() {
+        return Ok(Value::Null);
     }
+    serde_json::from_slice(&strict).map_err(|error| Fault {
+        line: error.line(),
+        problem: "not valid JSON",
+    })
 }
 
 /// The strings of a field that holds one or a list of them.
-pub(super) fn strings(value: &Value) -> Vec<&str> {
+pub(crate) fn strings(value: &Value) -> Vec<&str> {
     match value {
         Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
         other => other.as_str().into_iter().collect(),

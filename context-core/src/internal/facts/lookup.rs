@@ -1,0 +1,90 @@
+//! Look-ups by name and by line. Each builds its index on first use, so the facts must be complete.
+
+use std::collections::BinaryHeap;
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
+use super::{DefinitionId, DefinitionKind, ExpressionId, FileFacts, NameId};
+
+/// The indexes of one [`FileFacts`]. They follow from its tables, so they are not stored or compared.
+#[derive(Clone, Debug, Default)]
+pub struct Lookups {
+    sorted_names: OnceLock<Vec<NameId>>,
+    /// Each line at which the enclosing definition may change, and that definition.
+    enclosing: OnceLock<Vec<(u32, Option<DefinitionId>)>>,
+    definitions_by_line: OnceLock<Vec<(u32, DefinitionId)>>,
+    expressions_by_line: OnceLock<Vec<(u32, ExpressionId)>>,
+}
+
+impl PartialEq for Lookups {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl FileFacts {
+    /// The index of a name, if the file has it.
+    pub fn name_id(&self, name: &str) -> Option<NameId> {
+        let sorted = self.lookups.sorted_names.get_or_init(|| {
+            let mut ids: Vec<_> = (0..self.names.len() as u32).map(NameId).collect();
+            ids.sort_unstable_by_key(|id| &self[*id]);
+            ids
+        });
+        let found = sorted.binary_search_by_key(&name, |id| &self[*id]);
+        found.ok().map(|index| sorted[index])
+    }
+
+    /// The definition worth reading for a line: the innermost function, or else whatever holds it.
+    pub fn enclosing(&self, line: u32) -> Option<DefinitionId> {
+        let changes = (self.lookups.enclosing).get_or_init(|| self.changes_of_enclosing());
+        let after = changes.partition_point(|(start, _)| *start <= line);
+        changes[..after].last()?.1
+    }
+
+    /// The definitions whose names stand on some lines, in the order of their table.
+    pub fn definitions_on(&self, lines: RangeInclusive<u32>) -> Vec<DefinitionId> {
+        let all = self.each_definition();
+        let by_line = || sorted(all.map(|(id, own)| (own.position.line, id)));
+        on_lines(self.lookups.definitions_by_line.get_or_init(by_line), lines)
+    }
+
+    /// The expressions on some lines, in the order of their table.
+    pub fn expressions_on(&self, lines: RangeInclusive<u32>) -> Vec<ExpressionId> {
+        let all = self.each_expression();
+        let by_line = || sorted(all.map(|(id, own)| (own.position.line, id)));
+        on_lines(self.lookups.expressions_by_line.get_or_init(by_line), lines)
+    }
+
+    fn changes_of_enclosing(&self) -> Vec<(u32, Option<DefinitionId>)> {
+        let holders =
+            (self.each_definition()).filter(|(_, own)| own.kind != DefinitionKind::Namespace);
+        let edges = holders.flat_map(|(id, own)| {
+            [
+                (own.start_line, Some(id)),
+                (own.end_line.saturating_add(1), None),
+            ]
+        });
+        let mut open = BinaryHeap::new();
+        let mut changes = Vec::new();
+        for (line, starting) in sorted(edges) {
+            open.extend(starting.map(|id| (self[id].kind.is_callable(), id)));
+            while open.peek().is_some_and(|(_, id)| self[*id].end_line < line) {
+                open.pop();
+            }
+            changes.push((line, open.peek().map(|(_, id)| *id)));
+        }
+        changes
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort();
+    items
+}
+
+fn on_lines<Id: Copy + Ord>(by_line: &[(u32, Id)], lines: RangeInclusive<u32>) -> Vec<Id> {
+    let first = by_line.partition_point(|(line, _)| line < lines.start());
+    let within = (by_line[first..].iter()).take_while(|(line, _)| lines.contains(line));
+    sorted(within.map(|(_, id)| *id))
+}
