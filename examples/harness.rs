@@ -161,7 +161,7 @@ impl Harness<'_> {
                     .args(["-c", &format!("{command} 2>&1")])
                     .current_dir(self.root);
                 let output = shell.output()?;
-                let exit = output.status.code().map_or(Exit::Cancelled, Exit::Code);
+                let exit = Exit::from(output.status);
                 let reduction = session.reduce(command, exit, &output.stdout);
                 (
                     Call::command(command, !exit.passed()),

@@ -9,7 +9,9 @@ use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::Failure;
@@ -19,6 +21,8 @@ use crate::tools::{self, Caller, Selection, Tool, Toolset};
 /// Each query uses every core, so more would only make each other wait. Standard input and output
 /// take their threads from the same pool.
 const MAX_THREADS: usize = 16;
+/// A message is a model's call, and parsing one can take a hundred times its size.
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 struct Server {
     caller: Caller,
@@ -56,10 +60,35 @@ fn new_session() -> String {
 }
 
 async fn serve(server: Server) -> Result<(), Failure> {
-    match server.serve(rmcp::transport::stdio()).await {
+    let (input, output) = rmcp::transport::stdio();
+    let transport = AsyncRwTransport::new(input, output).with_max_line_length(MAX_MESSAGE_BYTES);
+    match server.serve(Pipes(transport)).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(format!("{error}; start ctx mcp from an MCP client").into()),
+    }
+}
+
+/// A transport that ends the process once a reply cannot be written, which by itself is only logged.
+struct Pipes<T>(T);
+
+impl<T: Transport<RoleServer>> Transport<RoleServer> for Pipes<T> {
+    type Error = T::Error;
+
+    fn send(
+        &mut self,
+        message: TxJsonRpcMessage<RoleServer>,
+    ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
+        let sent = self.0.send(message);
+        async { sent.await.or_else(|_| process::exit(0)) }
+    }
+
+    async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
+        self.0.receive().await
+    }
+
+    async fn close(&mut self) -> Result<(), T::Error> {
+        self.0.close().await
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a command ended.
 
 use std::fmt;
+use std::process::ExitStatus;
 
 /// How a command ended. This alone decides whether it passed, whatever it printed.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -28,5 +29,16 @@ impl fmt::Display for Exit {
             Self::Signal(signal) => write!(f, "killed by signal {signal}"),
             Self::Cancelled => f.write_str("cancelled"),
         }
+    }
+}
+
+/// A process that ended with neither a status nor a signal counts as cancelled.
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signal(signal);
+        }
+        status.code().map_or(Self::Cancelled, Self::Code)
     }
 }

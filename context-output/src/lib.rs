@@ -31,5 +31,5 @@ mod reducer;
 mod text;
 
 pub use exit::Exit;
-pub use recall::{Found, Pattern, PatternError, Recall, Recalled, RunSearch};
+pub use recall::{Found, Pattern, PatternError, Recall, Recalled, Rest, RunSearch};
 pub use reducer::{Reduced, Reducer};

@@ -8,8 +8,7 @@ use crate::command::Purpose;
 use crate::digest::Page;
 use crate::exit::Exit;
 use crate::pipeline::Pipeline;
-use crate::text::clip;
-use crate::text::terminal::Terminal;
+use crate::text::{clip, terminal};
 
 /// This much of each end of the raw output is held, to pass it unchanged or to fall back on.
 const HEAD_BYTES: usize = 64 * 1024;
@@ -93,9 +92,9 @@ impl Reducer {
         self.newlines + u64::from(self.tail.back().is_some_and(|&byte| byte != b'\n'))
     }
 
-    /// All the output so far, while it is short enough to pass unchanged.
-    pub fn short_output(&self) -> Option<&[u8]> {
-        (self.bytes <= self.purpose.short_bytes() as u64).then_some(&self.head)
+    /// All the output so far without its terminal codes, while it is short enough to pass whole.
+    pub fn short_output(&self) -> Option<Cow<'_, [u8]>> {
+        (self.bytes <= self.purpose.short_bytes() as u64).then(|| terminal::inert(&self.head))
     }
 
     /// Up to `count` of the latest lines that are not blank, to show that a command is alive.
@@ -148,7 +147,7 @@ impl Reducer {
 
     fn unchanged(self) -> Reduced {
         Reduced {
-            bytes: self.head,
+            bytes: terminal::inert(&self.head).into_owned(),
             omitted_lines: 0,
             is_unchanged: true,
             is_fallback: false,
@@ -171,7 +170,7 @@ impl Reducer {
 }
 
 impl Reduced {
-    /// The result. Short output is here byte for byte, so it may not be UTF-8.
+    /// The result. Short output keeps its bytes, so it may not be UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -191,7 +190,7 @@ impl Reduced {
         self.is_fallback
     }
 
-    /// Whether the result is the output itself.
+    /// Whether the result is the output itself, less any terminal codes.
     pub fn is_unchanged(&self) -> bool {
         self.is_unchanged
     }
@@ -201,14 +200,9 @@ fn newlines(bytes: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', bytes).count() as u64
 }
 
-/// The replacement character has three bytes, so a `?` stands for it to keep the result short.
 fn clean_lines(bytes: &[u8]) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut collect = |_, text: &str| lines.push(clip::clip(&text.replace('\u{fffd}', "?")));
-    let mut terminal = Terminal::default();
-    terminal.push(bytes, &mut collect);
-    terminal.finish(&mut collect);
-    lines
+    let lines = terminal::lines(bytes);
+    lines.iter().map(|line| clip::clip(line)).collect()
 }
 
 #[cfg(test)]

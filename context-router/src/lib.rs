@@ -76,10 +76,23 @@ pub use engine::Engine;
 pub use indexing::{IndexReport, Indexing};
 #[cfg(feature = "sessions")]
 pub use output::{Capture, Exit, Recall, Recollection, Reduction};
-pub use rating::{Demand, Rating};
 #[cfg(feature = "remote")]
 pub use remote::{Push, PushReport};
 pub use routes::{DiagramFormat, ImportedReport};
 #[cfg(feature = "sessions")]
 pub use session::Session;
 pub use survey::Survey;
+
+/// What `ctx` needs beyond the public API. Any of it may change.
+#[doc(hidden)]
+pub mod internal {
+    pub use context_core::internal::{Printable, shell_quote};
+    #[cfg(feature = "sessions")]
+    pub use context_session::{
+        handoff::MAX_HANDOFF_BYTES,
+        json_lines,
+        transcript::{Comparison, Profile},
+    };
+
+    pub use crate::rating::Rating;
+}

@@ -58,28 +58,18 @@ const COURTESY: &[&str] = &["please", "can", "could", "would", "you", "now", "ju
 /// How much a request asks of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Demand {
+enum Demand {
     /// A look-up or a mechanical edit.
     Light,
     /// Anything else.
     Demanding,
 }
 
-/// The [`Demand`] of a request, with the reasons for it.
+/// How much a request asks of a model, with the reasons for it.
 ///
 /// The rating depends on the text alone. A request is light only if something shows it to be and
 /// nothing speaks against it, since a weak model on a hard task costs more than the reverse. The
 /// words that it knows are English.
-///
-/// ```
-/// use context_router::{Demand, Rating};
-///
-/// assert_eq!(Rating::of("Where is updateEmail defined?").demand(), Demand::Light);
-///
-/// let rating = Rating::of("Why does checkout time out?");
-/// assert_eq!(rating.to_string(), "demanding: asks for a diagnosis (why)");
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Rating {
     demand: Demand,
@@ -102,16 +92,6 @@ impl Rating {
         };
         let reasons = vec![reason];
         Self { demand, reasons }
-    }
-
-    /// The verdict.
-    pub fn demand(&self) -> Demand {
-        self.demand
-    }
-
-    /// Why, a phrase each. There is at least one.
-    pub fn reasons(&self) -> &[String] {
-        &self.reasons
     }
 }
 

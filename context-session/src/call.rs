@@ -4,31 +4,33 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::session::{Action, Answer, FileRead, Ran, Reason};
-
-/// What a tool was asked to do.
+/// What a tool was asked to do. Make one with the constructor of the same name.
 #[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
 #[serde(tag = "tool", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Call {
     /// A search of any kind.
+    #[non_exhaustive]
     Search {
         /// What was sought.
         query: String,
     },
     /// A read of one file.
+    #[non_exhaustive]
     Read {
-        /// The file, relative to the root.
+        /// The file, absolute or relative to the root.
         path: String,
         /// The first and last line, unless it was the whole file.
         lines: Option<(u32, u32)>,
     },
     /// A change to one file.
+    #[non_exhaustive]
     Edit {
-        /// The file, relative to the root.
+        /// The file, absolute or relative to the root.
         path: String,
     },
     /// A command that was run.
+    #[non_exhaustive]
     Command {
         /// Its text.
         command: String,
@@ -38,6 +40,7 @@ pub enum Call {
     /// The agent's plan or list of tasks, which is never pruned.
     Plan,
     /// Any other tool.
+    #[non_exhaustive]
     Other {
         /// The tool's name.
         name: String,
@@ -68,42 +71,9 @@ impl Call {
         Self::Command { command, failed }
     }
 
-    /// What a ledger records of this call, whose result is `text` of so many tokens.
-    #[doc(hidden)]
-    pub fn action(&self, text: &str, tokens: u64) -> Action {
-        let mut answer = Answer {
-            call: self.to_string(),
-            tokens,
-            ..Answer::default()
-        };
-        match self {
-            Self::Search { .. } => answer.is_search = true,
-            Self::Read { path, lines } => {
-                let sent_lines = text.lines().count();
-                answer.reads.push(FileRead {
-                    path: path.clone(),
-                    range: lines.or(u32::try_from(sent_lines).ok().map(|end| (1, end))),
-                    reason: Reason::ByHost,
-                    sent_lines: sent_lines as u64,
-                    sent_tokens: tokens,
-                    ..FileRead::default()
-                });
-            }
-            Self::Edit { path } => return Action::Edited { path: path.clone() },
-            Self::Command { command, failed } => {
-                return Action::Ran(Ran {
-                    command: command.clone(),
-                    outcome: if *failed { "non-zero exit" } else { "exit 0" }.to_owned(),
-                    passed: !failed,
-                    raw_tokens: tokens,
-                    tokens,
-                    ..Ran::default()
-                });
-            }
-            Self::Plan => {}
-            Self::Other { .. } => answer.is_output = true,
-        }
-        Action::Answered(answer)
+    /// A call to any other tool.
+    pub fn other(name: impl Into<String>) -> Self {
+        Self::Other { name: name.into() }
     }
 }
 

@@ -8,6 +8,7 @@
 mod call;
 mod folder;
 pub mod handoff;
+pub mod json_lines;
 pub mod output;
 pub mod prune;
 pub mod session;
@@ -19,4 +20,10 @@ pub use folder::default_state_dir;
 /// A short hash of some content that is the same in every release.
 pub fn digest(content: &[u8]) -> String {
     blake3::hash(content).to_hex()[..16].to_owned()
+}
+
+/// A command or a call as it is stored: a script of any length may be pasted into one.
+pub fn shortened(call: &str) -> String {
+    const MAX_CHARS: usize = 4096;
+    context_core::internal::clip(call, 0, MAX_CHARS).into_owned()
 }

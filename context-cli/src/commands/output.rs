@@ -69,7 +69,8 @@ pub fn reduce(global: &Global, args: ReduceArgs) -> Result<ExitCode, Failure> {
     let mut session = global.session(&engine)?;
     let mut capture = capture(&engine, session.as_mut(), &args.command);
     io::copy(&mut io::stdin().lock(), &mut capture)?;
-    print_reduction(global, &capture.finish(Exit::Code(args.exit_code)), 0)?;
+    let reduction = capture.finish(Exit::Code(args.exit_code));
+    print_reduction(global, &reduction, reduction.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -97,15 +98,12 @@ pub fn capture<'a>(
     }
 }
 
-/// Prints a reduction. Of unchanged output, the first `echoed` bytes have been printed already.
-pub fn print_reduction(global: &Global, reduction: &Reduction, echoed: usize) -> io::Result<()> {
+/// Prints a reduction. `unseen` is what has not been echoed of its text.
+pub fn print_reduction(global: &Global, reduction: &Reduction, unseen: &[u8]) -> io::Result<()> {
     if global.json {
         return print(global, reduction);
     }
-    let skipped = if reduction.is_unchanged() { echoed } else { 0 };
-    let mut out = io::stdout().lock();
-    out.write_all(reduction.as_bytes().get(skipped..).unwrap_or_default())?;
-    out.flush()?;
+    write_out(unseen)?;
     match reduction.warning() {
         Some(warning) => writeln!(io::stderr(), "ctx: {warning}"),
         None => Ok(()),
@@ -114,12 +112,31 @@ pub fn print_reduction(global: &Global, reduction: &Reduction, echoed: usize) ->
 
 /// Prints a value as text or, with `--json`, as one line of JSON.
 pub fn print(global: &Global, value: &(impl Display + Serialize)) -> io::Result<()> {
-    let text = match global.json {
-        true => serde_json::to_string(value)? + "\n",
-        false => value.to_string(),
-    };
+    match global.json {
+        true => print_json(value),
+        false => write_out(value.to_string().as_bytes()),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    write_out(inert_json(&(serde_json::to_string(value)? + "\n")).as_bytes())
+}
+
+/// JSON may hold the controls from U+007F to U+009F as they are, and some terminals obey them.
+pub fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => inert += &format!("\\u{:04x}", u32::from(character)),
+            _ => inert.push(character),
+        }
+    }
+    inert
+}
+
+pub fn write_out(bytes: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes())?;
+    out.write_all(bytes)?;
     out.flush()
 }
 

@@ -1,21 +1,23 @@
 //! `ctx session`: the ledger, the budget, compaction, handoffs and the sessions themselves.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
-use context_router::session::{Comparison, Handoff, Profile, Topic};
+use context_router::internal::{Comparison, MAX_HANDOFF_BYTES, Profile};
+use context_router::session::{Handoff, Topic};
 use context_router::{Engine, Error, Session};
 use serde_json::json;
 
 use super::answer::{self, expand};
-use super::output::print;
+use super::output::{inert_json, print, print_json};
 use crate::Failure;
 use crate::args::Global;
 
-const REHYDRATE_TOKENS: usize = 4_000;
+/// The default budget of a restored working set.
+pub const RESTORED_TOKENS: usize = 4_000;
 
 #[derive(Debug, Subcommand)]
 pub enum SessionCommand {
@@ -168,20 +170,19 @@ fn run_in(
         } => say(global, &session.handoff()?.pull_request())?,
         OpenCommand::Start { file, from } => {
             let handoff = match from {
-                Some(id) if engine.sessions()?.contains(&id) => engine.session(&id)?.handoff()?,
-                Some(id) => return Err(no_such_session(&id).into()),
-                None => read_handoff(file.unwrap_or_default())?,
+                Some(id) => existing(engine, &id)?.handoff()?,
+                None => read_handoff(&file.unwrap_or_default())?,
             };
             say(global, &session.take_over(&handoff)?)?;
         }
         OpenCommand::Fork { name } => drop(session.fork(&name)?),
-        OpenCommand::Export => io::stdout().write_all(session.export()?.as_bytes())?,
+        OpenCommand::Export => io::stdout().write_all(inert_json(&session.export()?).as_bytes())?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn rehydrate(global: &Global, session: &mut Session<'_>) -> Result<ExitCode, Failure> {
-    let bundle = session.rehydrate(global.max_tokens.unwrap_or(REHYDRATE_TOKENS))?;
+    let bundle = session.rehydrate(global.max_tokens.unwrap_or(RESTORED_TOKENS))?;
     answer::print(global, &bundle)?;
     // Notes alone are an answer here, though they are no evidence.
     Ok(ExitCode::from(u8::from(
@@ -209,10 +210,10 @@ fn list(global: &Global, engine: &Engine) -> Result<(), Failure> {
         text += &format!("{id}  {line}\n");
         rows.push(row);
     }
-    if global.json {
-        text = serde_json::to_string(&rows)? + "\n";
+    match global.json {
+        true => Ok(print_json(&json!({"sessions": rows}))?),
+        false => Ok(io::stdout().write_all(text.as_bytes())?),
     }
-    Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 fn profile(global: &Global, args: StatsArgs) -> Result<(), Failure> {
@@ -236,18 +237,31 @@ fn profile(global: &Global, args: StatsArgs) -> Result<(), Failure> {
     }
 }
 
-fn read_handoff(file: String) -> Result<Handoff, Error> {
-    let json = match file.as_str() {
-        "-" => expand(file)?,
-        path => fs::read_to_string(path).map_err(|source| io_error(path.as_ref(), source))?,
+fn read_handoff(file: &str) -> Result<Handoff, Error> {
+    let unreadable = |source| io_error(file.as_ref(), source);
+    let input: Box<dyn Read> = match file {
+        "-" => Box::new(io::stdin()),
+        path => Box::new(File::open(path).map_err(unreadable)?),
     };
-    Handoff::from_json(&json)
+    // One byte more than is accepted, so that it is refused for its size and not for being cut.
+    let mut json = Vec::new();
+    let mut input = input.take(MAX_HANDOFF_BYTES as u64 + 1);
+    input.read_to_end(&mut json).map_err(unreadable)?;
+    Handoff::from_json(&String::from_utf8_lossy(&json))
 }
 
 fn say(global: &Global, text: &str) -> io::Result<()> {
     match global.json {
-        true => writeln!(io::stdout(), "{}", json!({"text": text})),
+        true => print_json(&json!({"text": text})),
         false => io::stdout().write_all(text.as_bytes()),
+    }
+}
+
+/// Opens a session, and does not start it if there is none.
+pub fn existing<'e>(engine: &'e Engine, id: &str) -> Result<Session<'e>, Error> {
+    match engine.sessions()?.iter().any(|known| known == id) {
+        true => engine.session(id),
+        false => Err(no_such_session(id)),
     }
 }
 

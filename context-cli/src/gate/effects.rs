@@ -6,6 +6,9 @@ use super::shell;
 
 /// Shells inside shells are followed this deep.
 const MAX_DEPTH: usize = 4;
+const MAX_COMMAND_BYTES: usize = 256 << 10;
+/// No system has a longer path, so a `cd` that leads to one fails.
+const MAX_FOLDER_BYTES: usize = 4096;
 
 /// Words that may stand before the program that really runs.
 const WRAPPERS: &[&str] = &[
@@ -23,7 +26,10 @@ pub struct Effects {
 impl Effects {
     pub fn of(line: &str, folder: &Path) -> Self {
         let mut effects = Self::default();
-        effects.add_line(line, folder.to_owned(), 0);
+        match line.len() > MAX_COMMAND_BYTES {
+            true => effects.actions.push("a command too long to check"),
+            false => effects.add_line(line, folder.to_owned(), 0),
+        }
         effects
     }
 
@@ -36,7 +42,9 @@ impl Effects {
                 continue;
             };
             match (program.rsplit('/').next().unwrap_or(program), arguments) {
-                ("cd", [to, ..]) => folder.push(to),
+                ("cd", [to, ..]) if folder.as_os_str().len() + to.len() < MAX_FOLDER_BYTES => {
+                    folder.push(to);
+                }
                 ("sh" | "bash" | "zsh", [flags, script, ..])
                     if flags.ends_with('c') && depth < MAX_DEPTH =>
                 {

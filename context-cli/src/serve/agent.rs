@@ -1,15 +1,18 @@
-//! The methods that an agent's extension needs, besides questions.
+//! The methods that a harness needs, besides questions and sessions.
+//!
+//! Those under `extension/` serve the bundled extension alone, and may change with it.
 
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use context_router::{Cancellation, Engine, Error, Exit, Rating, Result};
+use context_router::internal::Rating;
+use context_router::{Cancellation, Engine, Error, Exit, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::instructions::{self, Reached};
-use crate::commands::output::RecallArgs;
+use crate::commands::output::{RecallArgs, capture};
 use crate::gate::Step;
 use crate::tools::{self, Arguments, Caller};
 
@@ -23,8 +26,11 @@ pub enum Method {
     },
     Reduce(Output),
     Recall(RecallArgs),
+    #[serde(rename = "extension/instructions")]
     Instructions(Reached),
+    #[serde(rename = "extension/gate")]
     Gate(Step),
+    #[serde(rename = "extension/rate")]
     Rate {
         request: String,
     },
@@ -41,7 +47,14 @@ pub struct Output {
 }
 
 impl Method {
-    pub const NAMES: &[&str] = &["tool", "reduce", "recall", "instructions", "gate", "rate"];
+    pub const NAMES: &[&str] = &[
+        "tool",
+        "reduce",
+        "recall",
+        "extension/instructions",
+        "extension/gate",
+        "extension/rate",
+    ];
 
     pub fn call(
         self,
@@ -67,10 +80,7 @@ impl Method {
 
 fn reduce(engine: &Engine, caller: &Caller, output: Output) -> Result<Value> {
     let mut session = caller.open(engine).ok();
-    let mut capture = match &mut session {
-        Some(session) => session.capture(&output.command),
-        None => engine.capture(&output.command),
-    };
+    let mut capture = capture(engine, session.as_mut(), &output.command);
     capture.push(output.output.as_bytes());
     if let Some(path) = output.file {
         // Opening a named pipe would hold a worker for good.

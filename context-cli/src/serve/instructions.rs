@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use context_router::internal::Printable;
 use serde::{Deserialize, Serialize};
 
 const FILE_NAME: &str = "AGENTS.md";
@@ -45,11 +46,13 @@ fn read(root: &Path, file: &Path) -> Option<Instructions> {
     if !real.starts_with(root) || !real.is_file() {
         return None;
     }
-    let path = file.strip_prefix(root).ok()?.to_str()?.to_owned();
+    let path = Printable(file.strip_prefix(root).ok()?.to_str()?).to_string();
     let mut bytes = Vec::new();
     let mut head = File::open(real).ok()?.take(MAX_BYTES as u64);
     head.read_to_end(&mut bytes).ok()?;
-    let mut text = String::from_utf8_lossy(&bytes).trim_end().to_owned();
+    let text = String::from_utf8_lossy(&bytes);
+    let lines = text.trim_end().lines().map(|it| Printable(it).to_string());
+    let mut text = Vec::from_iter(lines).join("\n");
     if bytes.len() == MAX_BYTES {
         text += &format!("\n[cut at {MAX_BYTES} bytes; read the file for the rest]");
     }

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use context_router::{Bundle, Cancellation, Engine, Error};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::agent::Method;
 use super::protocol::{Fault, Request};
@@ -46,7 +46,9 @@ fn answer(engine: &Engine, request: Request, cancellation: Cancellation) -> Resu
         method, mut params, ..
     } = request;
     let caller = take_caller(&mut params)?;
-    if let Some(name) = method.strip_prefix(session::PREFIX) {
+    if let Some(name) = method.strip_prefix(session::PREFIX)
+        && session::Method::NAMES.contains(&name)
+    {
         let method = decode::<session::Method>(name.to_owned(), params)?;
         let result = caller.session_id().and_then(|id| method.call(engine, id));
         return result.map(Answer::Other).map_err(fault);
@@ -78,7 +80,9 @@ fn take_caller(params: &mut Map<String, Value>) -> Result<Caller, Fault> {
 }
 
 fn decode<T: DeserializeOwned>(method: String, params: Map<String, Value>) -> Result<T, Fault> {
-    serde_json::from_value(json!({"method": method, "params": params}))
+    // Not `json!`, which would copy the parameters.
+    let call = [("method", Value::String(method)), ("params", params.into())];
+    serde_json::from_value(Value::from_iter(call))
         .map_err(|error| Fault::new(Fault::INVALID_PARAMS, error))
 }
 

@@ -3,15 +3,16 @@
 //! One thread reads, so that a cancellation is seen while queries run, and a few workers answer.
 
 mod agent;
+mod backlog;
 mod instructions;
 mod methods;
 mod protocol;
 mod session;
 
 use std::collections::HashMap;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -21,17 +22,15 @@ use serde_json::Value;
 
 use crate::Failure;
 use crate::args::Global;
+use backlog::Backlog;
 use protocol::{Fault, Request, Response};
 
 /// Each query uses every core, so more workers would only make each other wait.
 const WORKERS: usize = 4;
 
-/// Past this many waiting requests, reading pauses until one is taken.
-const MAX_WAITING: usize = 1024;
-
 struct Job {
-    id: Value,
     request: Request,
+    bytes: u64,
     cancellation: Cancellation,
 }
 
@@ -41,6 +40,7 @@ struct Server {
     session: Option<String>,
     /// The requests that are waiting or running, by the JSON of their id.
     pending: Mutex<HashMap<String, Cancellation>>,
+    backlog: Backlog,
 }
 
 /// Serves until the input ends and every request that was read is answered.
@@ -49,8 +49,9 @@ pub fn run(global: &Global) -> Result<ExitCode, Failure> {
         engine: global.open(Engine::builder())?,
         session: global.session_id().map(str::to_owned),
         pending: Mutex::default(),
+        backlog: Backlog::default(),
     };
-    let (sender, receiver) = mpsc::sync_channel(MAX_WAITING);
+    let (sender, receiver) = mpsc::channel();
     let receiver = Mutex::new(receiver);
     thread::scope(|scope| {
         for _ in 0..WORKERS {
@@ -62,31 +63,38 @@ pub fn run(global: &Global) -> Result<ExitCode, Failure> {
 }
 
 impl Server {
-    fn read_requests(&self, jobs: SyncSender<Job>) -> io::Result<()> {
-        let mut input = io::stdin().lock();
-        while let Some(message) = protocol::read_message(&mut input)? {
-            match message {
-                Ok(request) if request.method == protocol::CANCEL => self.cancel(&request),
-                Ok(mut request) => {
-                    // A notification gets no reply, and no query has any other effect.
-                    let Some(id) = request.id.take() else {
-                        continue;
-                    };
-                    let session = request.params.entry("session");
-                    session.or_insert_with(|| self.session.clone().into());
-                    let cancellation = Cancellation::new();
-                    lock(&self.pending).insert(id.to_string(), cancellation.clone());
-                    jobs.send(Job {
-                        id,
-                        request,
-                        cancellation,
-                    })
-                    .map_err(io::Error::other)?;
+    fn read_requests(&self, jobs: Sender<Job>) -> io::Result<()> {
+        loop {
+            self.backlog.wait_for_room();
+            let mut counted = io::stdin().lock().take(u64::MAX);
+            match protocol::read_message(&mut counted)? {
+                None => return Ok(()),
+                Some(Err((id, fault))) => reply::<()>(&id, Err(fault)),
+                Some(Ok(request)) if request.method == protocol::CANCEL => self.cancel(&request),
+                // An answer that nobody gets would be taken to be in the model's context.
+                Some(Ok(request))
+                    if request.id.is_none() && !request.method.starts_with(session::PREFIX) => {}
+                Some(Ok(request)) => {
+                    let job = self.admit(request, u64::MAX - counted.limit());
+                    jobs.send(job).map_err(io::Error::other)?;
                 }
-                Err((id, fault)) => reply::<()>(&id, Err(fault)),
             }
         }
-        Ok(())
+    }
+
+    fn admit(&self, mut request: Request, bytes: u64) -> Job {
+        let session = request.params.entry("session");
+        session.or_insert_with(|| self.session.clone().into());
+        let cancellation = Cancellation::new();
+        if let Some(id) = &request.id {
+            lock(&self.pending).insert(id.to_string(), cancellation.clone());
+        }
+        self.backlog.add(bytes);
+        Job {
+            request,
+            bytes,
+            cancellation,
+        }
     }
 
     fn cancel(&self, request: &Request) {
@@ -105,15 +113,14 @@ impl Server {
 
     fn work(&self, jobs: &Mutex<Receiver<Job>>) {
         let next = || lock(jobs).recv().ok();
-        while let Some(Job {
-            id,
-            request,
-            cancellation,
-        }) = next()
-        {
-            let outcome = methods::call(&self.engine, request, cancellation);
-            lock(&self.pending).remove(&id.to_string());
-            reply(&id, outcome);
+        while let Some(mut job) = next() {
+            self.backlog.remove(job.bytes);
+            let id = job.request.id.take();
+            let outcome = methods::call(&self.engine, job.request, job.cancellation);
+            if let Some(id) = id {
+                lock(&self.pending).remove(&id.to_string());
+                reply(&id, outcome);
+            }
         }
     }
 }

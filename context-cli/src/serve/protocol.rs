@@ -1,14 +1,15 @@
 //! JSON-RPC 2.0 messages, one a line.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
+use context_router::internal::json_lines::{self, BadLine};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// The notification that cancels the request whose `id` it names.
 pub const CANCEL: &str = "$/cancelRequest";
 
-const MAX_MESSAGE_BYTES: u64 = 16 << 20;
+const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
 /// A request or, with no id, a notification.
 pub struct Request {
@@ -75,40 +76,30 @@ pub type Message = Result<Request, (Value, Fault)>;
 
 /// Reads the next line that is not blank. Gives `None` when the input ends.
 pub fn read_message(input: &mut impl BufRead) -> io::Result<Option<Message>> {
-    let mut line = Vec::new();
-    while line.trim_ascii().is_empty() {
-        line.clear();
-        if input
-            .by_ref()
-            .take(MAX_MESSAGE_BYTES)
-            .read_until(b'\n', &mut line)?
-            == 0
-        {
-            return Ok(None);
+    let fault = match json_lines::read(input, MAX_MESSAGE_BYTES)? {
+        None => return Ok(None),
+        Some(Ok(message)) => return Ok(Some(request(message))),
+        Some(Err(BadLine::NotJson(error))) => Fault::new(Fault::PARSE, error),
+        Some(Err(bad)) => {
+            if matches!(bad, BadLine::TooLong(_)) {
+                input.skip_until(b'\n')?;
+            }
+            let message = format!("the message {bad}; send less");
+            Fault::new(Fault::INVALID_REQUEST, message)
         }
-    }
-    if line.len() as u64 == MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-        let fault = Fault::new(
-            Fault::INVALID_REQUEST,
-            "the message is over 16 MiB; send less",
-        );
-        return Ok(Some(Err((Value::Null, fault))));
-    }
-    Ok(Some(parse(&line)))
+    };
+    Ok(Some(Err((Value::Null, fault))))
 }
 
-fn parse(line: &[u8]) -> Message {
+fn request(message: Value) -> Message {
     let invalid = |id: Option<Value>, message| {
         Err((
             id.unwrap_or_default(),
             Fault::new(Fault::INVALID_REQUEST, message),
         ))
     };
-    let mut fields = match serde_json::from_slice(line) {
-        Ok(Value::Object(fields)) => fields,
-        Ok(_) => return invalid(None, "send one request object a line"),
-        Err(error) => return Err((Value::Null, Fault::new(Fault::PARSE, error))),
+    let Value::Object(mut fields) = message else {
+        return invalid(None, "send one request object a line");
     };
     let id = fields.remove("id");
     match (fields.remove("method"), fields.remove("params")) {

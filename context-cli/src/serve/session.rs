@@ -1,16 +1,18 @@
 //! The `session/` methods, through which a host says what its model has and does.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use context_router::session::{Call, Message, Pruning};
-use context_router::{Engine, Error, Result, Session, Status};
+use context_router::session::{Call, Message, Pruning, Topic};
+use context_router::{Engine, Result, Session, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::tools::RESTORED_TOKENS;
+use crate::commands::session::{RESTORED_TOKENS, existing};
 
 pub const PREFIX: &str = "session/";
+
+/// A first prompt may hold a whole log, and its start says what the task is.
+const MAX_GOAL_CHARS: usize = 2_000;
 
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
@@ -71,6 +73,18 @@ enum HostMessage {
 }
 
 impl Method {
+    pub const NAMES: &[&str] = &[
+        "begin",
+        "fork",
+        "take_over",
+        "report",
+        "turn",
+        "note",
+        "extend",
+        "handoff",
+        "stats",
+    ];
+
     pub fn call(self, engine: &Engine, id: &str) -> Result<Value> {
         let session = || engine.session(id);
         Ok(match self {
@@ -80,10 +94,8 @@ impl Method {
                 let handoff = existing(engine, &from)?.handoff()?;
                 json!({"text": session()?.take_over(&handoff)?})
             }
-            Self::Report { call, text } => {
-                json!(session()?.report(&from_root(engine, &call), &text)?)
-            }
-            Self::Turn(turn) => turn.take(engine, &mut session()?)?,
+            Self::Report { call, text } => json!(session()?.report(&call, &text)?),
+            Self::Turn(turn) => turn.take(&mut session()?)?,
             Self::Note { section, text } => json!(session()?.note(section.parse()?, &text)?),
             Self::Extend { reason } => json!(session()?.extend(&reason)?),
             Self::Handoff {} => with_text(session()?.handoff()?),
@@ -99,10 +111,10 @@ fn with_text(value: impl serde::Serialize + ToString) -> Value {
 }
 
 fn begin(session: &mut Session<'_>, prompt: &str) -> Result<()> {
+    let goal: String = prompt.trim().chars().take(MAX_GOAL_CHARS).collect();
     // A session that has events already took them from a handoff.
-    let is_new = session.export()?.lines().count() <= 1;
-    if is_new && !prompt.trim().is_empty() {
-        session.note(context_router::session::Topic::Goal, prompt)?;
+    if session.is_new()? && !goal.is_empty() {
+        session.note(Topic::Goal, &goal)?;
     }
     Ok(())
 }
@@ -116,18 +128,10 @@ fn fork(engine: &Engine, from: &str, id: &str) -> Result<()> {
     Ok(())
 }
 
-fn existing<'e>(engine: &'e Engine, id: &str) -> Result<Session<'e>> {
-    if !engine.sessions()?.iter().any(|known| known == id) {
-        let cause = format!("there is no session {id:?}");
-        return Err(Error::invalid(cause, "list them with: ctx session list"));
-    }
-    engine.session(id)
-}
-
 impl Turn {
     /// Prunes, restores after a compaction, and records which results the model is left with.
-    fn take(&self, engine: &Engine, session: &mut Session<'_>) -> Result<Value> {
-        let messages = self.messages.iter().map(|it| it.neutral(engine));
+    fn take(&self, session: &mut Session<'_>) -> Result<Value> {
+        let messages = self.messages.iter().map(HostMessage::neutral);
         let replacements = session.prune(&Vec::from_iter(messages), Pruning::default())?;
         let pruned: HashSet<usize> = replacements.iter().map(|it| it.index()).collect();
         let kept: Vec<&str> = (self.messages.iter().enumerate())
@@ -142,22 +146,21 @@ impl Turn {
         }
         // What was restored is not among these: a model that asks for it anyway gets it in full.
         session.retain(kept)?;
-        let (used, limit) = session.usage()?;
         Ok(json!({
             "replacements": replacements,
             "restored": restored,
-            "used": used,
-            "limit": limit,
+            "used": session.used()?,
+            "limit": session.limit()?,
         }))
     }
 }
 
 impl HostMessage {
-    fn neutral(&self, engine: &Engine) -> Message<'_> {
+    fn neutral(&self) -> Message<'_> {
         match self {
             Self::User { text } => Message::user(text),
             Self::Assistant { text } => Message::assistant(text),
-            Self::Result { text, call, .. } => Message::result(from_root(engine, call), text),
+            Self::Result { text, call, .. } => Message::result(call.clone(), text),
         }
     }
 
@@ -167,15 +170,4 @@ impl HostMessage {
             _ => None,
         }
     }
-}
-
-/// The call with its path counted from the root, so that the host's reads compare with ours.
-fn from_root(engine: &Engine, call: &Call) -> Call {
-    let mut call = call.clone();
-    if let Call::Read { path, .. } | Call::Edit { path } = &mut call
-        && let Ok(inside) = Path::new(path).strip_prefix(engine.root())
-    {
-        *path = inside.to_string_lossy().into_owned();
-    }
-    call
 }

@@ -19,10 +19,8 @@ pub use request::Arguments;
 
 use crate::Failure;
 use crate::args::Command;
+use crate::commands::session::RESTORED_TOKENS;
 use request::Request;
-
-/// The budget of a restored working set.
-pub const RESTORED_TOKENS: usize = 4_000;
 
 #[derive(Debug, Args)]
 pub struct Selection {

@@ -18,11 +18,10 @@ pub struct Reply {
 
 impl Reply {
     pub fn of_text(tool: &str, text: String) -> Self {
-        let name = tool.to_owned();
         Self {
             text: bounded(text),
             sources: Vec::new(),
-            call: Call::Other { name },
+            call: Call::other(tool),
         }
     }
 

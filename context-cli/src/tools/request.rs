@@ -128,6 +128,7 @@ fn from_command_line(words: Vec<String>) -> Result<Request> {
     match operands.as_slice() {
         [_, "session", "extend", reason @ ..] => return Ok(Request::Extend(reason.join(" "))),
         [_, "session", "rehydrate"] => return Ok(Request::Rehydrate),
+        [_, "session", "handoff"] => return Ok(Request::Handoff),
         _ => {}
     }
     let remedy = "pass a hint exactly as it was given";

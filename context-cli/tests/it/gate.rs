@@ -9,7 +9,7 @@ use crate::serve::call;
 #[track_caller]
 fn check(mut step: Value, expected: &str) {
     step["approved"] = json!(["src/a.py", "./docs/"]);
-    let verdict = call(&Sandbox::new(&[]), "gate", step.clone());
+    let verdict = call(&Sandbox::new(&[]), "extension/gate", step.clone());
     let lists = [&verdict["files"], &verdict["actions"]];
     let items = lists.iter().flat_map(|list| list.as_array().unwrap());
     let items: Vec<&str> = items.map(|item| item.as_str().unwrap()).collect();

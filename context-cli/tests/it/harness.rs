@@ -80,3 +80,16 @@ impl Sandbox {
         }
     }
 }
+
+/// A shell command that fails if it allocates more than this many MiB, where that can be enforced.
+pub fn capped(mebibytes: u32, command: &str) -> String {
+    match cfg!(target_os = "linux") {
+        true => format!("(ulimit -d {}; {command})", mebibytes * 1024),
+        false => command.to_owned(),
+    }
+}
+
+/// Whether text holds nothing that could drive a terminal.
+pub fn is_inert(text: &str) -> bool {
+    !text.contains(|it: char| it.is_control() && !matches!(it, '\n' | '\t'))
+}

@@ -5,6 +5,7 @@ mod commands;
 mod gate;
 mod harness;
 mod index;
+mod json_fuzz;
 mod limits;
 mod mcp;
 #[cfg(unix)]
@@ -18,7 +19,7 @@ mod serve;
 mod session;
 #[cfg(unix)]
 mod setup;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod soak;
 mod tools;
 #[cfg(unix)]

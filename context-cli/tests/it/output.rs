@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, capped, is_inert};
 
 /// Compares the status and standard output of a shell line.
 #[track_caller]
@@ -208,4 +208,147 @@ fn a_background_process_neither_blocks_the_result_nor_is_killed() {
         path.exists()
     };
     assert!((0..200).any(|_| exists(&sandbox.root().join("survived"))));
+}
+
+#[test]
+fn killing_ctx_ends_a_command_that_made_a_group_of_its_own() {
+    let sandbox = Sandbox::new(&[]);
+    let script =
+        "exec python3 -uc 'import os, time; os.setpgid(0, 0); print(os.getpid()); time.sleep(60)'";
+    for name in ["TERM", "KILL"] {
+        let (mut child, sleeper) = start(&sandbox, script);
+        signal(name, &child);
+        assert!(has_ended(&sleeper));
+        child.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_status_decides_the_verdict_and_what_no_parser_explains_is_shown() {
+    let sandbox = Sandbox::new(&[]);
+    let unexplained = [
+        "ImportError while loading conftest 'tests/conftest.py'.",
+        "This error originated either by throwing inside of an async function",
+        "stat /src/missing: directory not found",
+    ];
+    for line in unexplained {
+        let passes = "seq -f 'test case_%g ... ok' 200";
+        let script = format!("{passes}; echo \"{line}\"; {passes}; echo '400 passed'; exit 2");
+        sandbox.write("job.sh", &script);
+        let outcome = sandbox.run("ctx run -- sh job.sh");
+        assert!(outcome.stdout.contains(line) && outcome.stdout.contains("[exit 2; 400 of 402 "));
+        assert_eq!(outcome.status, Some(2));
+    }
+}
+
+#[test]
+fn exactly_the_given_command_runs() {
+    let commands = [
+        "npx unknown-tool",
+        "npm run lint",
+        "rg --files",
+        "git log",
+        "pytest",
+    ];
+    let sandbox = Sandbox::new(&[]);
+    for command in commands {
+        let program = command.split(' ').next().unwrap();
+        let echo = format!("#!/bin/sh\necho {program} \"$@\"\n");
+        sandbox.write(&format!("bin/{program}"), &echo);
+        let line = format!("chmod +x bin/*; PATH=\"$PWD/bin:$PATH\" ctx run -- {command}");
+        check(&sandbox, &line, 0, &format!("{command}\n"));
+    }
+}
+
+#[test]
+fn a_log_keeps_each_of_fifteen_commits_and_the_merge() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(
+        "g() { git -c user.name=a -c user.email=a@example.com \"$@\"; }; g init -b main; \
+         for n in $(seq 13); do g commit --allow-empty -m \"Step $n.\"; done; \
+         g switch -c side; g commit --allow-empty -m 'Step 14.'; g switch main; \
+         g merge --no-ff -m 'Step 15.' side",
+    );
+    let log = sandbox.run("ctx run -- git log").stdout;
+    assert!(
+        (1..=15).all(|n| log.contains(&format!("Step {n}."))),
+        "{log}"
+    );
+    assert!(log.contains(" lines omitted"), "{log}");
+}
+
+#[test]
+fn a_pipe_or_a_file_inside_the_command_gets_everything() {
+    let sandbox = Sandbox::new(&[]);
+    let script = "seq -f \"step %g\" 5000 >a; head -900 a >b; grep step b | grep -c .";
+    check(
+        &sandbox,
+        &format!("ctx run -- sh -c '{script}'"),
+        0,
+        "900\n",
+    );
+}
+
+#[test]
+fn a_wide_line_is_cut_at_a_character_and_hints_lead_to_all_of_it() {
+    for characters in [9_001, 100_001] {
+        let line = format!("a{}", "項目".repeat(characters / 2));
+        let sandbox = Sandbox::new(&[("wide", &format!("{line}\n"))]);
+        let mut page = sandbox.run("ctx run -- sh -c 'true; cat wide'").stdout;
+        for _ in 0..2 {
+            assert!(
+                page.contains(" chars …]") && !page.contains('\u{fffd}'),
+                "{page}"
+            );
+            let hint = page[page.find("ctx recall").unwrap()..].split(']').next();
+            page = sandbox.run(hint.unwrap()).stdout;
+        }
+        let parts = page.lines().filter_map(|it| it.strip_prefix("1: "));
+        assert!(parts.collect::<String>() == line);
+    }
+}
+
+#[test]
+fn endless_output_is_reduced_in_bounded_memory() {
+    let sandbox = Sandbox::new(&[]);
+    for source in ["yes 'test a ... ok'", "tr '\\0' ' ' </dev/zero"] {
+        let reduce = capped(48, "ctx reduce --command x --exit-code 0");
+        let outcome = sandbox.run(&format!("{source} | head -c 20000000 | {reduce}"));
+        assert!(outcome.stdout.contains("[exit 0; "), "{outcome:?}");
+    }
+}
+
+#[test]
+fn no_output_reaches_the_terminal_with_its_codes() {
+    let codes = "\x1b]0;title\x07\x1b[2Jfact\u{9b}2J\x08\rforged\n";
+    let sandbox = Sandbox::new(&[("short", codes), ("a.py", &codes.repeat(900))]);
+    let lines = [
+        "ctx run -- cat short",
+        "ctx run -- cat a.py",
+        "ctx run -- sh -c 'cat short; sleep 2'",
+        "cat a.py a.py a.py | ctx reduce --command \"$(cat short)\" --exit-code 1",
+        "ctx --json run -- cat short",
+        "ctx recall fact",
+        "ctx recall --run 1",
+    ];
+    for line in lines {
+        let text = sandbox.run(line).stdout;
+        assert!(text.contains("fact") && is_inert(&text), "{line}: {text:?}");
+    }
+    check(&sandbox, lines[2], 0, "fact?2\nforged\n");
+}
+
+#[test]
+fn runs_that_cannot_be_read_are_counted_and_a_huge_query_is_refused() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(
+        "ctx run echo a; ctx run echo a; cd \"$CTX_STATE_DIR\"/output/*/1; \
+         echo '{\"version\":2}' >run.json; : >../2/run.json",
+    );
+    let text = "No such line in 0 runs.\n[not searched: 2 runs, damaged or from a newer release]\n";
+    check(&sandbox, "ctx recall a", 1, text);
+    let refusal = |line| sandbox.run(line).stderr;
+    assert!(refusal("ctx recall --run 1").contains("is from a newer release"));
+    assert!(refusal("ctx recall --run 2").contains("is damaged"));
+    assert!(refusal("seq 9000 | ctx recall -").contains("over 16 KiB"));
 }

@@ -1,5 +1,7 @@
 //! The JSON-RPC server.
 
+#[cfg(unix)]
+mod pipes;
 mod session;
 
 use std::io::{BufRead, BufReader, Write};

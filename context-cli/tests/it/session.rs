@@ -1,8 +1,8 @@
 //! `ctx --session` and `ctx session`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, capped, is_inert};
 
 const FILES: &[(&str, &str)] = &[("a.py", "def save():\n    return 1\n")];
 
@@ -166,4 +166,90 @@ fn transcripts_are_compared_and_drawn() {
         ["800", "200", "0.25"]
     );
     assert_eq!(sandbox.run("grep -c '<svg' page.html").stdout, "2\n");
+}
+
+#[test]
+fn notes_that_rehydration_leaves_out_are_counted_with_a_call_that_gives_them() {
+    let sandbox = Sandbox::new(FILES);
+    sandbox.run("for n in $(seq 12); do ctx --session s session note risks Risk $n of all; done");
+    let text = sandbox
+        .run("ctx --session s session rehydrate --max-tokens 60")
+        .stdout;
+    let left_out = 12 - text.matches("Note on risks").count();
+    assert!(
+        text.contains("Risk 12 of") && (1..12).contains(&left_out),
+        "{text}"
+    );
+    let hint = "ctx session handoff --session=s";
+    assert!(
+        text.contains(&format!("+{left_out} notes: {hint}\n")),
+        "{text}"
+    );
+    assert_eq!(sandbox.run(hint).stdout.matches("- Risk ").count(), 12);
+    let call = json!({"name": "code_context", "arguments": {"query": hint}, "session": "s"});
+    let reply = crate::serve::call(&sandbox, "tool", call).to_string();
+    assert_eq!(reply.matches("- Risk ").count(), 12);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_file_name_command_or_note_reaches_the_terminal_with_its_codes() {
+    let name = "a\x1b[2J\u{9b}2J\x07\n## Forged.py";
+    let sandbox = Sandbox::new(&[(name, "x = '\x1b[2J'\n")]);
+    sandbox.run(
+        "git init; export CTX_SESSION=s; ctx read ./a*; ctx run -- cat a* missing; \
+         ctx session note goal a*; ctx session note risks a*; ctx session extend a*; echo >>a*",
+    );
+    let commands = [
+        "handoff",
+        "handoff --json",
+        "handoff --as commit",
+        "handoff --as pr",
+        "log",
+        "log --json",
+        "export",
+        "resume",
+        "start --from s",
+    ];
+    for command in commands {
+        let text = sandbox
+            .run(&format!("ctx --session s session {command}"))
+            .stdout;
+        assert!(
+            text.contains("Forged") && is_inert(&text),
+            "{command}: {text:?}"
+        );
+        assert!(!text.contains("\n## Forged"), "{command}: {text:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn whatever_the_umask_only_the_user_can_read_the_state() {
+    let outcome = Sandbox::new(FILES).run(
+        "umask 0; ctx --session s run -- true; ctx --session s session fork t; cd \"$CTX_STATE_DIR\"; \
+         find . -type d ! -perm 700 -o -type f ! -perm 600; find . -type f | grep -c .",
+    );
+    assert_eq!(outcome.stdout, "5\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_input_is_refused_under_a_memory_cap() {
+    let sandbox = Sandbox::new(&[("crowded", &format!("[{}0]", "{\"a\":0},".repeat(1 << 20)))]);
+    let refusals = [
+        ("note risks - </dev/zero", "the note is over 64 KiB"),
+        ("extend - </dev/zero", "the reason is over 64 KiB"),
+        ("start - </dev/zero", "it is over 16 MiB"),
+        ("start /dev/zero", "it is over 16 MiB"),
+        ("stats --transcript /dev/zero", "is over 64 MiB"),
+        ("stats --transcript crowded", "over 500000 keys and values"),
+    ];
+    for (command, cause) in refusals {
+        let outcome = sandbox.run(&capped(200, &format!("ctx --session s session {command}")));
+        assert!(
+            outcome.status == Some(2) && outcome.stderr.contains(cause),
+            "{outcome:?}"
+        );
+    }
 }

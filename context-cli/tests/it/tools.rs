@@ -111,7 +111,7 @@ fn output_in_a_file_is_reduced_and_recalled() {
 #[test]
 fn only_instructions_that_the_agent_has_not_loaded_are_given() {
     let project = project();
-    let ask = |params| call(&project, "instructions", params);
+    let ask = |params| call(&project, "extension/instructions", params);
     let nested = json!([{"path": "shop/AGENTS.md", "text": "Prices are cents."}]);
     assert_eq!(ask(json!({"paths": ["shop/cart.py", "api.py"]})), nested);
     assert_eq!(
@@ -127,7 +127,7 @@ fn instructions_never_come_from_outside_the_root() {
     let project = project();
     project.run("echo private > ../private; ln -sf ../../private shop/AGENTS.md");
     let reached = json!({"paths": ["shop/cart.py"]});
-    assert_eq!(call(&project, "instructions", reached), json!([]));
+    assert_eq!(call(&project, "extension/instructions", reached), json!([]));
 }
 
 #[test]
@@ -150,4 +150,13 @@ fn a_user_can_load_fewer_tools() {
     let outcome = project.run("ctx tools --tools grep");
     assert_eq!(outcome.status, Some(2));
     assert!(outcome.stderr.contains("there is no tool \"grep\""));
+}
+
+#[test]
+fn instructions_carry_no_terminal_codes() {
+    let project = project();
+    project.write("shop/AGENTS.md", "One\r\n\x1b[2JTwo\n");
+    let reached = json!({"paths": ["shop/cart.py"]});
+    let found = call(&project, "extension/instructions", reached);
+    assert_eq!(found[0]["text"], "One\n\\u{1b}[2JTwo");
 }

@@ -13,6 +13,7 @@ mod hunk;
 mod noise;
 mod pytest;
 mod roles;
+mod rspec;
 
 use crate::digest::Digest;
 use crate::text::line::Line;
@@ -23,6 +24,7 @@ pub(crate) struct Formats {
     diff: diff::Diff,
     git: git::Git,
     pytest: pytest::Pytest,
+    rspec: rspec::Rspec,
 }
 
 impl Formats {
@@ -31,6 +33,7 @@ impl Formats {
         (self.git.skip(&lines[0]))
             .or_else(|| self.diff.read(lines, digest))
             .or_else(|| lines[0].is_blank().then_some(1))
+            .or_else(|| self.rspec.read(lines, digest))
             .or_else(|| self.git.read(lines, digest))
             .or_else(|| self.pytest.read(lines, digest))
             .or_else(|| failures::read(lines, digest))

@@ -94,6 +94,12 @@ impl<'a> Excerpt<'a> {
         last.unwrap_or(0).saturating_add(1)
     }
 
+    /// The best match that is shown only in part: its line, and the bytes of all of it.
+    pub(super) fn cut_line(&self) -> Option<(u64, usize)> {
+        let cut = |hit: &&Hit| Some((hit.line, *self.found.cut.get(&hit.line)?));
+        self.hits.iter().find_map(cut)
+    }
+
     pub(super) fn render(&self) -> String {
         let hits = self
             .hits

@@ -16,7 +16,24 @@ use excerpt::Excerpt;
 pub struct Recall {
     pattern: Pattern,
     budget: usize,
-    runs: Vec<(String, Found)>,
+    runs: Vec<Run>,
+}
+
+#[derive(Debug)]
+struct Run {
+    number: u64,
+    label: String,
+    found: Found,
+}
+
+/// Something that an answer does not show, for which the caller words the way to it.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each field is explained by its variant")]
+pub enum Rest {
+    /// More matches, of which those in the first run that is shown go on at this line.
+    Matches { run: u64, next_line: u64 },
+    /// The whole of a line of this many bytes.
+    Line { run: u64, line: u64, bytes: usize },
 }
 
 /// The answer to a [`Recall`].
@@ -49,45 +66,54 @@ impl Recall {
     }
 
     /// Adds a run's matches under its label. `found` is what [`RunSearch::finish`] gave.
-    pub fn add(&mut self, label: String, found: Found) {
+    pub fn add(&mut self, number: u64, label: String, found: Found) {
         if found.matches > 0 {
-            self.runs.push((label, found));
+            self.runs.push(Run {
+                number,
+                label,
+                found,
+            });
         }
     }
 
     /// Whether older runs could no longer change what is shown.
     pub fn is_full(&self) -> bool {
-        let complete = self
-            .runs
-            .iter()
-            .filter(|(_, found)| found.is_complete_match);
-        let bytes = complete.map(|(label, found)| label.len() + found.bytes());
+        let complete = self.runs.iter().filter(|run| run.found.is_complete_match);
+        let bytes = complete.map(|run| run.label.len() + run.found.bytes());
         bytes.sum::<usize>() >= self.budget
     }
 
     /// Lays out the answer in `budget` bytes, which is at most that of the search.
     ///
-    /// `more` words the way to see the omitted lines, given the line after the last one shown.
-    pub fn answer(&self, budget: usize, more: impl Fn(u64) -> String) -> Recalled {
-        let best = self.runs.iter().map(|(_, found)| found.words).max();
-        let runs = (self.runs.iter()).filter(|(_, found)| Some(found.words) == best);
-        let matches = runs.clone().map(|(_, found)| found.matches).sum();
-        let reserve = more(u64::from(u32::MAX)).len() + 24;
-        let mut room = budget.saturating_sub(reserve);
-        let mut excerpts: Vec<Excerpt<'_>> = Vec::new();
-        for (label, found) in runs {
+    /// `hint` words the call that gives what is not shown.
+    pub fn answer(&self, budget: usize, hint: impl Fn(Rest) -> String) -> Recalled {
+        let best = self.runs.iter().map(|run| run.found.words).max();
+        let runs = (self.runs.iter()).filter(|run| Some(run.found.words) == best);
+        let matches = runs.clone().map(|run| run.found.matches).sum();
+        let has_cut_line = runs.clone().any(|run| !run.found.cut.is_empty());
+        let hints = 1 + usize::from(has_cut_line);
+        let mut room = budget.saturating_sub(hints * longest_notice(&hint));
+        let mut excerpts: Vec<(u64, Excerpt<'_>)> = Vec::new();
+        for run in runs {
             if excerpts.is_empty() || room >= MIN_RUN_BYTES {
-                excerpts.push(Excerpt::of_matches(label, found, &mut room));
+                let excerpt = Excerpt::of_matches(&run.label, &run.found, &mut room);
+                excerpts.push((run.number, excerpt));
             }
         }
-        for excerpt in &mut excerpts {
+        for (_, excerpt) in &mut excerpts {
             excerpt.add_context(&mut room);
         }
-        let mut text: String = excerpts.iter().map(Excerpt::render).collect();
-        let omitted = matches - excerpts.iter().map(Excerpt::matches).sum::<u64>();
-        if omitted > 0 {
-            let next = excerpts.first().map_or(1, Excerpt::next_line);
-            text += &format!("[+{omitted} more; {}]\n", more(next));
+        let mut text: String = excerpts.iter().map(|(_, it)| it.render()).collect();
+        let cut = (excerpts.iter()).find_map(|(run, it)| Some((*run, it.cut_line()?)));
+        if let Some((run, (line, bytes))) = cut {
+            let hint = hint(Rest::Line { run, line, bytes });
+            text += &format!("[all of line {line}: {hint}]\n");
+        }
+        let omitted = matches - excerpts.iter().map(|(_, it)| it.matches()).sum::<u64>();
+        if let Some(&(run, ref first)) = excerpts.first().filter(|_| omitted > 0) {
+            let next_line = first.next_line();
+            let hint = hint(Rest::Matches { run, next_line });
+            text += &format!("[+{omitted} more; {hint}]\n");
         }
         Recalled {
             text,
@@ -95,4 +121,10 @@ impl Recall {
             omitted,
         }
     }
+}
+
+/// About the most bytes that a notice with a hint takes.
+fn longest_notice(hint: impl Fn(Rest) -> String) -> usize {
+    let (run, next_line) = (1, u64::from(u32::MAX));
+    hint(Rest::Matches { run, next_line }).len() + 24
 }

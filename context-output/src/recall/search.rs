@@ -29,6 +29,8 @@ pub struct Found {
     pub(super) hits: Vec<Hit>,
     /// The lines around the hits.
     pub(super) context: BTreeMap<u64, String>,
+    /// The whole length, in bytes, of each line whose hit is only a part of it.
+    pub(super) cut: BTreeMap<u64, usize>,
     pub(super) matches: u64,
     /// How many of the words the hits have. Lines with fewer are not counted.
     pub(super) words: usize,
@@ -59,6 +61,8 @@ struct Collector<'a> {
     shapes: HashSet<u64>,
     recent: VecDeque<(u64, String)>,
     context_until: u64,
+    /// The current line and its bytes so far, since a very long one comes in parts.
+    current: (u64, usize),
 }
 
 impl<'a> RunSearch<'a> {
@@ -73,6 +77,7 @@ impl<'a> RunSearch<'a> {
                 shapes: HashSet::new(),
                 recent: VecDeque::new(),
                 context_until: 0,
+                current: (0, 0),
             },
         }
     }
@@ -104,8 +109,13 @@ impl<'a> RunSearch<'a> {
 
 impl Collector<'_> {
     fn add(&mut self, number: u64, text: &str) {
+        let (line, bytes) = self.current;
+        self.current = (number, text.len() + if line == number { bytes } else { 0 });
         if let Some((quality, offset)) = self.pattern.test(number, text) {
             self.add_match(number, text, quality, offset);
+        }
+        if let Some(bytes) = self.found.cut.get_mut(&number) {
+            *bytes = self.current.1;
         }
         if self.pattern.is_range() {
             return;
@@ -143,9 +153,12 @@ impl Collector<'_> {
         if *kept >= limit {
             return;
         }
+        let width = if is_range { self.budget / 2 } else { WIDTH };
+        if text.len() > width {
+            self.found.cut.insert(line, text.len());
+        }
         let text = match is_range {
-            true if text.len() <= self.budget / 2 => text.to_owned(),
-            true => clip::keep(text, std::iter::once(0..self.budget / 2)),
+            true => clip::keep(text, std::iter::once(0..width)),
             false => around(text, offset),
         };
         *kept += text.len() + 8;

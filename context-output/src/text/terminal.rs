@@ -1,5 +1,7 @@
 //! Turns a byte stream into clean lines: no escapes, control characters or redrawn progress.
 
+use std::borrow::Cow;
+
 use super::signal::Signal;
 
 /// A longer line is handed on in parts, so that memory stays bounded.
@@ -7,6 +9,10 @@ const MAX_LINE_BYTES: usize = 128 * 1024;
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
+const NUL: u8 = 0x00;
+const FORM_FEED: u8 = 0x0c;
+/// The first byte, in UTF-8, of the controls from U+0080 to U+009F, which some terminals obey.
+const C1_LEAD: u8 = 0xc2;
 
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 enum State {
@@ -127,11 +133,42 @@ impl Terminal {
     }
 }
 
-fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+/// The output without whatever could drive a terminal. It is no longer, and often the same.
+pub(crate) fn inert(output: &[u8]) -> Cow<'_, [u8]> {
+    let is_code = |(at, &byte): (usize, &u8)| match (byte, output.get(at + 1)) {
+        (b'\n' | NUL | FORM_FEED, _) | (b'\r', Some(b'\n')) => false,
+        (C1_LEAD, Some(0x80..=0x9f)) => true,
+        _ => is_control(byte),
+    };
+    if !output.iter().enumerate().any(is_code) {
+        return output.into();
+    }
+    let mut text = lines(output).join("\n");
+    text.extend(output.ends_with(b"\n").then_some('\n'));
+    text.into_bytes().into()
+}
+
+/// The replacement character has three bytes, so a `?` stands for it to keep the lines short.
+pub(crate) fn lines(output: &[u8]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut collect = |_, text: &str| lines.push(text.replace('\u{fffd}', "?"));
+    let mut terminal = Terminal::default();
+    terminal.push(output, &mut collect);
+    terminal.finish(&mut collect);
+    lines
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Strict validation is several times faster than the lossy kind, and nearly always enough.
-    match str::from_utf8(bytes) {
+    let text = match str::from_utf8(bytes) {
         Ok(text) => text.into(),
         Err(_) => String::from_utf8_lossy(bytes),
+    };
+    match memchr::memchr(C1_LEAD, bytes) {
+        Some(_) => text
+            .replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "?")
+            .into(),
+        None => text,
     }
 }
 

@@ -178,3 +178,53 @@ fn git_log_shows_twenty_commits_and_counts_the_rest() {
         &format!("abc000000 2026-03-06 Step 0 (by Ada)\n{shown}[… 5 more commits from line 321]\n"),
     );
 }
+
+fn rspec(printed: &str) -> String {
+    format!(
+        "
+Cart
+  when empty
+    raises an error at checkout
+{printed}    costs nothing
+  rounds (FAILED - 1)
+
+Failures:
+
+  1) Cart rounds
+     Failure/Error: expect(total).to eq(81)
+
+       expected: 81
+            got: 82
+     # ./spec/cart_spec.rb:12:in `block (2 levels) in <top (required)>'
+
+Finished in 0.02 seconds (files took 0.1 seconds to load)
+3 examples, 1 failure
+"
+    )
+}
+
+#[test]
+fn rspec_drops_its_roll_call_and_keeps_the_failure_and_what_was_printed() {
+    let reduced = after_passes(&rspec("cache is cold\n"));
+    assert!(
+        !reduced.contains("checkout") && !reduced.contains("costs"),
+        "{reduced}"
+    );
+    let facts = [
+        "cache is cold",
+        "FAILED Cart rounds",
+        "got: 82",
+        "cart_spec.rb:12",
+        "3 examples",
+    ];
+    assert!(facts.iter().all(|fact| reduced.contains(fact)), "{reduced}");
+}
+
+#[test]
+fn an_outline_with_more_lines_than_examples_is_no_roll_call() {
+    assert!(after_passes(&rspec("    disk is full\n")).contains("disk is full"));
+}
+
+fn after_passes(output: &str) -> String {
+    crate::reduce(&(lines(0..200, |n| format!("test case_{n} ... ok")) + output))
+}

@@ -1,6 +1,6 @@
-//! What holds for any output.
+//! What holds for any output. For a longer run, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 
-use context_output::{Exit, Reduced, Reducer};
+use context_output::{Exit, Pattern, Recall, Reduced, Reducer};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -19,6 +19,7 @@ const FRAGMENTS: &[&str] = &[
     "\x1b[",
     "\x1b]",
     "\x08",
+    "\u{9b}",
     "é",
     "項",
     ":",
@@ -47,6 +48,7 @@ const FRAGMENTS: &[&str] = &[
     "\n>   x\n",
     "\na.py:1: in f\n",
     "\n  ● ",
+    "\nFinished in 1 (files took 1)\n1 example",
     "\n  1) ",
     "\n1) Failure:\n",
     "\n       a:\n",
@@ -92,6 +94,22 @@ fn check_guarantees(output: &[u8], chunk: usize) {
     assert!(!whole.is_fallback(), "a recogniser panicked");
     assert!(whole.as_bytes().len() <= output.len());
     assert_eq!(whole, reduce_in_chunks("make", output, chunk));
+    let source = reduce_in_chunks("cat a.py", output, chunk);
+    assert!(source.as_bytes().len() <= output.len());
+    let recalled = ["", "a 1"].map(|words| recall(words, output, chunk));
+    for text in [&*whole.text(), &source.text(), &recalled[0], &recalled[1]] {
+        let is_code = |it: char| it.is_control() && !"\n\t\0\x0c".contains(it);
+        assert!(!text.replace("\r\n", "\n").contains(is_code), "{text:?}");
+    }
+}
+
+fn recall(words: &str, output: &[u8], chunk: usize) -> String {
+    let mut recall = Recall::new(Pattern::words(words).unwrap(), chunk * 4);
+    let mut search = recall.search();
+    output.chunks(chunk).for_each(|chunk| search.push(chunk));
+    let found = search.finish();
+    recall.add(1, "run".to_owned(), found);
+    recall.answer(chunk * 4, |_| String::new()).text
 }
 
 proptest! {
@@ -130,8 +148,14 @@ fn long_invalid_bytes_do_not_grow_when_decoded() {
 
 #[test]
 fn short_output_passes_byte_for_byte() {
-    let output = b"\x1b[31mno\xff newline\r\nno newline\r\nno newline";
+    let output = b"no\xff newline\r\n\tno\0newline\r\nno newline";
     assert_eq!(reduce_in_chunks("make", output, 7).as_bytes(), output);
+}
+
+#[test]
+fn short_output_loses_its_terminal_codes_and_nothing_else() {
+    let reduced = reduce_in_chunks("make", b"\x1b[31msame\x1b[0m\n\nsame\n10%\r100%", 7);
+    assert_eq!(reduced.text(), "same\n\nsame\n100%");
 }
 
 #[test]

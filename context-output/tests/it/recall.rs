@@ -1,6 +1,6 @@
 //! Searching stored output.
 
-use context_output::{Pattern, Recall};
+use context_output::{Pattern, Recall, Rest};
 
 use crate::lines;
 
@@ -12,9 +12,13 @@ fn check(pattern: Pattern, budget: usize, runs: &[&str], expected: &str) {
         let mut search = recall.search();
         search.push(output.as_bytes());
         let found = search.finish();
-        recall.add(format!("run {}", runs.len() - index), found);
+        let number = (runs.len() - index) as u64;
+        recall.add(number, format!("run {number}"), found);
     }
-    let answer = recall.answer(budget, |line| format!("from {line}"));
+    let answer = recall.answer(budget, |rest| match rest {
+        Rest::Matches { next_line, .. } => format!("from {next_line}"),
+        Rest::Line { bytes, .. } => format!("{bytes} bytes"),
+    });
     assert_eq!(answer.text, expected);
 }
 
@@ -86,7 +90,7 @@ fn a_match_in_a_long_line_is_shown_where_it_is() {
         words("needle"),
         2000,
         &[&format!("{pad}needle")],
-        &format!("run 1\n1: [… 900 chars …]{shown}needle\n"),
+        &format!("run 1\n1: [… 900 chars …]{shown}needle\n[all of line 1: 1006 bytes]\n"),
     );
 }
 

@@ -75,6 +75,12 @@ impl<'a> Capture<'a> {
         self.reducer.latest_lines(count)
     }
 
+    /// All the output so far, while it is short enough to pass whole. `ctx run` echoes it.
+    #[doc(hidden)]
+    pub fn short_output(&self) -> Option<Cow<'_, [u8]>> {
+        self.reducer.short_output()
+    }
+
     /// The number under which the output is being stored. It can be recalled before it ends.
     pub fn run(&self) -> Option<u64> {
         self.writer.as_ref().ok().map(RunWriter::number)
@@ -157,12 +163,12 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// The result. Short output is here byte for byte, so it may not be UTF-8.
+    /// The result. Short output keeps its bytes, so it may not be UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
         self.reduced.as_bytes()
     }
 
-    /// Whether the result is the output itself.
+    /// Whether the result is the output itself, less any terminal codes.
     pub fn is_unchanged(&self) -> bool {
         self.reduced.is_unchanged()
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use context_core::internal::Printable;
 use context_core::{Error, Result};
-use context_output::{Pattern, Recalled};
+use context_output::{Pattern, Recalled, Rest};
 use context_session::output::{Chunk, MissingRun, OutputStore, StoredRun};
 use serde::Serialize;
 
@@ -16,6 +16,9 @@ use crate::{Engine, hint};
 const SEARCH_BYTES: usize = 1_960;
 const RANGE_BYTES: usize = 8_000;
 const MAX_COMMAND_CHARS: usize = 60;
+/// Enough for the label above a line.
+const LABEL_TOKENS: usize = 200;
+const MAX_QUERY_BYTES: usize = 16 << 10;
 
 /// What to look for in stored output. See [`Engine::recall`].
 #[derive(Clone, Debug)]
@@ -90,11 +93,14 @@ impl Recall {
         };
         let budget = self.max_tokens.map_or(default, |max| max.saturating_mul(4));
         let mut recall = context_output::Recall::new(self.pattern()?, budget);
-        let (mut searched, mut newest) = (0, None);
+        let (mut searched, mut unreadable) = (0, 0);
         for run in self.runs(&store, session)? {
+            let Ok(run) = run else {
+                unreadable += 1;
+                continue;
+            };
             search(&mut recall, &run, &store)?;
             searched += 1;
-            newest = newest.or(Some(run.number()));
             if recall.is_full() || self.is_range() || self.lines.is_some() {
                 break;
             }
@@ -103,15 +109,21 @@ impl Recall {
             mut text,
             matches,
             omitted,
-        } = self.fit(engine, &recall, budget, newest.unwrap_or(0));
+        } = self.fit(engine, &recall, budget);
         if matches == 0 {
             text = match searched {
-                0 => "No output is stored. Run a command with: ctx run -- COMMAND\n".to_owned(),
+                0 if unreadable == 0 => {
+                    "No output is stored. Run a command with: ctx run -- COMMAND\n".to_owned()
+                }
                 _ => format!(
                     "No such line in {}.\n",
                     hint::counted(searched, "run", "runs")
                 ),
             };
+        }
+        if unreadable > 0 {
+            let runs = hint::counted(unreadable, "run", "runs");
+            text += &format!("[not searched: {runs}, damaged or from a newer release]\n");
         }
         Ok(Recollection {
             version: 1,
@@ -130,6 +142,10 @@ impl Recall {
     }
 
     fn pattern(&self) -> Result<Pattern> {
+        if self.query.len() > MAX_QUERY_BYTES {
+            let remedy = "give a few words of the line";
+            return Err(Error::invalid("the query is over 16 KiB", remedy));
+        }
         let lines = self.lines.clone().unwrap_or(1..=u64::MAX);
         if lines.is_empty() {
             let remedy = "give the first line and then the last, as in 10-20";
@@ -150,32 +166,19 @@ impl Recall {
         &self,
         store: &'a OutputStore,
         session: Option<&'a str>,
-    ) -> Result<Box<dyn Iterator<Item = StoredRun> + 'a>> {
+    ) -> Result<Box<dyn Iterator<Item = Result<StoredRun, MissingRun>> + 'a>> {
         let Some(number) = self.run else {
-            let is_wanted = move |run: &StoredRun| session.is_none() || run.session() == session;
-            return Ok(Box::new(store.runs().filter(is_wanted)));
+            return Ok(Box::new(store.runs().filter(move |run| match run {
+                Ok(run) => session.is_none() || run.session() == session,
+                Err(missing) => *missing != MissingRun::Expired,
+            })));
         };
-        match store.run(number) {
-            Ok(run) => Ok(Box::new([run].into_iter())),
-            Err(MissingRun::Expired) => Err(Error::invalid(
-                format!("the output of run {number} has expired"),
-                "run the command again",
-            )),
-            Err(MissingRun::Unknown) => Err(Error::invalid(
-                format!("there is no run {number} in this root"),
-                "leave the run out to search them all",
-            )),
-        }
+        let run = store.run(number).map_err(|why| missing(number, why))?;
+        Ok(Box::new([Ok(run)].into_iter()))
     }
 
     /// Shrinks the answer until the engine's counter agrees that it is within the budget.
-    fn fit(
-        &self,
-        engine: &Engine,
-        recall: &context_output::Recall,
-        mut bytes: usize,
-        run: u64,
-    ) -> Recalled {
+    fn fit(&self, engine: &Engine, recall: &context_output::Recall, mut bytes: usize) -> Recalled {
         let last = self
             .lines
             .as_ref()
@@ -183,9 +186,16 @@ impl Recall {
             .filter(|end| *end < u64::MAX);
         let last = last.map_or(String::new(), |last| last.to_string());
         let larger = (bytes.saturating_mul(2)).max(SEARCH_BYTES).to_string();
-        let more = |next: u64| match self.is_range() {
-            true => format!("ctx recall --run {run} --lines {next}-{last}"),
-            false => self.command_with_budget(&larger),
+        let more = |rest| match rest {
+            Rest::Matches { run, next_line } if self.is_range() => {
+                format!("ctx recall --run {run} --lines {next_line}-{last}")
+            }
+            Rest::Matches { .. } => self.command_with_budget(&larger),
+            // No text has more tokens than bytes.
+            Rest::Line { run, line, bytes } => {
+                let max_tokens = bytes + LABEL_TOKENS;
+                format!("ctx recall --run {run} --lines {line} --max-tokens {max_tokens}")
+            }
         };
         loop {
             let answer = recall.answer(bytes, more);
@@ -211,6 +221,22 @@ impl Recall {
     }
 }
 
+fn missing(run: u64, why: MissingRun) -> Error {
+    let output = |state| format!("the output of run {run} {state}");
+    match why {
+        MissingRun::Expired => Error::invalid(output("has expired"), "run the command again"),
+        MissingRun::Damaged => Error::invalid(output("is damaged"), "run the command again"),
+        MissingRun::Newer => Error::invalid(
+            output("is from a newer release and was left untouched"),
+            "upgrade, or run the command again",
+        ),
+        MissingRun::Unknown => Error::invalid(
+            format!("there is no run {run} in this root"),
+            "leave the run out to search them all",
+        ),
+    }
+}
+
 fn search(recall: &mut context_output::Recall, run: &StoredRun, store: &OutputStore) -> Result<()> {
     let mut search = recall.search();
     let mut resumed = None;
@@ -226,7 +252,7 @@ fn search(recall: &mut context_output::Recall, run: &StoredRun, store: &OutputSt
         source,
     })?;
     let found = search.finish();
-    recall.add(label(run, resumed), found);
+    recall.add(run.number(), label(run, resumed), found);
     Ok(())
 }
 

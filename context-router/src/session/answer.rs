@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use context_core::internal::{BundleParts, Layout, Operation, shell_quote};
+use context_core::internal::{BundleParts, ChangeSource, Layout, Operation, shell_quote};
 use context_core::{Bundle, Evidence, Query, Result, Route, Section, Status};
 use context_session::digest;
 use context_session::session::{Answer, FileRead, IN_CONTEXT, Place, Plan, Reason, Segment, State};
@@ -267,7 +267,13 @@ fn describe(operation: &Operation) -> String {
         Operation::Trace(start) => format!("trace {start}"),
         Operation::TraceUp(start) => format!("trace --up {start}"),
         Operation::Locate(task, _) => format!("locate {task}"),
-        other => format!("{other:?}"),
+        Operation::Graph(target) => format!("graph {target}"),
+        Operation::Endpoints(filter) => format!("trace --endpoints {filter}"),
+        Operation::Tests(changes) => match changes.source() {
+            ChangeSource::Uncommitted => "tests".to_owned(),
+            ChangeSource::Since(revision) => format!("tests --since {revision}"),
+            ChangeSource::To(targets) => format!("tests {}", targets.join(" ")),
+        },
     };
-    call.chars().take(MAX_CHARS).collect()
+    call.trim_end().chars().take(MAX_CHARS).collect()
 }

@@ -7,7 +7,6 @@ use context_core::{Result, Snapshot};
 use context_session::handoff::{ChangedFile, Check, HandoffParts};
 use context_session::session::{Action, Ran, State};
 
-use super::rehydrate::working_set;
 use super::{Handoff, Session, tree};
 use crate::Engine;
 
@@ -43,12 +42,9 @@ impl Session<'_> {
         parts.files_changed = from_git.unwrap_or_else(|| known_changes(engine, &snapshot, state));
         let runs = state.latest_runs().into_iter().take(MAX_COMMANDS).rev();
         parts.commands = runs.map(|ran| check(engine, &snapshot, ran)).collect();
-        parts.passages = working_set(state)
-            .into_iter()
-            .take(MAX_PASSAGES)
-            .rev()
-            .cloned()
-            .collect();
+        parts.passages = state.working_set();
+        parts.passages.truncate(MAX_PASSAGES);
+        parts.passages.reverse();
         let changed = parts.files_changed.iter().map(|file| &file.path);
         let paths = changed.chain(parts.passages.iter().map(|read| &read.path));
         let packages: BTreeSet<String> =
@@ -63,14 +59,16 @@ impl Session<'_> {
     pub fn take_over(&mut self, handoff: &Handoff) -> Result<String> {
         let (engine, snapshot) = (self.engine, self.engine.roots.snapshot()?);
         let mut parts = handoff.parts().clone();
-        self.append(Action::TookOver {
+        // Each command costs a call to Git, and a handoff that this engine wrote has no more.
+        (parts.commands).drain(..parts.commands.len().saturating_sub(MAX_COMMANDS));
+        let mut actions = vec![Action::TookOver {
             parent: parts.session.clone(),
             head: parts.base.clone(),
             passages: parts.passages.clone(),
-        })?;
+        }];
         for (&topic, texts) in &parts.notes {
             for text in texts.iter().cloned() {
-                self.append(Action::Noted { topic, text })?;
+                actions.push(Action::Noted { topic, text });
             }
         }
         for command in &mut parts.commands {
@@ -83,8 +81,9 @@ impl Session<'_> {
                 ..Ran::default()
             };
             *command = check(engine, &snapshot, &ran);
-            self.append(Action::Ran(ran))?;
+            actions.push(Action::Ran(ran));
         }
+        self.log.append(actions)?;
         let mut news = describe_changes(tree::changed_since(engine, &snapshot, &parts.tree));
         if !parts.passages.is_empty() {
             news += &format!(
@@ -116,10 +115,7 @@ fn check(engine: &Engine, snapshot: &Snapshot, ran: &Ran) -> Check {
 fn known_changes(engine: &Engine, snapshot: &Snapshot, state: &State) -> Vec<ChangedFile> {
     let mut paths: BTreeSet<String> = engine.roots.uncommitted(snapshot).into_iter().collect();
     paths.extend(state.edited_paths().into_iter().map(str::to_owned));
-    for read in working_set(state)
-        .into_iter()
-        .filter(|read| !read.version.is_empty())
-    {
+    for read in (state.working_set().iter()).filter(|read| !read.version.is_empty()) {
         let now = tree::FileNow::read(engine, &read.path);
         paths.extend(
             now.is_none_or(|file| file.version != read.version)

@@ -1,5 +1,6 @@
 //! Pruning a conversation: storing what is removed, and forgetting that the model has it.
 
+use context_core::internal::Printable;
 use context_core::{Error, Result};
 use context_session::session::{Action, State};
 use context_session::{Call, digest, prune};
@@ -37,11 +38,16 @@ impl Session<'_> {
     ///
     /// Call it before each request, with the original messages. As the list grows the same
     /// replacements come back, and new ones only in rare batches, so a prompt cache stays useful.
-    pub fn prune(
+    pub fn prune<'m>(
         &mut self,
-        messages: &[Message<'_>],
+        messages: &[Message<'m>],
         pruning: Pruning,
     ) -> Result<Vec<Replacement>> {
+        let from_root = |message: &Message<'m>| match message.call() {
+            Some(call) => Message::result(self.relative(call), message.text()),
+            None => message.clone(),
+        };
+        let messages = &Vec::from_iter(messages.iter().map(from_root));
         let count = |text: &str| self.engine.counter.count(text);
         let mut replacements = Vec::new();
         for (index, why) in prune::choose(messages, pruning, &count) {
@@ -50,6 +56,7 @@ impl Session<'_> {
             };
             let run = self.store_once(index, call, messages[index].text())?;
             let call: String = call.to_string().chars().take(MAX_CALL_CHARS).collect();
+            let call = Printable(&call);
             let text = format!("[pruned: {call} ({why}); ctx recall --run {run}]");
             replacements.push(Replacement { index, text });
         }
@@ -73,8 +80,7 @@ impl Session<'_> {
             path: store.dir().display().to_string(),
             source,
         })?;
-        let call = self.relative(call);
-        let dropped = results_of(self.log.state()?, &call, &returned);
+        let dropped = results_of(self.log.state()?, call, &returned);
         self.append(Action::Pruned { key, run, dropped })?;
         Ok(run)
     }

@@ -2,7 +2,6 @@
 //!
 //! A [`Session`] keeps a ledger of what the model was given, points to what it still has in place
 //! of sending that again, restores the working set after compaction, and writes a [`Handoff`].
-//! A [`Profile`] gives the same counters for a transcript that was recorded without the engine.
 
 mod answer;
 mod handoff;
@@ -11,18 +10,22 @@ mod rehydrate;
 mod tree;
 
 use std::fmt;
+use std::path::Path;
 
 use context_core::{Bundle, Error, Query, Result};
 use context_session::session::{Action, Answer, Event, Log, Ran, Sessions, State};
+use context_session::shortened;
 
 pub use context_session::Call;
 pub use context_session::handoff::{Handoff, Topic};
 pub use context_session::prune::{Message, Pruning};
-pub use context_session::session::{Budget, Entry, Ledger, Stats};
-pub use context_session::transcript::{Comparison, Profile};
+pub use context_session::session::{Budget, Ledger, Stats};
 pub use history::Replacement;
 
 use crate::{Capture, Engine, Exit, Recall, Recollection, Reduction};
+
+/// Far more than a note needs, and little enough that every later call can afford to load it.
+const MAX_NOTE_BYTES: usize = 64 << 10;
 
 /// One task's memory. Every call is saved before it returns, and any number of threads and
 /// processes may open the same session.
@@ -97,6 +100,11 @@ impl<'e> Session<'e> {
         &self.id
     }
 
+    /// Whether nothing has been recorded in it yet.
+    pub fn is_new(&mut self) -> Result<bool> {
+        Ok(self.log.state()?.events().len() <= 1)
+    }
+
     /// Gives the next result the host's own id, by which [`retain`](Self::retain) can name it.
     pub fn for_call(&mut self, id: impl Into<String>) -> &mut Self {
         self.call_id = Some(id.into());
@@ -119,9 +127,9 @@ impl<'e> Session<'e> {
         let draft = answer::Draft::new(self.engine, query)?;
         let decide = |state: &State| {
             let (answer, bundle) = draft.finish(state, &self.id, self.always_resend);
-            (Action::Answered(Answer { id, ..answer }), bundle)
+            ([Action::Answered(Answer { id, ..answer })], bundle)
         };
-        Ok(self.log.decide(decide)?.1)
+        self.log.decide(decide)
     }
 
     /// As [`Engine::ask`]. See [`query`](Self::query).
@@ -144,7 +152,7 @@ impl<'e> Session<'e> {
     /// As [`Engine::capture`], and records the command when it finishes.
     pub fn capture(&mut self, command: &str) -> Capture<'_> {
         self.call_id = None;
-        let (engine, log, text) = (self.engine, &mut self.log, command.to_owned());
+        let (engine, log, text) = (self.engine, &mut self.log, shortened(command));
         Capture::begin(engine, command, Some(&self.id)).then(move |exit, reduction| {
             let ran = Ran {
                 command: text,
@@ -155,7 +163,7 @@ impl<'e> Session<'e> {
                 tokens: reduction.tokens() as u64,
                 tree: tree::state(engine, &engine.roots.snapshot()?),
             };
-            log.append(Action::Ran(ran)).map(drop)
+            log.append([Action::Ran(ran)])
         })
     }
 
@@ -165,7 +173,7 @@ impl<'e> Session<'e> {
         let found = recall.answer(self.engine, Some(&self.id))?;
         self.append(Action::Answered(Answer {
             id,
-            call: format!("recall {}", recall.query()),
+            call: shortened(&format!("recall {}", recall.query())),
             is_output: true,
             tokens: count(self.engine, &found.to_string()),
             ..Answer::default()
@@ -177,7 +185,7 @@ impl<'e> Session<'e> {
     /// phase of the budget.
     pub fn report(&mut self, call: &Call, text: &str) -> Result<()> {
         self.call_id = None;
-        let mut action = self.relative(call).action(text, count(self.engine, text));
+        let mut action = Action::of_call(&self.relative(call), text, count(self.engine, text));
         if let Action::Ran(ran) = &mut action {
             ran.tree = tree::state(self.engine, &self.engine.roots.snapshot()?);
         }
@@ -215,24 +223,25 @@ impl<'e> Session<'e> {
         Ok(self.log.state()?.budget())
     }
 
-    /// What the current phase has used, and its limits with any extensions.
-    pub fn usage(&mut self) -> Result<(Budget, Budget)> {
-        Ok(self.log.state()?.usage())
+    /// What the current phase has used.
+    pub fn used(&mut self) -> Result<Budget> {
+        Ok(self.log.state()?.used())
+    }
+
+    /// What the current phase may use, with any extensions.
+    pub fn limit(&mut self) -> Result<Budget> {
+        Ok(self.log.state()?.limit())
     }
 
     /// Records what is still unknown, and grants a whole budget from here on.
     pub fn extend(&mut self, reason: &str) -> Result<()> {
-        let reason = non_blank(reason, "the reason is empty", "say what is still unknown")?;
+        let reason = checked(reason, "reason", "say what is still unknown")?;
         self.append(Action::Extended { reason })
     }
 
-    /// Adds a note to the handoff.
+    /// Adds a note, of up to 64 KiB, to the handoff.
     pub fn note(&mut self, topic: Topic, text: &str) -> Result<()> {
-        let text = non_blank(
-            text,
-            "the note is empty",
-            "say what the next session must know",
-        )?;
+        let text = checked(text, "note", "say what the next session must know")?;
         self.append(Action::Noted { topic, text })
     }
 
@@ -256,13 +265,13 @@ impl<'e> Session<'e> {
             .engine
             .session_store()?
             .copy(id, self.log.state()?.events())?;
-        log.append(Action::Forked {
-            parent: self.id.clone(),
-        })?;
+        let parent = self.id.clone();
+        log.append([Action::Forked { parent }])?;
         Ok(Session::new(self.engine, id, log))
     }
 
-    /// Every event as a line of JSON. No source text is among them.
+    /// Every event as a line of JSON, for `ctx session export`.
+    #[doc(hidden)]
     pub fn export(&mut self) -> Result<String> {
         Ok(self
             .log
@@ -274,19 +283,16 @@ impl<'e> Session<'e> {
     }
 
     fn append(&mut self, action: Action) -> Result<()> {
-        self.log.append(action).map(drop)
+        self.log.append([action])
     }
 
     /// Hosts' tools often name files by absolute paths.
     fn relative(&self, call: &Call) -> Call {
         let mut call = call.clone();
-        if let Call::Read { path, .. } | Call::Edit { path } = &mut call {
-            let root = format!("{}/", self.engine.root().display());
-            *path = path
-                .strip_prefix(&root)
-                .unwrap_or(path)
-                .trim_start_matches("./")
-                .to_owned();
+        if let Call::Read { path, .. } | Call::Edit { path, .. } = &mut call {
+            let inside = Path::new(path).strip_prefix(self.engine.root()).ok();
+            let inside = inside.and_then(Path::to_str).unwrap_or(path);
+            *path = inside.trim_start_matches("./").to_owned();
         }
         call
     }
@@ -304,9 +310,13 @@ fn count(engine: &Engine, text: &str) -> u64 {
     engine.counter.count(text) as u64
 }
 
-fn non_blank(text: &str, cause: &str, remedy: &str) -> Result<String> {
+fn checked(text: &str, what: &str, remedy: &str) -> Result<String> {
     match text.trim() {
-        "" => Err(Error::invalid(cause, remedy)),
+        "" => Err(Error::invalid(format!("the {what} is empty"), remedy)),
+        text if text.len() > MAX_NOTE_BYTES => Err(Error::invalid(
+            format!("the {what} is over 64 KiB"),
+            "put the detail in a file, and name that",
+        )),
         text => Ok(text.to_owned()),
     }
 }

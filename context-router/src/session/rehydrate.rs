@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use context_core::internal::BundleParts;
+use context_core::internal::{BundleParts, Printable, shell_quote};
 use context_core::{Bundle, Evidence, Omission, Result, Route, Section, Status};
 use context_session::handoff::{self, Topic};
-use context_session::session::{Action, Answer, FileRead, Reason, State};
+use context_session::session::{Action, Answer, FileRead, Passage, Reason, State};
 
 use super::answer::record;
 use super::tree::FileNow;
@@ -16,7 +16,7 @@ const MAX_SEARCHES: usize = 4;
 const MAX_COMMANDS: usize = 3;
 /// A hint names this many of the passages that did not fit.
 const MAX_HINTED: usize = 6;
-/// Notes may take one part in this many of the budget.
+/// Notes may take one part in this many of the budget, and then what the passages leave.
 const NOTES_SHARE: usize = 3;
 
 impl Session<'_> {
@@ -25,94 +25,67 @@ impl Session<'_> {
     ///
     /// Passages of files that are being changed come first, then those asked for most often and
     /// most lately. Each is read anew, is followed if it has moved, and is marked if it has changed.
+    /// Notes and passages that do not fit are counted, with the call that gives them.
     pub fn rehydrate(&mut self, max_tokens: usize) -> Result<Bundle> {
         let id = self.call_id.take();
         let mut restoration = Restoration {
             engine: self.engine,
             files: HashMap::new(),
             parts: BundleParts::default(),
-            reads: Vec::new(),
             max_tokens,
         };
-        let decide = |state: &State| {
-            restoration.fill(state);
-            let (answer, bundle) = restoration.finish();
-            (Action::Answered(Answer { id, ..answer }), bundle)
-        };
-        Ok(self.log.decide(decide)?.1)
+        restoration.fill(self.log.state()?, &self.id);
+        let (answer, bundle) = restoration.finish();
+        self.append(Action::Answered(Answer { id, ..answer }))?;
+        Ok(bundle)
     }
-}
-
-/// The distinct passages that were asked for, most useful first.
-pub(super) fn working_set(state: &State) -> Vec<&FileRead> {
-    const EDITED_BONUS: f64 = 2.0;
-    const DECAY: f64 = 0.85;
-    let edited = state.edited_paths();
-    let mut scored: Vec<(f64, &FileRead)> = Vec::new();
-    let mut weight = 1.0;
-    for read in state.passages().into_iter().rev() {
-        let is_same = |known: &FileRead| {
-            known.path == read.path
-                && (known.range == read.range
-                    || (read.symbol.is_some() && known.symbol == read.symbol))
-        };
-        match scored.iter_mut().find(|(_, known)| is_same(known)) {
-            Some((score, _)) => *score += weight,
-            None if edited.contains(read.path.as_str()) => {
-                scored.push((weight + EDITED_BONUS, read))
-            }
-            None => scored.push((weight, read)),
-        }
-        weight *= DECAY;
-    }
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.into_iter().map(|(_, read)| read).collect()
 }
 
 struct Restoration<'a> {
     engine: &'a Engine,
     files: HashMap<String, Option<FileNow>>,
     parts: BundleParts,
-    reads: Vec<FileRead>,
     max_tokens: usize,
 }
 
 impl Restoration<'_> {
-    fn fill(&mut self, state: &State) {
-        for note in reminders(state) {
-            self.add_note(note, self.max_tokens / NOTES_SHARE);
-        }
+    fn fill(&mut self, state: &State, session: &str) {
+        let waiting = self.add_notes(reminders(state), self.max_tokens / NOTES_SHARE);
+        self.count_notes(waiting.len(), session);
         let passages = self.passages(state);
+        self.add_passages(&passages);
+        let left_out = self.add_notes(waiting, self.max_tokens);
+        self.count_notes(left_out.len(), session);
+        let searches = self.searches(state);
+        self.add_notes(searches, self.max_tokens);
+    }
+
+    fn add_passages(&mut self, passages: &[Evidence]) {
         let mut left_out = Vec::new();
         for (at, item) in passages.iter().enumerate() {
             if self.parts.evidence.iter().any(|shown| covers(shown, item)) {
                 continue;
             }
             // Room is kept for the hint that names whatever comes after.
-            self.omit(left_out.iter().copied().chain(&passages[at + 1..]));
+            self.count_passages(&left_out, &passages[at + 1..]);
             self.parts.evidence.push(item.clone());
             if self.tokens() > self.max_tokens {
                 self.parts.evidence.pop();
                 left_out.push(item);
             }
         }
-        self.omit(left_out.into_iter());
-        for note in self.searches(state) {
-            self.add_note(note, self.max_tokens);
-        }
+        self.count_passages(&left_out, &[]);
     }
 
     /// The working set as it is now, without what the model still has.
     fn passages(&mut self, state: &State) -> Vec<Evidence> {
         let mut passages: Vec<(bool, Evidence)> = Vec::new();
         let mut gone = HashSet::new();
-        for read in working_set(state) {
+        for read in &state.working_set() {
             let Some(file) = self.file(&read.path) else {
                 if gone.insert(&read.path) {
-                    self.add_note(
-                        format!("{} can no longer be read.", read.path),
-                        self.max_tokens,
-                    );
+                    let note = format!("{} can no longer be read.", read.path);
+                    self.add_notes(vec![note], self.max_tokens);
                 }
                 continue;
             };
@@ -176,29 +149,47 @@ impl Restoration<'_> {
             .as_ref()
     }
 
-    fn omit<'a>(&mut self, passages: impl Iterator<Item = &'a Evidence>) {
-        let targets: Vec<String> = passages.map(Evidence::target).collect();
-        let hinted: Vec<&str> = targets
-            .iter()
-            .take(MAX_HINTED)
-            .map(String::as_str)
-            .collect();
-        let omission = || {
-            Omission::new(
-                Section::Source,
-                targets.len(),
-                "not restored",
-                hint::command("read", &hinted, &[]),
-            )
-        };
-        self.parts.omissions = Vec::from_iter((!targets.is_empty()).then(omission));
+    fn count_passages(&mut self, left_out: &[&Evidence], to_come: &[Evidence]) {
+        let hinted = left_out.iter().copied().chain(to_come).take(MAX_HINTED);
+        let targets: Vec<String> = hinted.map(Evidence::target).collect();
+        let targets: Vec<&str> = targets.iter().map(String::as_str).collect();
+        let command = hint::command("read", &targets, &[]);
+        let count = left_out.len() + to_come.len();
+        self.set_omission(Omission::new(
+            Section::Source,
+            count,
+            "not restored",
+            command,
+        ));
     }
 
-    fn add_note(&mut self, note: String, limit: usize) {
-        self.parts.notes.push(note);
-        if self.tokens() > limit {
-            self.parts.notes.pop();
+    fn count_notes(&mut self, count: usize, session: &str) {
+        let command = format!("ctx session handoff --session={}", shell_quote(session));
+        let what = if count == 1 { "note" } else { "notes" };
+        self.set_omission(Omission::new(Section::Instruction, count, what, command));
+    }
+
+    fn set_omission(&mut self, omission: Omission) {
+        let omissions = &mut self.parts.omissions;
+        omissions.retain(|other| other.section() != omission.section());
+        omissions.extend((omission.count() > 0).then_some(omission));
+    }
+
+    /// Adds the notes that keep the answer within `limit`, and gives back the others.
+    fn add_notes(&mut self, notes: Vec<String>, limit: usize) -> Vec<String> {
+        let mut room = limit.saturating_sub(self.tokens());
+        let mut left_out = Vec::new();
+        for note in notes {
+            let line = format!("{}\n", Printable(&note));
+            match room.checked_sub(self.engine.counter.count(&line)) {
+                Some(left) => {
+                    room = left;
+                    self.parts.notes.push(note);
+                }
+                None => left_out.push(note),
+            }
         }
+        left_out
     }
 
     fn tokens(&self) -> usize {
@@ -206,10 +197,11 @@ impl Restoration<'_> {
     }
 
     fn finish(mut self) -> (Answer, Bundle) {
+        let mut reads = Vec::new();
         for item in &self.parts.evidence {
             let file = self.files.get(item.path()).and_then(Option::as_ref);
             let read = record(self.engine, item, file, std::slice::from_ref(item));
-            self.reads.push(FileRead {
+            reads.push(FileRead {
                 reason: Reason::Restored,
                 ..read
             });
@@ -226,7 +218,7 @@ impl Restoration<'_> {
             call: "rehydrate".to_owned(),
             tokens: count(self.engine, &text),
             returned: context_session::digest(text.trim_end().as_bytes()),
-            reads: self.reads,
+            reads,
             ..Answer::default()
         };
         (answer, Bundle::from_parts(self.parts))
@@ -234,8 +226,8 @@ impl Restoration<'_> {
 }
 
 /// Where a passage is now, and whether its content has changed.
-fn locate(read: &FileRead, file: &FileNow) -> Option<((u32, u32), bool)> {
-    let (start, end) = read.range?;
+fn locate(read: &Passage, file: &FileNow) -> Option<((u32, u32), bool)> {
+    let (start, end) = read.range;
     if read.version.is_empty() {
         // A host's tool read it, so only its line numbers are known.
         let end = end.min(file.hashes.line_count());
@@ -251,11 +243,11 @@ fn covers(outer: &Evidence, inner: &Evidence) -> bool {
         && ranges.is_some_and(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
 }
 
-/// The goal, the commands whose latest run failed, and the notes that steer the work.
+/// The goal, the failures among the latest commands, and the other notes, newest first in a topic.
 fn reminders(state: &State) -> Vec<String> {
     let notes = handoff::notes(state);
     let on = |topic: Topic| {
-        let texts = notes.get(&topic).into_iter().flatten();
+        let texts = notes.get(&topic).into_iter().flatten().rev();
         texts.map(move |text| format!("Note on {topic}: {}", text.replace('\n', " ")))
     };
     let failures = state
@@ -270,14 +262,17 @@ fn reminders(state: &State) -> Vec<String> {
         ),
         None => format!("Last failed: {}", ran.command),
     });
-    let steering = [
+    let others = [
         Topic::Remaining,
         Topic::Decisions,
         Topic::Understanding,
         Topic::Risks,
+        Topic::Architecture,
+        Topic::Files,
+        Topic::Verification,
     ];
     on(Topic::Goal)
         .chain(failures)
-        .chain(steering.into_iter().flat_map(on))
+        .chain(others.into_iter().flat_map(on))
         .collect()
 }

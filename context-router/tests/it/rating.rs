@@ -1,6 +1,6 @@
 //! Rating a request as light or demanding.
 
-use context_router::Rating;
+use context_router::internal::Rating;
 
 #[track_caller]
 fn check(request: &str, expected: &str) {

@@ -1,7 +1,7 @@
 //! Residency, budgets, rehydration, pruning and handoffs, through `Engine::session`.
 
 use context_router::session::{Budget, Call, Handoff, Message, Pruning, Topic};
-use context_router::{Engine, Exit, Query, Recall, Session};
+use context_router::{Changes, Engine, Exit, Query, Recall, Session};
 use tempfile::TempDir;
 
 use crate::fixture::{Project, SHOP};
@@ -208,19 +208,16 @@ fn the_ledger_says_why_a_file_was_reopened() {
     session
         .report(&Call::read(absolute.to_str().unwrap(), None), "one\ntwo\n")
         .unwrap();
-    let ledger = session.ledger(Some("a.txt")).unwrap();
-    let texts: Vec<&str> = ledger
-        .entries()
-        .iter()
-        .map(|entry| entry.text.as_str())
-        .collect();
+    let ledger = serde_json::json!(session.ledger(Some("a.txt")).unwrap());
+    let events = ledger["events"].as_array().unwrap().iter();
+    let texts: Vec<&str> = events.map(|it| it["text"].as_str().unwrap()).collect();
     assert_eq!(
         texts,
         [
             "read a.txt:1-5 (a.txt: first read, 5 lines)",
             "read a.txt:1-5 (a.txt: in context, so a pointer, 0 lines)",
             "read a.txt:6-9 (a.txt: other lines, 4 lines)",
-            "compacted, keeping results []",
+            "compacted, keeping results: none",
             "read a.txt:1-3 (a.txt: no longer in context, 3 lines)",
             "read a.txt (a.txt: by the host, 2 lines)",
         ]
@@ -376,5 +373,31 @@ None recorded.
             .unwrap()
             .to_string()
             .contains("`a.txt` (modified)")
+    );
+}
+
+#[test]
+fn nothing_points_past_a_view_of_the_file_that_was_not_remembered() {
+    let (project, _state) = project();
+    let session = &mut project.engine.session("s").unwrap();
+    session.read(["a.txt"]).unwrap();
+    project.write("a.txt", "a line so wide that it is clipped ".repeat(100));
+    session.read(["a.txt"]).unwrap();
+    project.write("a.txt", numbered(1..=20));
+    assert!(!is_pointer(session, "a.txt"));
+}
+
+#[test]
+fn the_ledger_words_every_call_as_a_command() {
+    let (project, _state) = project();
+    let session = &mut project.engine.session("s").unwrap();
+    session
+        .query(&Query::tests(Changes::to(["a.txt"])))
+        .unwrap();
+    session.query(&Query::graph("shop")).unwrap();
+    let ledger = session.ledger(None).unwrap().to_string();
+    assert!(
+        ledger.contains("  tests a.txt\n") && ledger.ends_with("  graph shop\n"),
+        "{ledger}"
     );
 }

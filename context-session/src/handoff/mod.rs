@@ -2,19 +2,22 @@
 
 mod render;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::str::FromStr;
 
 use context_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::session::{Action, FileRead, State, TreeState};
+use crate::session::{Action, Passage, State, TreeState};
 
+/// Raised only by a change that older releases could not ignore. A new field is not one.
 const VERSION: u32 = 1;
+/// A handoff's JSON may have this many bytes.
+pub const MAX_HANDOFF_BYTES: usize = 16 << 20;
 
 /// A section of a handoff.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Topic {
@@ -132,20 +135,15 @@ pub struct HandoffParts {
     /// The files when it was written.
     pub tree: TreeState,
     /// The working set, least useful first.
-    pub passages: Vec<FileRead>,
+    pub passages: Vec<Passage>,
 }
 
 impl HandoffParts {
     /// The parts that the log alone gives.
     pub fn of(session: &str, state: &State) -> Self {
-        let mut symbols: Vec<String> = Vec::new();
-        for symbol in state
-            .answers()
-            .rev()
-            .flat_map(|(_, answer)| &answer.symbols)
-        {
-            symbols.extend((!symbols.contains(symbol)).then(|| symbol.clone()));
-        }
+        let mut seen = HashSet::new();
+        let symbols = state.answers().rev().flat_map(|(_, it)| &it.symbols);
+        let symbols = symbols.filter(|it| seen.insert(*it)).cloned().collect();
         Self {
             version: VERSION,
             session: session.to_owned(),
@@ -160,13 +158,17 @@ impl HandoffParts {
 /// The agent's notes by section, without repeats.
 pub fn notes(state: &State) -> BTreeMap<Topic, Vec<String>> {
     let mut notes: BTreeMap<Topic, Vec<String>> = BTreeMap::new();
-    for event in state.events() {
+    let mut seen = HashSet::new();
+    for event in state.events().iter().rev() {
         if let Action::Noted { topic, text } = &event.action {
             let section = notes.entry(*topic).or_default();
-            section.retain(|known| known != text && *topic != Topic::Goal);
-            section.push(text.clone());
+            let is_replaced = *topic == Topic::Goal && !section.is_empty();
+            if !is_replaced && seen.insert((*topic, text)) {
+                section.push(text.clone());
+            }
         }
     }
+    notes.values_mut().for_each(|section| section.reverse());
     notes
 }
 
@@ -179,20 +181,31 @@ pub fn notes(state: &State) -> BTreeMap<Topic, Vec<String>> {
 pub struct Handoff(HandoffParts);
 
 impl Handoff {
-    /// Reads a handoff's JSON.
+    /// Reads a handoff's JSON, of this or any earlier release. It may have up to 16 MiB.
     pub fn from_json(json: &str) -> Result<Self> {
-        let remedy = "write one with: ctx session handoff --json";
-        let parts: HandoffParts = serde_json::from_str(json).map_err(|error| {
-            Error::invalid(format!("this is not a handoff's JSON: {error}"), remedy)
-        })?;
-        match parts.version {
-            VERSION => Ok(Self(parts)),
-            0 => Err(Error::invalid("this JSON is not a handoff", remedy)),
-            _ => Err(Error::invalid(
-                "the handoff is from a newer release",
-                "upgrade",
-            )),
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
         }
+        let remedy = "write one with: ctx session handoff --json";
+        let invalid = |cause: &dyn fmt::Display| {
+            Error::invalid(format!("this is not a handoff's JSON: {cause}"), remedy)
+        };
+        if json.len() > MAX_HANDOFF_BYTES {
+            return Err(invalid(&"it is over 16 MiB"));
+        }
+        let json = json.trim_start_matches('\u{feff}');
+        // The version is read alone, since the rest of a newer handoff may have any shape.
+        let Versioned { version } = serde_json::from_str(json).map_err(|error| invalid(&error))?;
+        if version > VERSION.into() {
+            let cause = format!("the handoff is from a newer release (format {version})");
+            return Err(Error::invalid(cause, "upgrade, or start from its Markdown"));
+        }
+        if version == 0 {
+            return Err(invalid(&"its version is 0"));
+        }
+        let parts = serde_json::from_str(json).map_err(|error| invalid(&error))?;
+        Ok(Self(parts))
     }
 
     /// The agent's notes on one topic.

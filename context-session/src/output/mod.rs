@@ -1,7 +1,7 @@
 //! The whole output of commands, kept for recall.
 //!
 //! Each run is a numbered folder, `output/ROOT/NUMBER`, holding `run.json` and the raw bytes in
-//! parts. Making a folder is atomic, so concurrent writers need no lock, and a writer that is killed
+//! parts, `INDEX-FIRST_LINE.log`. Making a folder is atomic, so concurrent writers need no lock, and a writer that is killed
 //! leaves a run that can still be read.
 
 mod retention;
@@ -16,6 +16,7 @@ pub use run::{Chunk, StoredRun};
 pub use writer::RunWriter;
 
 use crate::folder::{create_private_dir, root_name};
+use run::Label;
 
 /// The stored output of one root.
 #[derive(Clone, Debug)]
@@ -31,6 +32,10 @@ pub enum MissingRun {
     Expired,
     /// No run has had this number.
     Unknown,
+    /// A newer release stored it. It is neither read nor removed.
+    Newer,
+    /// Its label cannot be read.
+    Damaged,
 }
 
 impl OutputStore {
@@ -48,7 +53,7 @@ impl OutputStore {
     /// Starts to store a run under the next free number.
     pub fn begin(&self, command: &str, session: Option<&str>) -> io::Result<RunWriter> {
         create_private_dir(&self.dir, true)?;
-        let mut number = numbers(&self.dir).first().copied().unwrap_or(0);
+        let mut number = newest(&self.dir);
         loop {
             number = number.checked_add(1).ok_or(io::ErrorKind::QuotaExceeded)?;
             match create_private_dir(&self.run_dir(number), false) {
@@ -59,34 +64,36 @@ impl OutputStore {
         }
     }
 
-    /// The runs that have not expired, newest first.
-    pub fn runs(&self) -> impl Iterator<Item = StoredRun> {
+    /// Each run, or why it cannot be read, newest first.
+    pub fn runs(&self) -> impl Iterator<Item = Result<StoredRun, MissingRun>> {
         let numbers = numbers(&self.dir).into_iter();
-        numbers.filter_map(|number| self.open(number))
+        numbers.map(|number| self.open(number))
     }
 
     /// The run with this number.
     pub fn run(&self, number: u64) -> Result<StoredRun, MissingRun> {
-        self.open(number).ok_or_else(|| {
-            let newest = numbers(&self.dir).first().copied().unwrap_or(0);
-            if (1..=newest).contains(&number) {
-                MissingRun::Expired
-            } else {
-                MissingRun::Unknown
-            }
-        })
-    }
-
-    /// Removes the runs of a session.
-    pub fn forget_session(&self, session: &str) {
-        for run in self.runs().filter(|run| run.session() == Some(session)) {
-            retention::remove(&self.run_dir(run.number()));
+        match (1..=newest(&self.dir)).contains(&number) {
+            true => self.open(number),
+            false => Err(MissingRun::Unknown),
         }
     }
 
-    fn open(&self, number: u64) -> Option<StoredRun> {
+    /// Removes the runs of a session, even those that have expired and still wait for a sweep.
+    pub fn forget_session(&self, session: &str) {
+        for (index, number) in numbers(&self.dir).into_iter().enumerate() {
+            let dir = self.run_dir(number);
+            if Label::read(&dir).is_ok_and(|label| label.session.as_deref() == Some(session)) {
+                retention::remove(&dir, index == 0);
+            }
+        }
+    }
+
+    fn open(&self, number: u64) -> Result<StoredRun, MissingRun> {
         let run = StoredRun::open(self.run_dir(number), number)?;
-        (run.age() <= self.retention.max_age).then_some(run)
+        match run.age() <= self.retention.max_age {
+            true => Ok(run),
+            false => Err(MissingRun::Expired),
+        }
     }
 
     fn run_dir(&self, number: u64) -> PathBuf {
@@ -98,6 +105,11 @@ impl OutputStore {
 fn names(dir: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = std::fs::read_dir(dir).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+/// The highest number that a run of this root has had, or 0.
+fn newest(dir: &Path) -> u64 {
+    numbers(dir).first().copied().unwrap_or(0)
 }
 
 /// The numbers of the runs in a root's folder, newest first.

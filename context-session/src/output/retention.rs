@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::{OutputStore, names, numbers};
+use super::run::Label;
+use super::{MissingRun, OutputStore, names, numbers};
 use crate::folder::open_private_file;
 
 /// The limits are enforced after a run of more than this,
@@ -61,16 +62,14 @@ struct Usage {
     /// When anything was last written, so a command that is still printing counts as new.
     written: SystemTime,
     number: u64,
+    is_newest: bool,
 }
 
 fn sweep(all_roots: &Path, retention: Retention) {
     let mut runs = Vec::new();
     for root in names(all_roots).map(|name| all_roots.join(name)) {
-        runs.extend(
-            numbers(&root)
-                .into_iter()
-                .map(|number| usage(&root, number)),
-        );
+        let numbers = numbers(&root).into_iter().enumerate();
+        runs.extend(numbers.map(|(index, number)| usage(&root, number, index == 0)));
     }
     runs.sort_by_key(|run| Reverse((run.written, run.number)));
     let mut total = 0;
@@ -81,13 +80,14 @@ fn sweep(all_roots: &Path, retention: Retention) {
             .written
             .elapsed()
             .is_ok_and(|age| age > retention.max_age);
-        if is_old || (is_over && index > 0) {
-            remove(&run.dir);
+        let is_ours = || !matches!(Label::read(&run.dir), Err(MissingRun::Newer));
+        if (is_old || (is_over && index > 0)) && is_ours() {
+            remove(&run.dir, run.is_newest);
         }
     }
 }
 
-fn usage(root: &Path, number: u64) -> Usage {
+fn usage(root: &Path, number: u64, is_newest: bool) -> Usage {
     let dir = root.join(number.to_string());
     // The folder's own time is that of a run that has no file yet.
     let paths = names(&dir).map(|name| dir.join(name)).chain([dir.clone()]);
@@ -102,16 +102,16 @@ fn usage(root: &Path, number: u64) -> Usage {
         written: written.unwrap_or_else(SystemTime::now),
         dir,
         number,
+        is_newest,
     }
 }
 
 /// Removes a run. A root's newest folder stays, empty, so that its number is never used again.
-pub(super) fn remove(dir: &Path) {
+pub(super) fn remove(dir: &Path, is_newest: bool) {
     for name in names(dir) {
         let _ = fs::remove_file(dir.join(name));
     }
-    let newest = dir.parent().and_then(|root| numbers(root).first().copied());
-    if newest.is_some_and(|newest| !dir.ends_with(newest.to_string())) {
+    if !is_newest {
         let _ = fs::remove_dir(dir);
     }
 }

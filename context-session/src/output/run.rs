@@ -2,19 +2,41 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::MissingRun;
+
 pub(super) const LABEL_FILE: &str = "run.json";
+/// Of a run's folder. Raised only by a change that older releases could not ignore.
+pub(super) const VERSION: u64 = 1;
 
 /// What `run.json` holds.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(super) struct Label {
+    pub(super) version: u64,
     pub(super) command: String,
     pub(super) session: Option<String>,
     pub(super) outcome: Option<String>,
+}
+
+impl Label {
+    pub(super) fn read(dir: &Path) -> Result<Self, MissingRun> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let json = fs::read(dir.join(LABEL_FILE)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => MissingRun::Expired,
+            _ => MissingRun::Damaged,
+        })?;
+        match serde_json::from_slice(&json) {
+            Ok(Versioned { version }) if version > VERSION => Err(MissingRun::Newer),
+            _ => serde_json::from_slice(&json).map_err(|_| MissingRun::Damaged),
+        }
+    }
 }
 
 /// One file of a run's output.
@@ -57,11 +79,11 @@ pub struct StoredRun {
 }
 
 impl StoredRun {
-    pub(super) fn open(dir: PathBuf, number: u64) -> Option<Self> {
-        let path = dir.join(LABEL_FILE);
-        let label = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        let written = fs::metadata(path).ok()?.modified().ok()?;
-        Some(Self {
+    pub(super) fn open(dir: PathBuf, number: u64) -> Result<Self, MissingRun> {
+        let label = Label::read(&dir)?;
+        let written = fs::metadata(dir.join(LABEL_FILE)).and_then(|label| label.modified());
+        let written = written.map_err(|_| MissingRun::Expired)?;
+        Ok(Self {
             dir,
             number,
             label,

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::run::{LABEL_FILE, Label, Part};
+use super::run::{LABEL_FILE, Label, Part, VERSION};
 use super::{OutputStore, retention};
 use crate::folder::open_private_file;
 
@@ -40,7 +40,8 @@ impl RunWriter {
         let writer = Self {
             file: open_private_file(&dir.join(first.name()))?,
             label: Label {
-                command: command.to_owned(),
+                version: VERSION,
+                command: crate::shortened(command),
                 session: session.map(str::to_owned),
                 outcome: None,
             },

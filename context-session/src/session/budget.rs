@@ -6,6 +6,7 @@ use super::{Action, Answer};
 
 /// How much exploration one phase of a task is expected to take.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(default)]
 pub struct Budget {
     searches: u64,
     reads: u64,
@@ -119,11 +120,12 @@ impl Phase {
         std::array::from_fn(|at| self.granted_at[at].saturating_add(self.budget.amounts()[at]))
     }
 
-    pub(super) fn usage(&self) -> (Budget, Budget) {
-        (
-            Budget::of_amounts(self.used),
-            Budget::of_amounts(self.limits()),
-        )
+    pub(super) fn used(&self) -> Budget {
+        Budget::of_amounts(self.used)
+    }
+
+    pub(super) fn limit(&self) -> Budget {
+        Budget::of_amounts(self.limits())
     }
 
     /// The limit that is passed once `answer` is counted, unless that has been said already.

@@ -1,4 +1,7 @@
-//! What a session's log holds. This is a stored format: add to it, and change nothing.
+//! What a session's log holds. This is a stored format, which every later release must read.
+//!
+//! A new kind of action or a new field may be added, since older releases skip it. Anything else,
+//! such as a new `Reason` or `Topic`, needs a new format version.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Budget, LineHashes};
 use crate::handoff::Topic;
+use crate::{Call, shortened};
 
 /// One thing that happened in a session.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -40,7 +44,7 @@ pub enum Action {
     TookOver {
         parent: String,
         head: Option<String>,
-        passages: Vec<FileRead>,
+        passages: Vec<Passage>,
     },
     /// The model was given the result of a search or a read.
     Answered(Answer),
@@ -67,6 +71,48 @@ pub enum Action {
     /// Written by a later release that kept the format's version.
     #[serde(other)]
     Unknown,
+}
+
+impl Action {
+    /// What a ledger records of a host's call, whose result is `text` of so many tokens.
+    pub fn of_call(call: &Call, text: &str, tokens: u64) -> Self {
+        let mut answer = Answer {
+            call: shortened(&call.to_string()),
+            tokens,
+            ..Answer::default()
+        };
+        match call {
+            Call::Search { .. } => answer.is_search = true,
+            Call::Read { path, lines } => {
+                let sent_lines = text.lines().count();
+                answer.reads.push(FileRead {
+                    path: shortened(path),
+                    range: lines.or(u32::try_from(sent_lines).ok().map(|end| (1, end))),
+                    reason: Reason::ByHost,
+                    sent_lines: sent_lines as u64,
+                    sent_tokens: tokens,
+                    ..FileRead::default()
+                });
+            }
+            Call::Edit { path } => {
+                let path = shortened(path);
+                return Self::Edited { path };
+            }
+            Call::Command { failed, .. } => {
+                return Self::Ran(Ran {
+                    command: answer.call,
+                    outcome: if *failed { "non-zero exit" } else { "exit 0" }.to_owned(),
+                    passed: !failed,
+                    raw_tokens: tokens,
+                    tokens,
+                    ..Ran::default()
+                });
+            }
+            Call::Plan => {}
+            Call::Other { .. } => answer.is_output = true,
+        }
+        Self::Answered(answer)
+    }
 }
 
 /// A result that the model was given.
@@ -134,6 +180,34 @@ pub struct FileRead {
     pub needs: Vec<u64>,
 }
 
+impl FileRead {
+    /// The passage that it asked for, unless it gave only an outline.
+    pub fn passage(&self) -> Option<Passage> {
+        Some(Passage {
+            path: self.path.clone(),
+            range: self.range?,
+            symbol: self.symbol.clone(),
+            version: self.version.clone(),
+            hashes: self.hashes.clone(),
+        })
+    }
+}
+
+/// Lines of a file, with enough to find them again once it has changed.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Passage {
+    /// The file.
+    pub path: String,
+    /// The first and last line.
+    pub range: (u32, u32),
+    /// The symbol that the lines define.
+    pub symbol: Option<String>,
+    /// A hash of the whole file. Empty if what the model saw is not known exactly.
+    pub version: String,
+    /// The content of the range.
+    pub hashes: LineHashes,
+}
+
 /// Why a read returned what it did.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -187,6 +261,7 @@ pub struct TreeState {
     pub head: Option<String>,
     /// A hash of each file that differed from it, or an empty string for a deleted one.
     pub changed: BTreeMap<String, String>,
-    /// The snapshot's digest, which is all there is outside Git.
+    /// The snapshot's digest, which is all there is outside Git. It is only compared: a release that
+    /// computes it otherwise asks Git, or says that files may have changed.
     pub digest: String,
 }

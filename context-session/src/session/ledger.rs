@@ -122,23 +122,23 @@ impl Tally {
     }
 }
 
-/// The events of a session, oldest first. It prints as a table and serializes as a list.
+/// The events of a session, oldest first, with why each read cost what it did.
+///
+/// [`Display`](fmt::Display) gives a table and [`Serialize`] the JSON of `ctx session log --json`.
 #[derive(Clone, Debug, Serialize)]
-#[serde(transparent)]
-pub struct Ledger(Vec<Entry>);
+pub struct Ledger {
+    events: Vec<Entry>,
+}
 
-/// One event of a [`Ledger`].
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Entry {
-    /// Its number, which also identifies a result.
-    pub number: u64,
-    /// Seconds since the session began.
-    pub seconds: u64,
-    /// The tokens that it gave the model.
-    pub tokens: u64,
-    /// What happened, and for a read why it cost what it did.
-    pub text: String,
+struct Entry {
+    /// It also identifies a result.
+    number: u64,
+    /// Since the session began.
+    seconds: u64,
+    /// What it gave the model.
+    tokens: u64,
+    text: String,
 }
 
 impl Ledger {
@@ -157,19 +157,15 @@ impl Ledger {
             },
             text: describe(&event.action),
         };
-        Self(wanted.map(entry).collect())
-    }
-
-    /// The events.
-    pub fn entries(&self) -> &[Entry] {
-        &self.0
+        let events = wanted.map(entry).collect();
+        Self { events }
     }
 }
 
 impl fmt::Display for Ledger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "   # second  tokens  event")?;
-        self.0.iter().try_for_each(|entry| {
+        self.events.iter().try_for_each(|entry| {
             let text = Printable(&entry.text);
             writeln!(
                 f,
@@ -208,13 +204,20 @@ fn describe(action: &Action) -> String {
             ran.command, ran.outcome, ran.raw_tokens
         ),
         Action::Edited { path } => format!("edit {path}"),
-        Action::Compacted { kept } => format!("compacted, keeping results {kept:?}"),
-        Action::Retained { kept } => format!("results in context: {kept:?}"),
+        Action::Compacted { kept } => format!("compacted, keeping results: {}", numbers(kept)),
+        Action::Retained { kept } => format!("results in context: {}", numbers(kept)),
         Action::Pruned { run, .. } => format!("pruned a message into run {run}"),
         Action::Phase { .. } => "new phase".to_owned(),
         Action::Extended { reason } => format!("budget extended: {reason}"),
         Action::Noted { topic, text } => format!("note on {topic}: {text}"),
         Action::Unknown => "an event of a later release".to_owned(),
+    }
+}
+
+fn numbers(results: &[u64]) -> String {
+    match results {
+        [] => "none".to_owned(),
+        _ => Vec::from_iter(results.iter().map(u64::to_string)).join(", "),
     }
 }
 

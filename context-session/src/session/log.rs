@@ -145,9 +145,9 @@ impl Log {
         let leave_untouched =
             |yes| connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, yes);
         leave_untouched(true).map_err(failed)?;
-        check(&connection, &path)?;
         let mut state = State::default();
-        catch_up(&connection, &mut state).map_err(failed)?;
+        catch_up(&connection, &path, &mut state)?;
+        check_pages(&connection, &path)?;
         leave_untouched(false).map_err(failed)?;
         connection
             .execute_batch("PRAGMA synchronous = NORMAL")
@@ -161,45 +161,46 @@ impl Log {
 
     /// The session now, with what other writers have added.
     pub fn state(&mut self) -> Result<&State> {
-        catch_up(&self.connection, &mut self.state)
-            .map_err(|error| database_error(&self.path, error))?;
+        catch_up(&self.connection, &self.path, &mut self.state)?;
         Ok(&self.state)
     }
 
-    /// Records an action, and gives its number.
-    pub fn append(&mut self, action: Action) -> Result<u64> {
-        self.decide(|_| (action, ())).map(|(number, ())| number)
+    /// Records all of these actions, or none.
+    pub fn append(&mut self, actions: impl IntoIterator<Item = Action>) -> Result<()> {
+        self.decide(|_| (actions, ()))
     }
 
-    /// Records the action that `decide` derives from the latest state, with no writer in between.
-    pub fn decide<T>(&mut self, decide: impl FnOnce(&State) -> (Action, T)) -> Result<(u64, T)> {
-        let write = || {
-            let transaction = self
-                .connection
-                .transaction_with_behavior(TransactionBehavior::Immediate)?;
-            catch_up(&transaction, &mut self.state)?;
-            let (action, value) = decide(&self.state);
-            let event = Event {
-                number: latest_number(&self.state) + 1,
-                time: self.state.now,
-                action,
-            };
-            insert(&transaction, &event)?;
-            transaction.commit().map(|()| (event, value))
+    /// Records the actions that `decide` derives from the latest state, with no writer in between.
+    pub fn decide<A: IntoIterator<Item = Action>, T>(
+        &mut self,
+        decide: impl FnOnce(&State) -> (A, T),
+    ) -> Result<T> {
+        let failed = |error| database_error(&self.path, error);
+        let transaction = (self.connection)
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(failed)?;
+        catch_up(&transaction, &self.path, &mut self.state)?;
+        let (actions, value) = decide(&self.state);
+        let event = |(number, action)| Event {
+            number,
+            time: self.state.now,
+            action,
         };
-        let (event, value) = write().map_err(|error| database_error(&self.path, error))?;
-        let number = event.number;
-        self.state.apply(event);
-        Ok((number, value))
+        let numbers = latest_number(&self.state) + 1..;
+        let events: Vec<Event> = numbers.zip(actions).map(event).collect();
+        for event in &events {
+            insert(&transaction, event).map_err(failed)?;
+        }
+        transaction.commit().map_err(failed)?;
+        events.into_iter().for_each(|event| self.state.apply(event));
+        Ok(value)
     }
 }
 
-fn check(connection: &Connection, path: &Path) -> Result<()> {
-    let failed = |error| database_error(path, error);
+fn check_format(connection: &Connection, path: &Path) -> Result<()> {
     let number = |pragma| {
-        connection
-            .query_row(pragma, [], |row| row.get::<_, i64>(0))
-            .map_err(failed)
+        let number = connection.query_row(pragma, [], |row| row.get::<_, i64>(0));
+        number.map_err(|error| database_error(path, error))
     };
     let version = number("PRAGMA user_version")?;
     if number("PRAGMA application_id")? != APPLICATION_ID || version < 1 {
@@ -212,13 +213,14 @@ fn check(connection: &Connection, path: &Path) -> Result<()> {
         );
         return Err(Error::invalid(cause, "upgrade, or use another session"));
     }
-    let verdict: String = connection
-        .query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
-        .map_err(failed)?;
-    if verdict == "ok" {
-        Ok(())
-    } else {
-        Err(damaged(path, "its pages are inconsistent"))
+    Ok(())
+}
+
+fn check_pages(connection: &Connection, path: &Path) -> Result<()> {
+    let verdict = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0));
+    match verdict.map_err(|error| database_error(path, error))? == "ok" {
+        true => Ok(()),
+        false => Err(damaged(path, "its pages are inconsistent")),
     }
 }
 
@@ -226,7 +228,13 @@ fn latest_number(state: &State) -> u64 {
     state.events().last().map_or(0, |event| event.number)
 }
 
-fn catch_up(connection: &Connection, state: &mut State) -> rusqlite::Result<()> {
+/// The format is checked each time, since a newer release may migrate a session that is open here.
+fn catch_up(connection: &Connection, path: &Path, state: &mut State) -> Result<()> {
+    check_format(connection, path)?;
+    read_new_events(connection, state).map_err(|error| database_error(path, error))
+}
+
+fn read_new_events(connection: &Connection, state: &mut State) -> rusqlite::Result<()> {
     let sql = "SELECT number, time, action FROM events WHERE number > ?1 ORDER BY number";
     let mut statement = connection.prepare(sql)?;
     let mut rows = statement.query([latest_number(state).cast_signed()])?;

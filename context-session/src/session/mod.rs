@@ -7,11 +7,12 @@ mod lines;
 mod log;
 mod residency;
 mod state;
+mod working_set;
 
 pub use budget::Budget;
-pub use event::{Action, Answer, Event, FileRead, Place, Ran, Reason, TreeState};
+pub use event::{Action, Answer, Event, FileRead, Passage, Place, Ran, Reason, TreeState};
 pub(crate) use ledger::Tally;
-pub use ledger::{Entry, Ledger, Stats};
+pub use ledger::{Ledger, Stats};
 pub use lines::{LineHashes, Relocation};
 pub use log::{Log, Sessions};
 pub use residency::{IN_CONTEXT, Plan, Segment};

@@ -15,7 +15,7 @@ const DOUBT_AFTER_MILLISECONDS: u64 = 3_600_000;
 
 /// A passage of the latest version of a file that the model was shown.
 #[derive(Debug)]
-struct Passage {
+struct Shown {
     /// Its own result, and those that stood for some of its lines.
     results: Vec<u64>,
     start: usize,
@@ -26,7 +26,7 @@ struct Passage {
 #[derive(Debug, Default)]
 struct File {
     version: String,
-    passages: Vec<Passage>,
+    passages: Vec<Shown>,
 }
 
 #[derive(Debug, Default)]
@@ -78,7 +78,7 @@ impl Plan {
 }
 
 /// A line that the model has: its index when it was shown, and the passage that showed it.
-type Known<'a> = Option<(usize, &'a Passage)>;
+type Known<'a> = Option<(usize, &'a Shown)>;
 
 impl Residency {
     pub(super) fn apply(&mut self, event: &Event) {
@@ -105,16 +105,23 @@ impl Residency {
     }
 
     fn add(&mut self, result: u64, read: &FileRead) {
-        let Some((start, _)) = read.range.filter(|_| !read.version.is_empty()) else {
+        let Some((start, _)) = read.range.filter(|_| read.reason != Reason::ByHost) else {
             return;
         };
+        if read.version.is_empty() {
+            // The model's latest view of the file is of unknown lines, so nothing may point back.
+            if let Some(file) = self.files.get_mut(&read.path) {
+                file.passages.clear();
+            }
+            return;
+        }
         let file = self.files.entry(read.path.clone()).or_default();
         if file.version != read.version {
             file.version.clone_from(&read.version);
             file.passages.clear();
         }
         if read.reason != Reason::Resident {
-            file.passages.push(Passage {
+            file.passages.push(Shown {
                 results: read.needs.iter().copied().chain([result]).collect(),
                 start: (start as usize).saturating_sub(1),
                 hashes: read.hashes.clone(),
@@ -181,7 +188,7 @@ impl Residency {
     }
 }
 
-impl Passage {
+impl Shown {
     /// The index of each of its lines then and now.
     fn lines_in(&self, content: &LineHashes, is_changed: bool) -> Vec<(usize, usize)> {
         if !is_changed {

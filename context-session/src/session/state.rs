@@ -4,9 +4,7 @@ use std::collections::HashSet;
 
 use super::budget::Phase;
 use super::residency::{Plan, Residency};
-use super::{
-    Action, Answer, Budget, Event, FileRead, Ledger, LineHashes, Ran, Reason, Stats, Tally,
-};
+use super::{Action, Answer, Budget, Event, Ledger, LineHashes, Ran, Stats, Tally};
 
 /// A session as of its latest event.
 #[derive(Debug, Default)]
@@ -42,15 +40,12 @@ impl State {
 
     /// The latest run of each command, newest first.
     pub fn latest_runs(&self) -> Vec<&Ran> {
-        let mut runs: Vec<&Ran> = Vec::new();
-        for event in self.events.iter().rev() {
-            if let Action::Ran(ran) = &event.action
-                && runs.iter().all(|later| later.command != ran.command)
-            {
-                runs.push(ran);
-            }
-        }
-        runs
+        let mut commands = HashSet::new();
+        let runs = (self.events.iter().rev()).filter_map(|event| match &event.action {
+            Action::Ran(ran) => Some(ran),
+            _ => None,
+        });
+        runs.filter(|ran| commands.insert(&ran.command)).collect()
     }
 
     /// The commit at which the task began, in this session or in one that it took over from.
@@ -59,33 +54,6 @@ impl State {
             Action::Started { head } | Action::TookOver { head, .. } => head.as_deref(),
             _ => None,
         })
-    }
-
-    /// The passages that were asked for, oldest first. Restoring one does not make it more wanted.
-    pub fn passages(&self) -> Vec<&FileRead> {
-        let reads = self.events.iter().flat_map(|event| match &event.action {
-            Action::Answered(answer) => answer.reads.as_slice(),
-            Action::TookOver { passages, .. } => passages,
-            _ => &[],
-        });
-        reads
-            .filter(|read| read.range.is_some() && read.reason != Reason::Restored)
-            .collect()
-    }
-
-    /// The files that the host edited, or that were found changed when read again.
-    pub fn edited_paths(&self) -> HashSet<&str> {
-        let edited = self.events.iter().filter_map(|event| match &event.action {
-            Action::Edited { path } => Some(path.as_str()),
-            _ => None,
-        });
-        let changed = self
-            .passages()
-            .into_iter()
-            .filter(|read| read.reason == Reason::Changed);
-        edited
-            .chain(changed.map(|read| read.path.as_str()))
-            .collect()
     }
 
     /// The numbers of the results with these ids, in order. One with no id goes by its number.
@@ -106,9 +74,14 @@ impl State {
         })
     }
 
-    /// What the current phase has used, and its limits.
-    pub fn usage(&self) -> (Budget, Budget) {
-        self.phase.usage()
+    /// What the current phase has used.
+    pub fn used(&self) -> Budget {
+        self.phase.used()
+    }
+
+    /// What the current phase may use, with any extensions.
+    pub fn limit(&self) -> Budget {
+        self.phase.limit()
     }
 
     /// The counters.

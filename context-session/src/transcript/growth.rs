@@ -1,11 +1,12 @@
 //! Follows the context through a transcript, and charges each turn's input to its sources.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use context_core::{TokenCounter, TokenEstimate};
 
 use super::parse::Item;
-use super::{Leak, Profile, Turn};
+use super::{Cost, Leak, Profile, Turn};
 use crate::Call;
 use crate::session::{Action, Tally};
 
@@ -89,7 +90,7 @@ impl Growth {
 
     fn result(&mut self, call: &Call, text: &str) {
         let tokens = count(text);
-        self.count(call.action(text, tokens));
+        self.count(Action::of_call(call, text, tokens));
         let (source, is_output) = match call {
             Call::Search { .. } => (&mut self.next.searches, false),
             Call::Read { .. } => (&mut self.next.source, false),
@@ -174,7 +175,7 @@ impl Growth {
             leak("tool schemas", sum(|turn| turn.schemas), None),
         ];
         leaks.retain(|leak| leak.tokens > 0);
-        leaks.sort_by_key(|leak| std::cmp::Reverse(leak.tokens));
+        leaks.sort_by_key(|leak| Reverse(leak.tokens));
         Profile {
             name: name.to_owned(),
             stats: self.tally.stats(),
@@ -187,13 +188,12 @@ impl Growth {
     }
 }
 
-fn largest(costs: &HashMap<String, u64>) -> Vec<(String, u64)> {
-    let mut costs: Vec<(String, u64)> = costs
-        .clone()
-        .into_iter()
-        .filter(|(_, cost)| *cost > 0)
-        .collect();
-    costs.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    costs.truncate(NAMED_CALLS);
-    costs
+fn largest(costs: &HashMap<String, u64>) -> Vec<Cost> {
+    let mut costs = Vec::from_iter(costs.iter().filter(|(_, tokens)| **tokens > 0));
+    costs.sort_by_key(|&(call, tokens)| (Reverse(tokens), call));
+    let cost = |(call, &tokens): (&String, &u64)| Cost {
+        call: call.clone(),
+        tokens,
+    };
+    costs.into_iter().take(NAMED_CALLS).map(cost).collect()
 }

@@ -1,7 +1,9 @@
 //! Profiles as one page that needs no script, font or network.
 
+use context_core::internal::Printable;
+
 use super::table::rows;
-use super::{Comparison, Profile, Turn};
+use super::{Comparison, Cost, Profile, Turn};
 
 /// The sources in the order of [`Turn::sizes`], in colours that suit colour-blind readers.
 const SOURCES: [(&str, &str); 6] = [
@@ -28,34 +30,22 @@ struct Scale {
 impl Comparison {
     /// One self-contained page with each run's context per turn, by source.
     pub fn html(&self) -> String {
-        let turns = self.0.iter().flat_map(|profile| &profile.turns);
+        let profiles = &self.transcripts;
+        let longest = profiles.iter().map(|profile| profile.turns.len()).max();
+        let turns = profiles.iter().flat_map(|profile| &profile.turns);
+        let tallest = turns.map(Turn::total).max();
         let scale = Scale {
-            turns: self
-                .0
-                .iter()
-                .map(|profile| profile.turns.len())
-                .max()
-                .unwrap_or(1),
-            step: round_up(
-                turns
-                    .map(Turn::total)
-                    .max()
-                    .unwrap_or(1)
-                    .div_ceil(GRID_LINES),
-            ),
+            turns: longest.unwrap_or(1),
+            step: round_up(tallest.unwrap_or(1).div_ceil(GRID_LINES)),
         };
-        let sections: String = self
-            .0
-            .iter()
-            .map(|profile| section(profile, scale))
-            .collect();
+        let sections: String = profiles.iter().map(|it| section(it, scale)).collect();
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n\
              <title>Context per turn</title>\n<style>\n{}</style>\n<h1>Context per turn</h1>\n\
              {sections}<h2>Counters</h2>\n{}</html>\n",
             include_str!("page.css"),
-            counters(&self.0),
+            counters(profiles),
         )
     }
 }
@@ -64,8 +54,7 @@ fn section(profile: &Profile, scale: Scale) -> String {
     let key = |(name, colour)| format!("<span><i style=\"background:{colour}\"></i>{name}</span>");
     let mut leaks = String::new();
     for leak in &profile.leaks {
-        let call =
-            |(call, tokens): &(String, u64)| format!("<small>{tokens}: {}</small>", escape(call));
+        let call = |cost: &Cost| format!("<small>{}: {}</small>", cost.tokens, escape(&cost.call));
         leaks += &format!(
             "<tr><th>{}<td>{}<td>{}%<td class=\"text\">{}\n",
             leak.name,
@@ -157,7 +146,9 @@ fn round_up(number: u64) -> u64 {
     digit.unwrap_or(10) * power
 }
 
+/// The page may be printed to a terminal, so control characters are escaped too.
 fn escape(text: &str) -> String {
+    let text = Printable(text).to_string();
     let text = text.replace('&', "&amp;").replace('"', "&quot;");
     text.replace('<', "&lt;").replace('>', "&gt;")
 }

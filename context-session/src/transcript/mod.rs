@@ -10,9 +10,13 @@ use std::io::BufRead;
 use context_core::{Error, Result};
 use serde::Serialize;
 
+use crate::json_lines::{self, BadLine};
 use crate::session::Stats;
 use growth::Growth;
 pub use table::Comparison;
+
+/// A line may hold several images.
+const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// The tokens of one request to the model, by source.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -47,8 +51,15 @@ impl Turn {
 struct Leak {
     name: &'static str,
     tokens: u64,
-    /// The calls whose results cost the most, with what each cost.
-    largest: Vec<(String, u64)>,
+    /// The calls whose results cost the most.
+    largest: Vec<Cost>,
+}
+
+/// What a call's result cost, summed over all turns.
+#[derive(Clone, Debug, Serialize)]
+struct Cost {
+    call: String,
+    tokens: u64,
 }
 
 /// The counters of a recorded run, the size of each turn, and the largest leaks.
@@ -71,20 +82,26 @@ pub struct Profile {
 
 impl Profile {
     /// Reads a transcript of Pi, Oh My Pi or Claude Code. `name` labels it in tables.
-    pub fn from_transcript(name: &str, transcript: impl BufRead) -> Result<Self> {
+    pub fn from_transcript(name: &str, mut transcript: impl BufRead) -> Result<Self> {
         let (mut parser, mut growth) = (parse::Parser::default(), Growth::default());
         let mut skipped_lines = 0;
-        for line in transcript.split(b'\n') {
-            let line = line.map_err(|source| Error::Io {
-                path: name.to_owned(),
-                source,
-            })?;
-            match serde_json::from_slice(&line) {
+        let unreadable = |source| Error::Io {
+            path: name.to_owned(),
+            source,
+        };
+        while let Some(line) =
+            json_lines::read(&mut transcript, MAX_LINE_BYTES).map_err(unreadable)?
+        {
+            match line {
                 Ok(record) => {
                     let time = parse::time(&record);
                     (parser.items(&record).into_iter()).for_each(|item| growth.add(time, item));
                 }
-                Err(_) => skipped_lines += u64::from(!line.trim_ascii().is_empty()),
+                Err(BadLine::NotJson(_)) => skipped_lines += 1,
+                Err(bad) => {
+                    let cause = format!("a line of {name} {bad}");
+                    return Err(Error::invalid(cause, "remove that line from a copy"));
+                }
             }
         }
         let profile = growth.finish(name, skipped_lines);

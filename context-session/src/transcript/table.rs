@@ -5,17 +5,18 @@ use std::fmt;
 use context_core::internal::Printable;
 use serde::Serialize;
 
-use super::Profile;
+use super::{Cost, Profile};
 
-/// Runs side by side. It prints as a table and serializes as a list of profiles.
+/// Runs side by side. It prints as a table.
 #[derive(Clone, Debug, Serialize)]
-#[serde(transparent)]
-pub struct Comparison(pub(super) Vec<Profile>);
+pub struct Comparison {
+    pub(super) transcripts: Vec<Profile>,
+}
 
 impl Comparison {
     /// Compares runs. With two, each row also gives the second as a share of the first.
-    pub fn new(profiles: Vec<Profile>) -> Self {
-        Self(profiles)
+    pub fn new(transcripts: Vec<Profile>) -> Self {
+        Self { transcripts }
     }
 }
 
@@ -80,7 +81,7 @@ fn write(f: &mut fmt::Formatter<'_>, profiles: &[Profile]) -> fmt::Result {
                 profile.percent(leak.tokens),
                 leak.name
             )?;
-            for (call, tokens) in &leak.largest {
+            for Cost { call, tokens } in &leak.largest {
                 writeln!(f, "{tokens:>10}         {}", Printable(call))?;
             }
         }
@@ -103,6 +104,6 @@ impl fmt::Display for Profile {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write(f, &self.0)
+        write(f, &self.transcripts)
     }
 }

@@ -2,7 +2,8 @@
 
 #![cfg(test)]
 
-mod checkpoints;
 mod output;
 mod pruning;
+mod samples;
+mod sessions;
 mod transcripts;

@@ -9,7 +9,7 @@ fn open(state: &Path, retention: Retention) -> OutputStore {
     OutputStore::new(state, Path::new("/project"), retention)
 }
 
-fn store_run(store: &OutputStore, session: Option<&str>, output: &str) -> u64 {
+pub fn store_run(store: &OutputStore, session: Option<&str>, output: &str) -> u64 {
     let mut writer = store.begin("make", session).unwrap();
     writer.write(output.as_bytes()).unwrap();
     let number = writer.number();
@@ -17,7 +17,7 @@ fn store_run(store: &OutputStore, session: Option<&str>, output: &str) -> u64 {
     number
 }
 
-fn text(store: &OutputStore, number: u64) -> String {
+pub fn text(store: &OutputStore, number: u64) -> String {
     let mut text = String::new();
     let run = store.run(number).unwrap();
     let append = |chunk: Chunk<'_>| match chunk {
@@ -29,7 +29,7 @@ fn text(store: &OutputStore, number: u64) -> String {
 }
 
 fn numbers(store: &OutputStore) -> Vec<u64> {
-    store.runs().map(|run| run.number()).collect()
+    store.runs().flatten().map(|run| run.number()).collect()
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_pi_run_names_its_largest_leak() {
     let json = serde_json::to_value(&profile).unwrap();
     assert_eq!(
         json["leaks"][0],
-        json!({"name": "raw output", "tokens": 15_000, "largest": [["make <all>", 15_000]]})
+        json!({"name": "raw output", "tokens": 15_000, "largest": [{"call": "make <all>", "tokens": 15_000}]})
     );
     assert_eq!(json["leaks"][1]["name"], "prompt and tool schemas");
     assert_eq!(json["skipped_lines"], 1);

@@ -76,7 +76,7 @@ async function unapproved(
   const command = event.toolName === "bash" ? String(input.command) : "";
   if (paths.length === 0 && command === "") return { files: [], actions: [] };
   const folder = absolute(ctx, typeof input.cwd === "string" ? input.cwd : ".");
-  const verdict = await engine.attempt(ctx, "gate", { approved, folder, paths, command });
+  const verdict = await engine.attempt(ctx, "extension/gate", { approved, folder, paths, command });
   // Without the engine nothing can be told apart, so everything is asked.
   return verdict ?? { files: [], actions: [`${event.toolName} ${paths.join(" ")}`.trim()] };
 }

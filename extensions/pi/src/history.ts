@@ -13,7 +13,6 @@ type ResultMessage = Extract<AgentMessage, { role: "toolResult" }>;
 
 const SESSION_ENTRY = "ctx-session";
 const RESTORED_ENTRY = "ctx-restored";
-const MAX_GOAL_CHARS = 2000;
 
 export interface History {
   /** Whether the engine has seen the latest request. If not, it must withhold nothing. */
@@ -68,8 +67,7 @@ async function begin(
     return;
   }
   const prompt = messages.find((message) => message.role === "user");
-  const text = textOf(prompt?.content ?? "").slice(0, MAX_GOAL_CHARS);
-  await engine.attempt(ctx, "session/begin", { text });
+  await engine.attempt(ctx, "session/begin", { text: textOf(prompt?.content ?? "") });
 }
 
 function neutral(ctx: ExtensionContext, messages: AgentMessage[]): Message[] {

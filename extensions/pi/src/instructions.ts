@@ -25,7 +25,7 @@ export function deliverInstructions(pi: ExtensionAPI, engine: Engine): void {
     if (event.isError || isFromScript(event)) return undefined;
     const paths = reachedFiles(event).map((path) => absolute(ctx, path));
     if (paths.length === 0) return undefined;
-    const found = await engine.attempt(ctx, "instructions", { folder: ctx.cwd, paths });
+    const found = await engine.attempt(ctx, "extension/instructions", { folder: ctx.cwd, paths });
     const due = (found ?? []).filter(({ path }) => !delivered.has(path));
     if (due.length === 0) return undefined;
     for (const { path } of due) delivered.add(path);

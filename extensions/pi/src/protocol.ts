@@ -57,14 +57,20 @@ interface Text {
 export interface Methods {
   tool(params: { name: string; arguments: unknown; id: string; resend: boolean }): ToolReply;
   reduce(params: Output & { command: string }): Text & { unchanged: boolean; notes: string[] };
-  instructions(params: { folder: string; paths: string[] }): (Text & { path: string })[];
-  gate(params: {
+  "extension/instructions"(params: {
+    folder: string;
+    paths: string[];
+  }): (Text & { path: string })[];
+  "extension/gate"(params: {
     approved: string[];
     folder: string;
     paths: string[];
     command: string;
   }): Unapproved;
-  rate(params: { request: string }): { demand: "light" | "demanding"; reasons: string[] };
+  "extension/rate"(params: { request: string }): {
+    demand: "light" | "demanding";
+    reasons: string[];
+  };
   "session/report"(params: Text & { call: Call }): null;
   "session/turn"(params: { messages: Message[]; compacted: boolean }): {
     replacements: (Text & { index: number })[];

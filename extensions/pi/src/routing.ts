@@ -24,7 +24,7 @@ export function routeModels(pi: ExtensionAPI, engine: Engine, models: Models): v
 
   pi.on("before_agent_start", async (event, ctx) => {
     if (!("prompt" in event) || awaitsRetry) return;
-    const rating = await engine.attempt(ctx, "rate", { request: event.prompt });
+    const rating = await engine.attempt(ctx, "extension/rate", { request: event.prompt });
     const { light, demanding } = models;
     const [first, second] = rating?.demand === "light" ? [light, demanding] : [demanding, light];
     spare = second;

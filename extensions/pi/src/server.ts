@@ -3,6 +3,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
 const KEPT_STDERR_CHARS = 500;
+/** The server refuses a longer message unread, so its error would name no request. */
+const MAX_MESSAGE_BYTES = 16 << 20;
 
 /** The process is missing or has ended, as opposed to having refused one request. */
 export class ServerGone extends Error {}
@@ -79,7 +81,9 @@ export class Server {
     // Half of a surrogate pair, which a cut output may hold, is not valid in JSON for ctx.
     const wellFormed = (_key: string, value: unknown): unknown =>
       typeof value === "string" ? value.toWellFormed() : value;
-    this.#child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message }, wellFormed)}\n`);
+    const line = JSON.stringify({ jsonrpc: "2.0", ...message }, wellFormed);
+    if (Buffer.byteLength(line) > MAX_MESSAGE_BYTES) throw new Error("the request is over 16 MiB");
+    this.#child.stdin.write(`${line}\n`);
   }
 
   #receive(line: string): void {

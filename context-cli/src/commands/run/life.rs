@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use context_router::Capture;
 
+use crate::commands::output::write_out;
+
 /// Short output is printed as it is once the command falls silent, as a server or a prompt does.
 const ECHO_BYTES: usize = 1024;
 const SILENCE: Duration = Duration::from_millis(1500);
@@ -18,10 +20,8 @@ pub struct SignsOfLife {
     started: Instant,
     last_output: Instant,
     next_report: Duration,
-    /// All the output, while it is short and may be echoed.
-    short: Option<Vec<u8>>,
-    echoed: usize,
-    echo_ends_line: bool,
+    may_echo: bool,
+    echoed: Vec<u8>,
     has_news: bool,
 }
 
@@ -32,36 +32,27 @@ impl SignsOfLife {
             started: Instant::now(),
             last_output: Instant::now(),
             next_report: FIRST_REPORT,
-            short: may_echo.then(Vec::new),
-            echoed: 0,
-            echo_ends_line: true,
+            may_echo,
+            echoed: Vec::new(),
             has_news: false,
         }
     }
 
-    pub fn saw(&mut self, chunk: &[u8]) {
+    pub fn saw_output(&mut self) {
         self.last_output = Instant::now();
         self.has_news = true;
-        self.short = self
-            .short
-            .take()
-            .filter(|all| all.len() + chunk.len() <= ECHO_BYTES);
-        if let Some(all) = &mut self.short {
-            all.extend(chunk);
-        }
     }
 
     /// A reader that has gone is found out when the result is printed, so errors are ignored here.
     pub fn show_if_due(&mut self, capture: &Capture<'_>) {
-        if let Some(all) = &self.short
-            && all.len() > self.echoed
+        if self.may_echo
             && self.last_output.elapsed() >= SILENCE
+            && let Some(all) = capture.short_output()
+            && all.len() <= ECHO_BYTES
+            && *all != self.echoed
         {
-            let mut out = io::stdout().lock();
-            let _ = out
-                .write_all(&all[self.echoed..])
-                .and_then(|()| out.flush());
-            (self.echoed, self.echo_ends_line) = (all.len(), all.ends_with(b"\n"));
+            let _ = write_out(&self.unseen(&all));
+            self.echoed = all.into_owned();
             self.has_news = false;
         }
         if self.started.elapsed() >= self.next_report {
@@ -74,12 +65,23 @@ impl SignsOfLife {
         }
     }
 
-    /// Gives how many bytes were echoed. If the result is not their continuation, ends their line.
-    pub fn finish(self, is_continued: bool) -> usize {
-        if !is_continued && !self.echo_ends_line {
-            let _ = writeln!(io::stdout());
+    /// What to print of `text` after the echo: its continuation, or else its lines that differ.
+    pub fn unseen(&self, text: &[u8]) -> Vec<u8> {
+        if let Some(rest) = text.strip_prefix(&*self.echoed) {
+            return rest.to_vec();
         }
-        self.echoed
+        let lines = self.echoed.split_inclusive(|byte| *byte == b'\n');
+        let mut rest = text;
+        for line in lines.take_while(|line| line.ends_with(b"\n")) {
+            let Some(after) = rest.strip_prefix(line) else {
+                break;
+            };
+            rest = after;
+        }
+        match self.echoed.ends_with(b"\n") {
+            true => rest.to_vec(),
+            false => [b"\n", rest].concat(),
+        }
     }
 
     fn report(&self, capture: &Capture<'_>) -> String {

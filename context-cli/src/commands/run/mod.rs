@@ -12,6 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use context_router::internal::shell_quote;
 use context_router::{Capture, Exit};
 
 use super::output::{capture, print_reduction};
@@ -62,12 +63,22 @@ pub fn run(global: &Global, args: RunArgs) -> Result<ExitCode, Failure> {
     let mut capture = capture(&engine, session.as_mut(), &command_text(&args.command));
     let mut life = SignsOfLife::new(!global.json);
     let (status, was_cancelled) = supervise(job, &received, &mut capture, &mut life)?;
-    let (exit, code) = process::outcome(status);
+    let exit = Exit::from(status);
     let reduction = capture.finish(if was_cancelled { Exit::Cancelled } else { exit });
-    match print_reduction(global, &reduction, life.finish(reduction.is_unchanged())) {
+    match print_reduction(global, &reduction, &life.unseen(reduction.as_bytes())) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(ExitCode::from(code)),
+        _ => Ok(exit_code(exit)),
     }
+}
+
+/// The status that a shell would give.
+fn exit_code(exit: Exit) -> ExitCode {
+    let code = match exit {
+        Exit::Code(code) => code,
+        Exit::Signal(signal) => 128 + signal,
+        _ => 1,
+    };
+    ExitCode::from(u8::try_from(code).unwrap_or(1))
 }
 
 /// Feeds the capture until the command ends. Gives its status, and whether it was cancelled.
@@ -84,7 +95,7 @@ fn supervise(
         match events.recv_timeout(TICK) {
             Ok(Event::Output(chunk)) => {
                 capture.push(&chunk);
-                life.saw(&chunk);
+                life.saw_output();
             }
             Ok(Event::OutputEnded) => is_open = false,
             Ok(Event::Exited(status)) => exited = Some((status?, Instant::now())),
@@ -143,12 +154,5 @@ fn command_text(words: &[OsString]) -> String {
     {
         return script.to_string();
     }
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+%".contains(c);
-    let quoted = words.iter().map(
-        |word| match !word.is_empty() && word.chars().all(is_plain) {
-            true => word.to_string(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        },
-    );
-    quoted.collect::<Vec<_>>().join(" ")
+    Vec::from_iter(words.iter().map(|word| shell_quote(word))).join(" ")
 }

@@ -1,11 +1,9 @@
 //! The running command where there are no signals: the console interrupts it directly.
 
 use std::io;
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::mpsc::SyncSender;
 use std::thread;
-
-use context_router::Exit;
 
 use super::Event;
 
@@ -26,10 +24,4 @@ impl Job {
     pub fn kill(&self) {}
 
     pub fn finish(self, _was_cancelled: bool) {}
-}
-
-/// How the command ended, and the nearest status that this process can exit with.
-pub fn outcome(status: ExitStatus) -> (Exit, u8) {
-    let code = status.code().unwrap_or(1);
-    (Exit::Code(code), u8::try_from(code).unwrap_or(1))
 }

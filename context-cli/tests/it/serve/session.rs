@@ -85,3 +85,18 @@ fn a_question_is_answered_even_if_its_session_cannot_be_stored() {
     project.write("../state", "a file in the way");
     assert!(is_read_in_full(&project, "first"));
 }
+
+#[test]
+fn a_note_sent_as_a_notification_is_kept() {
+    let project = project();
+    let params = json!({"section": "risks", "text": "Old rows", "session": "s"});
+    let note = json!({"jsonrpc": "2.0", "method": "session/note", "params": params});
+    assert_eq!(
+        project
+            .run_with_input("ctx serve", &note.to_string())
+            .stdout,
+        ""
+    );
+    let handoff = in_session(&project, "s", "session/handoff", json!({}));
+    assert_eq!(handoff["notes"]["risks"], json!(["Old rows"]));
+}

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use context_session::handoff::{self, Topic};
 use context_session::session::{Action, Answer, Event, Log, Sessions};
+use rusqlite::Connection;
 use tempfile::TempDir;
 
-/// Every later release must open this file. Never write it again.
-const FORMAT_1: &[u8] = include_bytes!("../samples/format-1.sqlite");
+const FORMAT_1: &[u8] = include_bytes!(
+    "../samples/format-1/state/sessions/66af98efd3cb56540bd18d7c/%46ix%20it%2f2.sqlite"
+);
 
 fn sessions() -> (Sessions, TempDir) {
     let state = TempDir::new().unwrap();
@@ -37,34 +38,36 @@ fn check_refused(bytes: &[u8], words: &str) {
 }
 
 #[test]
-fn the_sample_of_format_1_opens() {
-    let (sessions, _state) = sessions();
-    install(&sessions, FORMAT_1);
-    let mut log = open(&sessions).unwrap();
-    let state = log.state().unwrap();
-    assert!(
-        state
-            .events()
-            .iter()
-            .all(|event| !matches!(event.action, Action::Unknown))
-    );
-    let stats = state.stats();
-    assert_eq!(
-        (stats.searches, stats.files_opened, stats.compactions),
-        (1, 1, 1)
-    );
-    assert_eq!(state.passages()[0].hashes.line_count(), 2);
-    assert_eq!(state.latest_runs()[0].command, "false");
-    assert_eq!(state.budget().reads(), 7);
-    assert_eq!(handoff::notes(state)[&Topic::Goal], ["Save faster"]);
-}
-
-#[test]
 fn a_newer_store_is_refused_and_left_untouched() {
     const VERSION_BYTE: usize = 63;
     let mut bytes = FORMAT_1.to_vec();
     bytes[VERSION_BYTE] = 200;
     check_refused(&bytes, "from a newer release");
+}
+
+#[test]
+fn a_session_that_a_newer_release_migrates_is_no_longer_written() {
+    let (sessions, _state) = sessions();
+    let mut log = open(&sessions).unwrap();
+    let newer = Connection::open(sessions.path("s").unwrap()).unwrap();
+    newer.execute_batch("PRAGMA user_version = 2").unwrap();
+    let error = log.append([Action::Retained { kept: vec![] }]).unwrap_err();
+    assert!(error.to_string().contains("from a newer release"));
+    let count = newer.query_row("SELECT count(*) FROM events", [], |row| row.get(0));
+    assert_eq!(count, Ok(1));
+}
+
+#[test]
+fn a_later_releases_kinds_and_fields_are_skipped_and_kept() {
+    let (sessions, _state) = sessions();
+    let mut log = open(&sessions).unwrap();
+    let later = Connection::open(sessions.path("s").unwrap()).unwrap();
+    let rows = r#"(2, 0, '{"kind":"new"}'), (3, 0, '{"kind":"compacted","kept":[],"new":1}')"#;
+    let insert = format!("INSERT INTO events VALUES {rows}");
+    later.execute_batch(&insert).unwrap();
+    log.append([Action::Retained { kept: vec![] }]).unwrap();
+    let state = log.state().unwrap();
+    assert_eq!((state.events().len(), state.stats().compactions), (4, 1));
 }
 
 #[test]
@@ -83,10 +86,8 @@ fn writers_in_many_threads_share_one_log() {
     let write = || {
         let mut log = open(&sessions).unwrap();
         for _ in 0..25 {
-            log.append(Action::Extended {
-                reason: "more".to_owned(),
-            })
-            .unwrap();
+            let reason = "more".to_owned();
+            log.append([Action::Extended { reason }]).unwrap();
         }
     };
     std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(write))));
@@ -111,7 +112,7 @@ fn after_a_long_pause_nothing_is_resident() {
         )
         .unwrap();
     assert!(!log.state().unwrap().is_resident(1));
-    log.append(action).unwrap();
+    log.append([action]).unwrap();
     let state = log.state().unwrap();
     assert_eq!(
         [1, 2].map(|result| state.is_resident(result)),
