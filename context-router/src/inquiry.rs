@@ -9,8 +9,7 @@ use std::time::Instant;
 use context_cache::Cache;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
-    Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
-    Store, contains_word, lock,
+    Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
 };
 use context_core::{Error, Result, Snapshot};
 use context_search::{FileMatches, Matches, TextSearch};
@@ -18,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Engine;
+use crate::mentions;
 use crate::roots::View;
 
 /// One query's view of the repository. Routes reach files, text and facts only through this.
@@ -237,32 +237,8 @@ impl<'a> Inquiry<'a> {
             self.passing_gap(format!("A search for names failed: {error}."));
             Vec::new()
         });
-        let mut memo = lock(&self.mentions);
-        for word in options.patterns {
-            let mentions = files
-                .iter()
-                .filter_map(|file| mention(file, &word))
-                .collect();
-            memo.insert(word, mentions);
-        }
+        lock(&self.mentions).extend(mentions::by_word(&files, options.patterns));
     }
-}
-
-fn mention(file: &FileMatches, word: &str) -> Option<Mention> {
-    let language = Language::of(&file.path)?;
-    let lines: Vec<_> = file
-        .lines
-        .iter()
-        .filter(|line| contains_word(&line.text, word))
-        .collect();
-    (!lines.is_empty()).then(|| Mention {
-        word: 0,
-        path: file.path.clone(),
-        lines: lines.iter().map(|line| line.number).collect(),
-        may_define: lines
-            .iter()
-            .any(|line| context_syntax::may_define(language, &line.text, word)),
-    })
 }
 
 impl Codebase for Inquiry<'_> {

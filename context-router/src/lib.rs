@@ -49,6 +49,7 @@ mod hint;
 mod hosted;
 mod indexing;
 mod inquiry;
+mod mentions;
 mod names;
 #[cfg(feature = "sessions")]
 mod output;

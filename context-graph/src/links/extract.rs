@@ -247,8 +247,8 @@ impl Links<'_, '_> {
                 endpoint.url = Url::of_request(
                     &base.map_or_else(|| key.clone(), |base| format!("{base}/{key}")),
                 );
-                // Text that is no URL, as in `get("some words")` or `get("")`.
-                if key.is_empty() || endpoint.url.path().contains(' ') {
+                // Text that is no URL, as in `get("some words")`, `get("")` or `get("?a")`.
+                if key.is_empty() || key.starts_with('?') || endpoint.url.path().contains(' ') {
                     return None;
                 }
             }

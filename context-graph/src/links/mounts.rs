@@ -181,9 +181,16 @@ impl Links<'_, '_> {
     }
 
     fn as_group(&self, call: &Term) -> Option<Site> {
-        let name = call.name()?;
+        let mut names = vec![call.name()?.to_owned()];
+        // A subclass of a router takes the same prefix.
+        if names[0].starts_with(char::is_uppercase) {
+            let classes = self.classes(call);
+            names.extend(classes.iter().flat_map(|class| self.base_names(class)));
+        }
         let rules = self.rules.of(call.code.family()).iter();
-        let named = rules.filter(|rule| rule.purpose == Purpose::Groups && rule.call.matches(name));
+        let named = rules.filter(|rule| {
+            rule.purpose == Purpose::Groups && names.iter().any(|name| rule.call.matches(name))
+        });
         let mut sites = named.map(|rule| Site::of_term(rule, call.clone()));
         sites.find(|site| self.conditions_hold(&View::new(site)))
     }

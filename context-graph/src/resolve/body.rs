@@ -1,5 +1,7 @@
 //! What a definition calls, and the types that it works with.
 
+use std::collections::HashMap;
+
 use context_core::Confidence;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
 use context_core::internal::{Language, Symbol};
@@ -19,11 +21,11 @@ impl Resolver<'_> {
             }
             for (callee, confidence) in self.referents_in(&file, id) {
                 if callee.definition().kind.is_callable() && !is_inside(&callee, symbol) {
-                    add(&mut found, callee, confidence);
+                    found.push((callee, confidence));
                 }
             }
         }
-        found
+        surest_of_each(found)
     }
 
     /// The project's own types that a definition names, those of its signature first.
@@ -41,19 +43,19 @@ impl Resolver<'_> {
             }
             for (class, confidence) in self.type_meaning(&file, id).symbols() {
                 if class.definition().kind.is_type() && !is_inside(&class, symbol) {
-                    add(&mut found, class, confidence);
+                    found.push((class, confidence));
                 }
             }
         }
         // A parameter with no written type may still have a known one.
         for parameter in super::overloads::parameters(symbol) {
             for (class, confidence) in classes(&self.binding_value(&file, *parameter)) {
-                add(&mut found, class, confidence);
+                found.push((class, confidence));
             }
         }
         let holder = self.holder(symbol);
         found.retain(|(class, _)| Some(class) != holder.as_ref());
-        found
+        surest_of_each(found)
     }
 
     /// The expressions on a definition's lines. For a type, not those inside its methods.
@@ -84,9 +86,16 @@ fn is_inside(inner: &Symbol, outer: &Symbol) -> bool {
     inner.path == outer.path && (inner.facts.definitions_from(inner.id)).any(|id| id == outer.id)
 }
 
-pub(super) fn add(found: &mut Vec<(Symbol, Confidence)>, symbol: Symbol, confidence: Confidence) {
-    match found.iter_mut().find(|(other, _)| *other == symbol) {
-        Some((_, known)) => *known = confidence.max(*known),
-        None => found.push((symbol, confidence)),
+/// Each symbol once, where it first stands.
+pub(super) fn surest_of_each(all: Vec<(Symbol, Confidence)>) -> Vec<(Symbol, Confidence)> {
+    let mut places = HashMap::new();
+    let mut found: Vec<(Symbol, Confidence)> = Vec::new();
+    for (symbol, confidence) in all {
+        let place = *places.entry(symbol.clone()).or_insert(found.len());
+        match found.get_mut(place) {
+            Some((_, known)) => *known = confidence.max(*known),
+            None => found.push((symbol, confidence)),
+        }
     }
+    found
 }

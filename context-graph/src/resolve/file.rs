@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use context_core::internal::facts::{
     Argument, BindingId, DefinitionId, DefinitionKind, ExpressionId, ExpressionKind, FileFacts,
-    NameId, ScopeId,
+    Import, NameId, ScopeId,
 };
 use context_core::internal::{Language, Symbol};
 
@@ -21,6 +21,9 @@ pub(super) struct Indexed {
     pub path: Arc<str>,
     pub facts: Arc<FileFacts>,
     definitions: OnceCell<HashMap<NameId, Vec<DefinitionId>>>,
+    in_scope: OnceCell<HashMap<(ScopeId, NameId), Vec<DefinitionId>>>,
+    in_parent: OnceCell<HashMap<(Option<DefinitionId>, NameId), Vec<DefinitionId>>>,
+    imports: OnceCell<HashMap<Option<NameId>, Vec<usize>>>,
     bindings: OnceCell<HashMap<(ScopeId, NameId), Vec<BindingId>>>,
     named: OnceCell<HashMap<NameId, Vec<ExpressionId>>>,
     parents: OnceCell<Parents>,
@@ -56,6 +59,9 @@ impl File {
             path,
             facts,
             definitions: OnceCell::new(),
+            in_scope: OnceCell::new(),
+            in_parent: OnceCell::new(),
+            imports: OnceCell::new(),
             bindings: OnceCell::new(),
             named: OnceCell::new(),
             parents: OnceCell::new(),
@@ -87,6 +93,39 @@ impl File {
         });
         let ids = self.name_id(name).and_then(|name| by_name.get(&name));
         ids.into_iter().flatten().map(|id| self.symbol(*id))
+    }
+
+    /// The definitions with a name that stand directly in a scope.
+    pub fn definitions_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = Symbol> {
+        let index = self.in_scope.get_or_init(|| {
+            let all = self.facts.each_definition();
+            group(all.map(|(id, own)| ((own.scope, own.name), id)))
+        });
+        let ids = (self.name_id(name)).and_then(|name| index.get(&(scope, name)));
+        ids.into_iter().flatten().map(|id| self.symbol(*id))
+    }
+
+    /// The children of a definition that have a name.
+    pub fn children_named(&self, parent: DefinitionId, name: &str) -> impl Iterator<Item = Symbol> {
+        let index = self.in_parent.get_or_init(|| {
+            let all = self.facts.each_definition();
+            group(all.map(|(id, own)| ((own.parent, own.name), id)))
+        });
+        let ids = (self.name_id(name)).and_then(|name| index.get(&(Some(parent), name)));
+        ids.into_iter().flatten().map(|id| self.symbol(*id))
+    }
+
+    /// The imports that bind a name, or that bind none, each with its index.
+    pub fn imports_as(
+        &self,
+        local: Option<NameId>,
+    ) -> impl DoubleEndedIterator<Item = (usize, &Import)> {
+        let index = self.imports.get_or_init(|| {
+            let all = self.facts.imports.iter().enumerate();
+            group(all.map(|(index, import)| (import.local, index)))
+        });
+        let indexes = index.get(&local).into_iter().flatten();
+        indexes.map(|index| (*index, &self.facts.imports[*index]))
     }
 
     /// The bindings of a variable in one scope, in source order.

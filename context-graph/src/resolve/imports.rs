@@ -137,7 +137,7 @@ impl Resolver<'_> {
 
     /// What the wildcard imports of one scope offer under a name.
     pub(super) fn through_wildcards(&self, file: &File, scope: ScopeId, name: &str) -> Values {
-        let imports = file.facts.imports.iter().enumerate().rev();
+        let imports = file.imports_as(None).rev();
         imports
             .filter(|(_, import)| import.scope == scope && import.imported == Imported::Everything)
             .map(|(index, _)| {

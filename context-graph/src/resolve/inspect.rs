@@ -6,7 +6,7 @@ use context_core::Confidence;
 use context_core::internal::facts::{BindingId, ExpressionId, ExpressionKind};
 use context_core::internal::{Codebase, Language, Symbol};
 
-use super::body::add;
+use super::body::surest_of_each;
 use super::names::{Seen, Wanted};
 use super::value::{Form, Identity, Instance, Value, Values};
 use super::{File, Resolver};
@@ -125,11 +125,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn referents_in(&self, file: &File, id: ExpressionId) -> Vec<(Symbol, Confidence)> {
-        let mut found = Vec::new();
-        for (symbol, confidence) in self.denoted(file, id).symbols() {
-            add(&mut found, symbol, confidence);
-        }
-        found
+        surest_of_each(self.denoted(file, id).symbols().collect())
     }
 
     /// What an expression names, and the functions and classes that those names hold.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use context_core::internal::facts::{Definition, DefinitionKind, ExpressionId, ExpressionKind};
+use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
 use context_core::internal::{Language, Symbol};
 
 use super::file::File;
@@ -263,18 +263,14 @@ pub(super) fn members_inside(
     class: &Symbol,
     name: &str,
 ) -> impl Iterator<Item = Symbol> {
-    file.definitions_named(name).filter(move |member| {
+    let companions = file.children_named(class.id, "Companion");
+    let shared = companions.flat_map(move |companion| file.children_named(companion.id, name));
+    let members = file.children_named(class.id, name).chain(shared);
+    members.filter(move |member| {
         let definition = member.definition();
-        let is_in_companion = |parent| {
-            let parent: &Definition = &file.facts[parent];
-            parent.parent == Some(class.id) && &file.facts[parent.name] == "Companion"
-        };
         let is_named_after_class = definition.kind == DefinitionKind::Constructor
             && definition.name == class.definition().name;
-        !is_named_after_class
-            && !class.definition().kind.is_callable()
-            && (definition.parent)
-                .is_some_and(|parent| parent == class.id || is_in_companion(parent))
+        !is_named_after_class && !class.definition().kind.is_callable()
     })
 }
 

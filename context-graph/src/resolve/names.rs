@@ -59,10 +59,7 @@ impl Resolver<'_> {
             }
         }
         // An import that leads nowhere still hides any global of its name.
-        let is_imported = facts
-            .imports
-            .iter()
-            .any(|import| import.local == Some(name) && import.scope <= start);
+        let is_imported = (file.imports_as(Some(name))).any(|(_, import)| import.scope <= start);
         let is_hidden =
             is_imported && matches!(file.family(), Language::TypeScript | Language::Python);
         Seen::Other(match is_variable || is_hidden {
@@ -116,16 +113,15 @@ impl Resolver<'_> {
     }
 
     fn imported_in(&self, file: &File, scope: ScopeId, name: &str) -> Values {
-        let imports = file.facts.imports.iter().enumerate();
-        imports
+        let named = file.name_id(name).into_iter();
+        let packages = file.imports_as(None).filter(|(_, import)| {
+            file.family() == Language::Go
+                && import.imported == Imported::Module
+                && self.is_go_package(file, import, name)
+        });
+        (named.flat_map(|name| file.imports_as(Some(name))))
+            .chain(packages)
             .filter(|(_, import)| import.scope == scope)
-            .filter(|(_, import)| match import.local {
-                Some(local) => &file.facts[local] == name,
-                None if file.family() == Language::Go => {
-                    import.imported == Imported::Module && self.is_go_package(file, import, name)
-                }
-                None => false,
-            })
             .map(|(index, _)| self.import_value(file, index))
             .collect()
     }
@@ -163,7 +159,7 @@ impl Resolver<'_> {
     ) -> Values {
         let is_constant = name.starts_with(char::is_uppercase);
         match file.family() {
-            Language::Python => members_in(file, scope, name),
+            Language::Python => file.definitions_in(scope, name).collect(),
             // Constants are found by the nesting first, and methods through `self` alone.
             Language::Ruby if is_constant => self.ruby_nested(file, scope, name),
             Language::Ruby => (self.this(file, start)).then(|this| self.member(this, name)),
@@ -224,21 +220,14 @@ pub(super) fn defined_in(file: &File, scope: ScopeId, name: &str) -> Values {
     });
     let is_free = |symbol: &Symbol| {
         let definition = symbol.definition();
-        definition.scope == scope
-            && (definition.owner.is_none() || symbol.facts.language == Language::Kotlin)
+        (definition.owner.is_none() || symbol.facts.language == Language::Kotlin)
             && match definition.kind {
                 DefinitionKind::Field | DefinitionKind::Method => definition.owner.is_some(),
                 DefinitionKind::Namespace | DefinitionKind::Extension => false,
                 _ => !holds_members,
             }
     };
-    file.definitions_named(name).filter(is_free).collect()
-}
-
-/// The members declared directly in a body.
-fn members_in(file: &File, scope: ScopeId, name: &str) -> Values {
-    let named = file.definitions_named(name);
-    (named.filter(|symbol| symbol.definition().scope == scope)).collect()
+    file.definitions_in(scope, name).filter(is_free).collect()
 }
 
 /// What `this` is inside Kotlin's `a.apply { }`, `a.run { }` and `with(a) { }`.

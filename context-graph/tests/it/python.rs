@@ -128,3 +128,20 @@ class Rack(Model):
 "#,
     );
 }
+
+#[test]
+fn a_receiver_that_may_be_one_of_several_classes_is_inferred() {
+    check(
+        "Disk.save",
+        "
+//- a.py
+class Disk:
+    def save(self): ...
+class Cloud:
+    def save(self): ...
+def run(local: Disk, either: Disk | Cloud):
+    local.save() <- resolved
+    either.save() <- inferred
+",
+    );
+}

@@ -1,12 +1,14 @@
 //! A symbol's bundle: its definition, references, calls and relevant types.
 
+use std::collections::HashSet;
+
 use context_core::internal::{Role, Symbol};
 use context_core::{Confidence, Omission, Result, Route, Section};
 use context_graph::internal::Resolver;
 
 use super::references::{self, Effort};
 use super::{outline, read, symbol, trace};
-use crate::findings::{Candidate, Findings};
+use crate::findings::Findings;
 use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::{Entity, Lookup, Subject};
@@ -153,13 +155,14 @@ fn count_namesakes(findings: &mut Findings, subject: &Subject, lookup: &Lookup) 
 }
 
 fn add_targets(findings: &mut Findings, section: Section, targets: Vec<(Symbol, Confidence)>) {
+    let shown = findings.candidates.iter().map(|item| &item.evidence);
+    let mut known: HashSet<_> = shown
+        .filter(|evidence| matches!(evidence.section(), Section::Definition | Section::Call))
+        .map(|evidence| (evidence.path().to_owned(), evidence.line()))
+        .collect();
     for (symbol, confidence) in targets {
-        let is_known = |item: &Candidate| {
-            item.evidence.path() == &*symbol.path
-                && item.evidence.line() == Some(symbol.definition().position.line)
-                && matches!(item.evidence.section(), Section::Definition | Section::Call)
-        };
-        if !findings.candidates.iter().any(is_known) {
+        let line = symbol.definition().position.line;
+        if known.insert((symbol.path.to_string(), Some(line))) {
             let evidence = symbol.location(section).with_confidence(confidence);
             findings.push(evidence, 1.0, Role::of(&symbol.path));
         }

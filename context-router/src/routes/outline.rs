@@ -110,12 +110,9 @@ pub(super) fn depth(facts: &FileFacts, id: DefinitionId) -> Option<usize> {
             .filter(|id| !is_namespace(id))
     };
     // A field that a method assigns belongs to the class, but its lines lie in the method.
-    let previous_function = (0..id.0)
-        .rev()
-        .map(DefinitionId)
-        .find(|id| is_function(*id));
+    let holder = facts.enclosing(facts[id].position.line);
     let lies_in_function = around().any(is_function)
-        || previous_function.is_some_and(|function| facts[function].spans(facts[id].position.line));
+        || holder.is_some_and(|holder| holder < id && is_function(holder));
     let is_local_value = lies_in_function && !is_function(id) && !facts[id].kind.is_type();
     (!is_namespace(&id) && !is_local_value).then(|| around().count())
 }

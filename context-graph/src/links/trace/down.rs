@@ -1,6 +1,6 @@
 //! Forwards: what a body calls and sends, and what handles that.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionKind, ExpressionKind};
@@ -138,12 +138,13 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn expand(&mut self, tree: &mut Tree<'_>, row: Row, body: Body) {
         let reached = self.reach(body, tree.weight(Some(row)) == 1.0);
         let mut plain_calls = 0;
+        let first = |each: &Reached| each.path.first().map(|(symbol, _)| symbol.clone());
+        let mut by_callee = HashMap::<_, Vec<_>>::new();
+        for each in &reached {
+            by_callee.entry(first(each)).or_default().push(each);
+        }
         for callee in reached.iter().filter(|each| each.path.len() <= 1) {
-            let first = |each: &Reached| each.path.first().map(|(symbol, _)| symbol.clone());
-            let below: Vec<_> = reached
-                .iter()
-                .filter(|each| first(each) == first(callee))
-                .collect();
+            let below = &by_callee[&first(callee)];
             let leads_to_link = below
                 .iter()
                 .flat_map(|each| &each.sends)

@@ -42,7 +42,10 @@ impl Resolver<'_> {
             false => self.denoted(file, id),
         };
         if let Some(confidence) = self.best_match(&meaning, target) {
-            return Some(confidence);
+            return Some(match self.is_one_of_several(file, &meaning, target) {
+                true => confidence.min(Confidence::Inferred),
+                false => confidence,
+            });
         }
         match file.facts[id].kind {
             ExpressionKind::Member { .. } if is_other_sort(file, id, &target.symbol) => None,
@@ -51,6 +54,16 @@ impl Resolver<'_> {
             }
             _ => self.judge_name(file, id, &meaning, target),
         }
+    }
+
+    /// Whether a Python receiver may as well be of another class with such a member. Conditions do
+    /// not narrow it here, so nothing proves which of them reaches the line.
+    fn is_one_of_several(&self, file: &File, meaning: &Values, target: &Target) -> bool {
+        file.family() == Language::Python
+            && target.holder.is_some()
+            && (meaning.symbols()).any(|(other, confidence)| {
+                confidence == Confidence::Resolved && !self.is_same(&other, &target.symbol)
+            })
     }
 
     pub(super) fn judge_import(

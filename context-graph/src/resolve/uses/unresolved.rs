@@ -207,7 +207,7 @@ fn may_be_unseen_field(file: &File, receivers: &Values, target: &Symbol) -> bool
 
 fn is_imported(file: &File, object: ExpressionId) -> bool {
     let name = file.own_name(object);
-    name.is_some() && file.facts.imports.iter().any(|import| import.local == name)
+    name.is_some() && file.imports_as(name).next().is_some()
 }
 
 /// Whether a receiver is the `sut` of a test that is named after the target's file.

@@ -1,6 +1,6 @@
 //! The list of a repository's endpoints.
 
-use context_core::internal::{Layout, Role};
+use context_core::internal::{Codebase, Layout, Role};
 use context_core::{Evidence, Route, Section};
 use context_graph::internal::{Endpoint, Links, Resolver, Side};
 
@@ -22,7 +22,10 @@ pub(in crate::routes) fn endpoints(
     let lower = filter.to_lowercase();
     let mut all = links.endpoints();
     all.sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
-    for endpoint in &all {
+    for endpoint in all
+        .iter()
+        .take_while(|_| !inquiry.interrupt().should_stop())
+    {
         let remark = format!("{}{}", endpoint.deed(), partners(&links, endpoint));
         let described =
             format!("{} {} {remark}", endpoint.path(), endpoint.channel()).to_lowercase();

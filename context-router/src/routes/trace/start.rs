@@ -125,10 +125,17 @@ impl Reader<'_, '_, '_> {
     fn keys(&self, name: &str, exactly: bool) -> Vec<Endpoint> {
         let found = self.links.with_name(name, exactly, self.words);
         let last = name.rsplit(['.', ':', '/', '\\']).next().unwrap_or(name);
-        match found.is_empty() && last != name && last.starts_with(char::is_uppercase) {
+        let may_be_constant = last != name && last.starts_with(char::is_uppercase);
+        match found.is_empty() && may_be_constant && !self.is_function(name) {
             true => self.links.with_name(last, exactly, self.words),
             false => found,
         }
+    }
+
+    /// In Go and C#, `Store.Delete` is spelled like a constant.
+    fn is_function(&self, name: &str) -> bool {
+        let lookup = Lookup::of(self.inquiry, self.resolver, &Subject::new(name));
+        (lookup.best.iter()).any(|entity| entity.main.definition().kind.is_callable())
     }
 
     /// What a name defines. If its qualifier proves nothing, that only says where to look.
