@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# From a clone to a working set-up, without root. See docs/agents.md.
+# From a clone or a release archive to a working set-up, without root. See docs/agents.md.
 #
 # Everything goes into PREFIX/share/ctx, which is this script's own. Elsewhere it only adds links,
 # and never in place of something that is there.
@@ -55,7 +55,7 @@ claim_folder() {
 install_ctx() {
   if [[ -z "$binary" ]]; then
     require cargo "install Rust 1.95 or later"
-    cargo install --locked --force --no-track --path "$clone/context-cli" --root "$own"
+    cargo install --locked --force --no-track --path "$source/context-cli" --root "$own"
   else
     # By a rename, since a running agent may be using the old one.
     cp "$binary" "$own/bin/ctx.new"
@@ -63,7 +63,7 @@ install_ctx() {
   fi
   link "$own/bin/ctx" "$prefix/bin/ctx"
   rm -rf "$own/extension"
-  cp -RL "$clone/extensions/pi" "$own/extension"
+  cp -RL "$extension" "$own/extension"
 }
 
 # install_completion SHELL PLACE
@@ -142,8 +142,12 @@ register() {
   fi
 }
 
-clone="$(cd "$(dirname "$0")" && pwd)"
-prefix="$HOME/.local" binary="" programs=""
+source="$(cd "$(dirname "$0")" && pwd)"
+prefix="$HOME/.local" binary="" extension="$source/extensions/pi" programs=""
+if [[ -d "$source/extension" ]]; then
+  # A release archive, which comes built.
+  binary="$source/bin/ctx" extension="$source/extension"
+fi
 while (($# > 0)); do
   case "$1 ${2-}" in
     "--help "* | "-h "*) usage && exit ;;

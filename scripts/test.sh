@@ -25,8 +25,10 @@ step ruff check --quiet benches extensions
 step ruff format --quiet --check benches extensions
 step mypy --cache-dir "$scratch/mypy" benches
 
+# Every feature, none, and a host's pick of one language.
 step cargo clippy --locked --workspace --all-targets --features context-cli/embed -- --deny warnings
 step cargo clippy --locked --package context-router --no-default-features -- --deny warnings
+step cargo clippy --locked --package context-router --no-default-features --features python -- --deny warnings
 RUSTDOCFLAGS="--deny warnings" step cargo doc --locked --workspace --lib --no-deps
 
 step cargo test --locked --workspace

@@ -10,7 +10,7 @@ use super::agent::Agent;
 use super::package;
 use crate::Failure;
 
-const REINSTALL: &str = "in the clone of ctx, run: ./install.sh";
+const REINSTALL: &str = "in the clone or archive of ctx, run: ./install.sh";
 
 #[derive(Debug, Serialize)]
 pub struct Report {

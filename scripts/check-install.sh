@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Installs the last commit in each way that a user can, outside the checkout and with an empty home
+# folder, and asks each result a question. It builds from nothing, so CI leaves it out.
+#
+# Usage: scripts/check-install.sh FOLDER [cargo|library|archive]...
+# A second run in the same folder reuses what the first downloaded and built.
+set -euo pipefail
+
+project="$(cd "$(dirname "$0")/.." && pwd)"
+mkdir -p "${1:?usage: scripts/check-install.sh FOLDER [cargo|library|archive]...}"
+work="$(cd "$1" && pwd)"
+shift
+(($# > 0)) || set -- cargo library archive
+
+export RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}" HOME="$work/home" CARGO_TARGET_DIR="$work/release-target"
+unset CARGO_HOME XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME "${!CTX_@}"
+mkdir -p "$HOME"
+rm -rf "$work/shop"
+cp -R "$project/examples/monorepo" "$work/shop"
+
+# answers COMMAND...: given a question, it must name the caller.
+answers() {
+  local answer
+  answer="$(cd "$work/shop" && "$@" "who calls UserService::updateEmail")"
+  if [[ "$answer" != *"EmailController.php:14"* ]]; then
+    echo "check-install: $* answered: $answer" >&2
+    exit 1
+  fi
+}
+
+check_cargo() {
+  cargo install --locked --force --git "file://$project" context-cli
+  answers "$HOME/.cargo/bin/ctx" ask
+}
+
+# A program can link only one SQLite, so the host's version of rusqlite must be able to be ours.
+check_library() {
+  local host="$work/host" version
+  mkdir -p "$host/src"
+  cat >"$host/src/main.rs" <<'END'
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    rusqlite::Connection::open_in_memory()?.execute("CREATE TABLE own (id)", ())?;
+    let question = std::env::args().nth(1).ok_or("give a question")?;
+    let engine = context_router::Engine::open(".")?;
+    print!("{}", engine.session("host")?.ask(&question)?);
+    Ok(())
+}
+END
+  for version in 0.32 '*'; do
+    cat >"$host/Cargo.toml" <<END
+[package]
+name = "host"
+edition = "2024"
+
+[dependencies]
+context-router = { git = "file://$project" }
+rusqlite = "$version"
+END
+    rm -rf "$host/Cargo.lock" "$HOME/.local/state"
+    cargo build --manifest-path "$host/Cargo.toml"
+    answers "$CARGO_TARGET_DIR/debug/host"
+  done
+}
+
+check_archive() {
+  local archive
+  rm -rf "$work/clone" "$work/unpacked"
+  git clone --quiet "$project" "$work/clone"
+  archive="$("$work/clone/scripts/release.sh" "$work/dist")"
+  rm -rf "$work/clone"
+  mkdir "$work/unpacked"
+  tar --extract --file "$archive" --directory "$work/unpacked" --strip-components 1
+  answers "$work/unpacked/bin/ctx" ask
+  "$work/unpacked/install.sh"
+  rm -rf "$work/unpacked"
+  answers "$HOME/.local/bin/ctx" ask
+  test -f "$HOME/.local/share/ctx/extension/skills/debugging/SKILL.md"
+}
+
+for way in "$@"; do
+  "check_$way"
+  echo "check-install: $way works"
+done
