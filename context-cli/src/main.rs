@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod gate;
+mod json;
 mod mcp;
 mod serve;
 mod setup;
@@ -26,7 +27,6 @@ fn main() -> ExitCode {
             commands::graph::draw(&global, &graph)
         }
         Command::Import(import) => commands::import::run(&global, &import),
-
         Command::Question(question) => commands::answer::run(&global, question),
         Command::Run(args) => commands::run::run(&global, args),
         Command::Reduce(args) => commands::output::reduce(&global, args),

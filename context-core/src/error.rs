@@ -57,6 +57,7 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::InvalidInput`].
+    #[doc(hidden)]
     pub fn invalid(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::InvalidInput {
             cause: cause.into(),

@@ -231,7 +231,7 @@ impl Evidence {
         self
     }
 
-    /// Sets the [`depth`](Self::depth).
+    #[doc(hidden)]
     pub fn with_depth(mut self, depth: u8) -> Self {
         self.depth = Some(depth);
         self
@@ -243,13 +243,14 @@ impl Evidence {
         self
     }
 
-    /// Sets the [`reasons`](Self::reasons).
+    #[doc(hidden)]
     pub fn with_reasons(mut self, reasons: Vec<String>) -> Self {
         self.reasons = reasons;
         self
     }
 
     /// The same place, without its text and excerpt.
+    #[doc(hidden)]
     pub fn without_text(mut self) -> Self {
         self.text = None;
         self.excerpt.clear();

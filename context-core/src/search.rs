@@ -40,6 +40,27 @@ pub struct SearchOptions {
     pub report: Report,
 }
 
+impl SearchOptions {
+    /// A search for exact text.
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self {
+            patterns: vec![text.into()],
+            fixed: true,
+            ..Self::default()
+        }
+    }
+
+    /// A search for any of some names, as whole words.
+    pub fn words(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            patterns: names.into_iter().map(Into::into).collect(),
+            fixed: true,
+            whole_word: true,
+            ..Self::default()
+        }
+    }
+}
+
 /// What a search reports of each matching file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Report {
@@ -63,9 +84,7 @@ impl Search {
 
     /// Searches for exact text (`-F`).
     pub fn literal(text: impl Into<String>) -> Self {
-        let mut search = Self::regex(text);
-        search.0.fixed = true;
-        search
+        Self(SearchOptions::literal(text))
     }
 
     /// Also matches this pattern, read as the first one is (`-e`).

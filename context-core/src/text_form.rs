@@ -7,6 +7,21 @@ use crate::{Confidence, Evidence, Line, Omission, Section, Status, TestCommand};
 
 const INDENT: usize = 2;
 
+const HEADINGS: [(Section, &str); 12] = [
+    (Section::Definition, "Definition"),
+    (Section::Reference, "References"),
+    (Section::Implementation, "Implementations"),
+    (Section::Mention, "Mentions"),
+    (Section::Call, "Calls"),
+    (Section::Type, "Relevant types"),
+    (Section::Link, "Links"),
+    (Section::Dependency, "Depends on"),
+    (Section::Dependent, "Dependents"),
+    (Section::Test, "Tests"),
+    (Section::File, "Files"),
+    (Section::Match, "Matches"),
+];
+
 impl fmt::Display for BundleParts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.layout {
@@ -67,20 +82,17 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts) -> fmt::Result {
 
 /// Files and matches need no heading when they open the answer.
 fn heading(section: Section, is_first: bool) -> Option<&'static str> {
-    match section {
-        Section::Definition => Some("Definition"),
-        Section::Reference => Some("References"),
-        Section::Implementation => Some("Implementations"),
-        Section::Mention => Some("Mentions"),
-        Section::Call => Some("Calls"),
-        Section::Type => Some("Relevant types"),
-        Section::Link => Some("Links"),
-        Section::Dependency => Some("Depends on"),
-        Section::Dependent => Some("Dependents"),
-        Section::Test => Some("Tests"),
-        Section::File if !is_first => Some("Files"),
-        Section::Match if !is_first => Some("Matches"),
-        Section::File | Section::Match | Section::Source | Section::Instruction => None,
+    let is_evident = is_first && matches!(section, Section::File | Section::Match);
+    let entry = HEADINGS.iter().find(|(other, _)| *other == section);
+    entry.map(|(_, heading)| *heading).filter(|_| !is_evident)
+}
+
+/// A row's file, which must not pass for any other kind of line.
+fn address(row: &Evidence) -> String {
+    let address = row.address();
+    match HEADINGS.iter().any(|(_, heading)| *heading == address) {
+        true => format!("'{address}'"),
+        false => path::shown(&address).into_owned(),
     }
 }
 
@@ -99,19 +111,24 @@ fn write_commands(f: &mut Formatter<'_>, commands: &[TestCommand]) -> fmt::Resul
 }
 
 fn write_instructions(f: &mut Formatter<'_>, files: &[Evidence]) -> fmt::Result {
-    let paths: Vec<_> = files.iter().map(Evidence::address).collect();
+    let paths: Vec<_> = files.iter().map(address).collect();
     writeln!(f, "Instructions: {}", Printable(&paths.join(", ")))
 }
 
+/// Omissions that one command shows share a line.
 fn write_omissions<'a>(
     f: &mut Formatter<'_>,
-    mut omissions: impl Iterator<Item = &'a Omission>,
+    omissions: impl Iterator<Item = &'a Omission>,
     indent: usize,
 ) -> fmt::Result {
-    omissions.try_for_each(|omission| {
-        let (what, command) = (Printable(omission.what()), Printable(omission.command()));
-        writeln!(f, "{:indent$}+{} {what}: {command}", "", omission.count())
-    })
+    let omissions: Vec<&Omission> = omissions.collect();
+    for alike in omissions.chunk_by(|a, b| a.command() == b.command()) {
+        let counted = |omission: &&Omission| format!("+{} {}", omission.count(), omission.what());
+        let counts = Vec::from_iter(alike.iter().map(counted)).join(", ");
+        let command = Printable(alike[0].command());
+        writeln!(f, "{:indent$}{}: {command}", "", Printable(&counts))?;
+    }
+    Ok(())
 }
 
 /// Writes evidence that shares a file, naming the file once.
@@ -120,7 +137,7 @@ fn write_file(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::R
     if rows.len() == 1 || rows.iter().any(stands_alone) {
         return write_rows(f, rows, indent);
     }
-    writeln!(f, "{:indent$}{}", "", Printable(&rows[0].address()))?;
+    writeln!(f, "{:indent$}{}", "", Printable(&address(&rows[0])))?;
     let mut previous_label = None;
     for row in rows {
         let label = label(row);
@@ -134,8 +151,8 @@ fn write_file(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::R
 fn write_rows(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::Result {
     rows.iter().try_for_each(|row| {
         let location = match lines(row) {
-            lines if lines.is_empty() => row.address().into_owned(),
-            lines => format!("{}:{lines}", row.address()),
+            lines if lines.is_empty() => address(row),
+            lines => format!("{}:{lines}", address(row)),
         };
         write_row(f, row, &location, label(row).as_deref(), indent)
     })

@@ -18,10 +18,13 @@ use crate::paths::Origin;
 use crate::remote::find;
 use crate::roots::{Attribution, Roots};
 use crate::servers::{self, LanguageServers};
-use crate::{EngineBuilder, hosted, indexing, present, routes};
+use crate::{EngineBuilder, hosted, indexing, limits, present, routes};
 
 /// Past this many candidates, finding them again is quicker than storing and loading them.
 const MAX_CACHED_CANDIDATES: usize = 5_000;
+
+/// The number of files that [`Engine::locate`] lists.
+const LOCATED_FILES: usize = 10;
 
 /// Answers questions about a repository, or several.
 ///
@@ -97,6 +100,26 @@ impl Engine {
         self.query(&Query::read(targets))
     }
 
+    /// Follows what runs after a start, across calls and runtime links. See [`Query::trace`].
+    pub fn trace(&self, start: impl AsRef<str>) -> Result<Bundle> {
+        self.query(&Query::trace(start.as_ref()))
+    }
+
+    /// Lists the ten files that a task is most likely to change. See [`Query::locate`].
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # std::fs::write(dir.path().join("cards.py"), "def check_expiry(card):\n    pass\n")?;
+    /// # std::fs::write(dir.path().join("mail.py"), "def send(mail):\n    pass\n")?;
+    /// # let engine = context_router::Engine::builder().cache_in_memory().open(dir.path())?;
+    /// let bundle = engine.locate("A card is accepted after its expiry date")?;
+    /// assert_eq!(bundle.evidence()[0].path(), "cards.py");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn locate(&self, task: impl AsRef<str>) -> Result<Bundle> {
+        self.query(&Query::locate(task.as_ref(), LOCATED_FILES))
+    }
+
     /// Gives a part's dependencies and dependents, or a map of the whole. See [`Query::graph`].
     pub fn graph(&self, target: impl AsRef<str>) -> Result<Bundle> {
         self.query(&Query::graph(target.as_ref()))
@@ -127,6 +150,7 @@ impl Engine {
 
     /// The answer with the paths of the query's own tree, and what tells their repositories.
     pub(crate) fn answer(&self, query: &Query) -> Result<(BundleParts, Attribution)> {
+        limits::check(query.operation(), query.options())?;
         let inquiry = Inquiry::begin(self, query.options())?;
         let Found {
             inquiry,

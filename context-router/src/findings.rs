@@ -20,6 +20,8 @@ pub(crate) struct Findings {
     pub(crate) show_all: String,
     /// What the route itself left out.
     pub(crate) omissions: Vec<Omission>,
+    /// Matches that were only counted, in files that have plenty among the candidates.
+    pub(crate) unlisted_matches: usize,
     pub(crate) commands: Vec<TestCommand>,
     /// What a language server may be asked about.
     pub(crate) topic: Option<Topic>,

@@ -18,6 +18,17 @@ pub(crate) fn show_all(name: &str, operand: &str) -> String {
     command(name, &[operand], &["--all"])
 }
 
+/// A command from this module, with its budget lifted.
+pub(crate) fn with_all(command: &str) -> String {
+    match command.split_once(" -- ") {
+        _ if command.ends_with(" --all") => command.to_owned(),
+        Some((flags, _)) if flags.ends_with(" --all") => command.to_owned(),
+        // An open quote means that the dashes are part of an operand.
+        Some((flags, operands)) if !flags.contains('\'') => format!("{flags} --all -- {operands}"),
+        _ => format!("{command} --all"),
+    }
+}
+
 /// The command that prints every match of a search.
 pub(crate) fn search_all(options: &SearchOptions) -> String {
     let switches = [

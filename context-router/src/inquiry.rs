@@ -10,6 +10,7 @@ use context_cache::Cache;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
+    path,
 };
 use context_core::{Error, Result, Snapshot};
 use context_search::{FileMatches, Matches, TextSearch};
@@ -204,7 +205,8 @@ impl<'a> Inquiry<'a> {
         if file.size > MAX_PARSED_BYTES {
             let limit = MAX_PARSED_BYTES >> 20;
             self.lasting_gap(format!(
-                "{path} is over {limit} MiB and was not parsed; search it."
+                "{} is over {limit} MiB and was not parsed; search it.",
+                path::shown(path)
             ));
             return None;
         }
@@ -226,12 +228,7 @@ impl<'a> Inquiry<'a> {
 
     /// Searches the source files for words, and files the mentions under each.
     fn scan_for(&self, words: Vec<String>) {
-        let options = SearchOptions {
-            patterns: words,
-            fixed: true,
-            whole_word: true,
-            ..SearchOptions::default()
-        };
+        let options = SearchOptions::words(words);
         let files = self.search(&options, &|file| context_syntax::supports(&file.path));
         let files = files.unwrap_or_else(|error| {
             self.passing_gap(format!("A search for names failed: {error}."));

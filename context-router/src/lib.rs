@@ -42,6 +42,7 @@
 
 mod builder;
 mod config;
+mod embedding;
 mod engine;
 mod fact_cache;
 mod findings;
@@ -49,6 +50,7 @@ mod hint;
 mod hosted;
 mod indexing;
 mod inquiry;
+mod limits;
 mod mentions;
 mod names;
 #[cfg(feature = "sessions")]
@@ -56,7 +58,6 @@ mod output;
 mod paths;
 mod plan;
 mod present;
-mod ranking;
 mod rating;
 #[cfg(feature = "remote")]
 mod remote;
@@ -82,12 +83,11 @@ pub use remote::{Push, PushReport};
 pub use routes::{DiagramFormat, ImportedReport};
 #[cfg(feature = "sessions")]
 pub use session::Session;
-pub use survey::Survey;
 
 /// What `ctx` needs beyond the public API. Any of it may change.
 #[doc(hidden)]
 pub mod internal {
-    pub use context_core::internal::{Printable, shell_quote};
+    pub use context_core::internal::{Printable, decode_text, shell_quote};
     #[cfg(feature = "sessions")]
     pub use context_session::{
         handoff::MAX_HANDOFF_BYTES,
@@ -96,4 +96,5 @@ pub mod internal {
     };
 
     pub use crate::rating::Rating;
+    pub use crate::survey::Survey;
 }

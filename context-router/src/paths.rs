@@ -62,6 +62,12 @@ impl Origin {
         let outside = || Error::OutsideRoot {
             path: written.to_owned(),
         };
+        // An answer quotes a misleading name, and a tool call has no shell to take the quotes off.
+        if let Some(path) = path::unquoted(written).filter(|_| !exists(snapshot, written))
+            && exists(snapshot, &path)
+        {
+            return Ok(path);
+        }
         let native = Path::new(written);
         if native.has_root() {
             let real = || self.inside(&native.canonicalize().ok()?);

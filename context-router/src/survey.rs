@@ -44,14 +44,7 @@ impl Survey {
 impl Engine {
     /// Counts the files and languages, for a check of the set-up. It parses nothing and starts no
     /// language server.
-    ///
-    /// ```
-    /// # let dir = tempfile::tempdir()?;
-    /// # std::fs::write(dir.path().join("a.py"), "")?;
-    /// # let engine = context_router::Engine::builder().cache_in_memory().open(dir.path())?;
-    /// assert_eq!(engine.survey()?.languages().next(), Some(("Python", 1)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    #[doc(hidden)]
     pub fn survey(&self) -> Result<Survey> {
         let view = self.roots.view(&Interrupt::default())?;
         let snapshot = view.snapshot.clone();

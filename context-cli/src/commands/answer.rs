@@ -3,14 +3,15 @@
 use std::io::{self, BufWriter, Read, Write};
 use std::process::ExitCode;
 
+use context_router::internal::decode_text;
 use context_router::{Bundle, Error, Result};
 
 use super::question::Question;
-use crate::Failure;
 use crate::args::Global;
+use crate::{Failure, json};
 
-/// More than the engine accepts, so that it is the engine that refuses, and memory stays bounded.
-const MAX_INPUT_BYTES: u64 = 2 << 20;
+/// The most that the engine accepts. Reading stops past it, so memory stays bounded.
+const MAX_INPUT_BYTES: u64 = 1 << 20;
 
 pub fn run(global: &Global, question: Question) -> Result<ExitCode, Failure> {
     let format = match &question {
@@ -33,8 +34,7 @@ pub fn run(global: &Global, question: Question) -> Result<ExitCode, Failure> {
 pub fn print(global: &Global, bundle: &Bundle) -> io::Result<ExitCode> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if global.json {
-        serde_json::to_writer(&mut out, bundle)?;
-        writeln!(out)?;
+        json::write_line(&mut out, bundle)?;
     } else {
         write!(out, "{bundle}")?;
     }
@@ -54,13 +54,18 @@ pub fn expand(argument: String) -> Result<String> {
     let mut bytes = Vec::new();
     let read = io::stdin()
         .lock()
-        .take(MAX_INPUT_BYTES)
+        .take(MAX_INPUT_BYTES + 1)
         .read_to_end(&mut bytes);
     read.map_err(|source| Error::Io {
         path: "standard input".to_owned(),
         source,
     })?;
-    Ok(String::from_utf8_lossy(&bytes)
-        .trim_end_matches(['\r', '\n'])
-        .to_owned())
+    if bytes.len() as u64 > MAX_INPUT_BYTES {
+        return Err(Error::invalid(
+            format!("standard input is over {} MiB", MAX_INPUT_BYTES >> 20),
+            "keep the part that matters",
+        ));
+    }
+    let text = decode_text(bytes);
+    Ok(text.trim_end_matches(['\r', '\n']).to_owned())
 }

@@ -129,7 +129,7 @@ impl Question {
                     .into_iter()
                     .map(expand)
                     .collect::<Result<Vec<_>>>()?;
-                let paths = targets.iter().flat_map(|text| text.split('\n'));
+                let paths = targets.iter().flat_map(|text| text.lines());
                 shape.apply(Query::tests(match since {
                     Some(revision) => Changes::since(revision).within(paths),
                     None if targets.is_empty() => Changes::uncommitted(),

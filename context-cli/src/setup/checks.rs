@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use context_router::{Engine, Survey};
+use context_router::Engine;
+use context_router::internal::Survey;
 use serde::Serialize;
 
 use super::agent::Agent;

@@ -6,6 +6,7 @@ mod gate;
 mod harness;
 mod index;
 mod json_fuzz;
+#[cfg(unix)]
 mod limits;
 mod mcp;
 #[cfg(unix)]

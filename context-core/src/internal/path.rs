@@ -45,6 +45,32 @@ pub fn decode(path: &str) -> Cow<'_, [u8]> {
     Cow::Owned(bytes)
 }
 
+/// A path as it may start a line of an answer: in a shell's quotes, if it could otherwise pass for
+/// a note, a count, a command, or a row about another file.
+pub fn shown(path: &str) -> Cow<'_, str> {
+    let is_odd_space = |character: char| character.is_whitespace() && character != ' ';
+    let ends_a_place = |(index, _): (usize, &str)| {
+        path[index + 1..].starts_with(|next: char| next == ' ' || next.is_ascii_digit())
+    };
+    let is_sentence = path.contains(' ') && (path.ends_with(['.', '?']) || path.starts_with('+'));
+    let is_misleading = is_sentence
+        || path.starts_with([' ', '\''])
+        || path.starts_with("Run ")
+        || path.contains("  ")
+        || path.contains(is_odd_space)
+        || path.match_indices(':').any(ends_a_place);
+    match is_misleading {
+        true => Cow::Owned(format!("'{}'", path.replace('\'', r"'\''"))),
+        false => Cow::Borrowed(path),
+    }
+}
+
+/// The path that [`shown`] put in quotes.
+pub fn unquoted(shown: &str) -> Option<String> {
+    let inside = shown.strip_prefix('\'')?.strip_suffix('\'')?;
+    Some(inside.replace(r"'\''", "'"))
+}
+
 fn push_escaped(spelled: &mut String, bytes: &[u8]) {
     for byte in bytes {
         // Writing to a string cannot fail.

@@ -3,6 +3,7 @@
 mod near;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, SymbolName, split_words};
@@ -10,6 +11,9 @@ use context_graph::internal::Resolver;
 
 use crate::inquiry::Inquiry;
 pub(crate) use near::near_symbols;
+
+/// How many namesakes a definition is compared with, so that thousands take linear time.
+const MAX_COMPARED: usize = 200;
 
 /// A symbol that is asked about.
 #[derive(Clone, Debug, PartialEq)]
@@ -180,33 +184,34 @@ fn in_file(inquiry: &Inquiry<'_>, text: &str) -> Option<Vec<Symbol>> {
 fn group(resolver: &Resolver<'_>, mut symbols: Vec<Symbol>) -> Vec<Entity> {
     // Parts with a body come first, so that each declaration finds the entity that it declares.
     symbols.sort_by_key(is_secondary);
-    let mut entities: Vec<(String, Entity)> = Vec::new();
+    let mut entities: Vec<Entity> = Vec::new();
+    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for symbol in symbols {
-        let name = symbol.qualified_name();
-        let is_part_of = |(other_name, entity): &&mut (String, Entity)| {
-            let main = &entity.main;
-            let is_prototype = symbol.definition().is_declaration
-                && symbol.facts.language.family() == Language::C
-                && main.facts.language.family() == symbol.facts.language.family();
-            let is_extension = symbol.definition().kind == DefinitionKind::Extension;
-            *other_name == name
-                && (main.path == symbol.path
-                    || is_prototype
-                    || is_extension
-                    || resolver.is_same(main, &symbol))
-        };
-        match entities.iter_mut().find(is_part_of) {
-            Some((_, entity)) => entity.parts.push(symbol),
-            None => entities.push((
-                name,
-                Entity {
+        let namesakes = by_name.entry(symbol.qualified_name()).or_default();
+        // A file's definitions come together, so its own entity is the last.
+        let mut compared = namesakes.iter().take(MAX_COMPARED).chain(namesakes.last());
+        match compared.find(|index| is_part_of(resolver, &symbol, &entities[**index].main)) {
+            Some(index) => entities[*index].parts.push(symbol),
+            None => {
+                namesakes.push(entities.len());
+                entities.push(Entity {
                     main: symbol.clone(),
                     parts: vec![symbol],
-                },
-            )),
+                });
+            }
         }
     }
-    entities.into_iter().map(|(_, entity)| entity).collect()
+    entities
+}
+
+/// Whether a definition belongs to another that has the same qualified name.
+fn is_part_of(resolver: &Resolver<'_>, part: &Symbol, main: &Symbol) -> bool {
+    let is_c = |symbol: &Symbol| symbol.facts.language.family() == Language::C;
+    let is_prototype = part.definition().is_declaration && is_c(part) && is_c(main);
+    main.path == part.path
+        || is_prototype
+        || part.definition().kind == DefinitionKind::Extension
+        || resolver.is_same(main, part)
 }
 
 fn is_secondary(symbol: &Symbol) -> bool {

@@ -17,6 +17,7 @@ use context_core::Section;
 use context_core::internal::SearchOptions;
 use context_search::paths::Quality;
 
+use crate::limits::MAX_NAME_BYTES;
 use crate::names::Subject;
 pub(crate) use flow::Flow;
 use question::Question;
@@ -68,6 +69,9 @@ pub(crate) enum Step {
 impl Plan {
     /// Plans the answer to a question that is not blank.
     pub(crate) fn of(text: &str) -> Self {
+        if text.len() > MAX_NAME_BYTES {
+            return Self::new("a long text", vec![Step::Concept(text.to_owned())]);
+        }
         let question = Question::parse(text);
         let mut plan = match question.tokens.as_slice() {
             [only] => return term::plan(only),
@@ -104,29 +108,18 @@ impl Plan {
 
 impl Step {
     fn literal(text: &str) -> Self {
-        Self::Text(literal_options(text))
+        Self::Text(SearchOptions::literal(text))
     }
 
     fn literal_in_any_case(text: &str) -> Self {
         Self::Text(SearchOptions {
             ignore_case: true,
-            ..literal_options(text)
+            ..SearchOptions::literal(text)
         })
     }
 
     fn word(text: &str) -> Self {
-        Self::Text(SearchOptions {
-            whole_word: true,
-            ..literal_options(text)
-        })
-    }
-}
-
-pub(crate) fn literal_options(text: &str) -> SearchOptions {
-    SearchOptions {
-        patterns: vec![text.to_owned()],
-        fixed: true,
-        ..SearchOptions::default()
+        Self::Text(SearchOptions::words([text]))
     }
 }
 

@@ -4,7 +4,7 @@ use context_core::internal::SearchOptions;
 use context_search::paths::Quality;
 
 use super::question::{Shape, Token};
-use super::{About, Plan, Step, literal_options};
+use super::{About, Plan, Step};
 use crate::names::{Subject, split_range};
 
 pub(super) fn plan(token: &Token<'_>) -> Plan {
@@ -53,7 +53,7 @@ pub(super) fn plan(token: &Token<'_>) -> Plan {
         Shape::Other if text.contains(['|', '*', '+', '\\', '^', '$', '[']) => {
             let regex = SearchOptions {
                 fixed: false,
-                ..literal_options(text)
+                ..SearchOptions::literal(text)
             };
             Plan::new(
                 "a pattern",

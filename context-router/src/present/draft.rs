@@ -120,18 +120,26 @@ impl Draft<'_> {
                 .or_default()
                 .push(evidence);
         }
+        if self.findings.unlisted_matches > 0 {
+            groups.entry((Section::Match, false)).or_default();
+        }
         let omission = |((section, is_guess), group): ((Section, bool), Vec<&Evidence>)| {
             let own = self
                 .findings
                 .overflow(section)
                 .map(|overflow| &overflow.command);
-            let mut command = own.unwrap_or(&self.findings.show_all).clone();
-            if is_guess && !command.contains(" --all") {
-                command.push_str(" --all");
-            }
+            let command = own.unwrap_or(&self.findings.show_all);
+            let command = match is_guess {
+                true => hint::with_all(command),
+                false => command.clone(),
+            };
+            let unlisted = match section {
+                Section::Match => self.findings.unlisted_matches,
+                _ => 0,
+            };
             Omission::new(
                 section,
-                group.len(),
+                group.len() + unlisted,
                 describe(section, is_guess, &group),
                 command,
             )
@@ -144,7 +152,7 @@ fn describe(section: Section, is_guess: bool, group: &[&Evidence]) -> String {
     match section {
         _ if is_guess => "by name only".to_owned(),
         Section::Mention => "in imports, comments and other text".to_owned(),
-        Section::Match => {
+        Section::Match if !group.is_empty() => {
             let files: HashSet<&str> = group.iter().map(|evidence| evidence.path()).collect();
             format!("more in {}", hint::counted(files.len(), "file", "files"))
         }

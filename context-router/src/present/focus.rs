@@ -38,6 +38,17 @@ pub(super) fn paths(inquiry: &Inquiry<'_>) -> Result<Vec<String>> {
     Ok(paths)
 }
 
+/// Says that a path of the query's focus is not there. It may be about to be, so this is no error.
+pub(super) fn missing_note(inquiry: &Inquiry<'_>) -> Option<String> {
+    let (origin, snapshot) = (&inquiry.engine.origin, &inquiry.snapshot);
+    let is_missing = |written: &&String| {
+        let resolved = origin.resolve(snapshot, written);
+        resolved.is_ok_and(|path| !crate::paths::exists(snapshot, &path))
+    };
+    let missing = inquiry.options.focus.iter().flatten().find(is_missing)?;
+    Some(format!("The focus {missing} is no file or folder."))
+}
+
 /// The prior of a focus, over the imports around it and around the candidates, best first.
 pub(super) fn prior(inquiry: &Inquiry<'_>, focus: &[String], candidates: &[&str]) -> Prior {
     let snapshot = &inquiry.snapshot;

@@ -33,6 +33,7 @@ pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<Bu
         ));
     }
     crate::routes::fit_commands(inquiry, &mut findings);
+    findings.notes.extend(focus::missing_note(inquiry));
     let mut bundle = BundleParts {
         commands: std::mem::take(&mut findings.commands),
         route: findings.route,

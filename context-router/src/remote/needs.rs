@@ -1,10 +1,10 @@
 //! Which files an operation needs from a server.
 
-use context_core::internal::{Operation, SymbolName, path, split_words};
+use context_core::internal::{Operation, SearchOptions, SymbolName, path, split_words};
 use context_remote::Need;
 
 use crate::names::split_range;
-use crate::plan::{Plan, Step, is_incidental, literal_options};
+use crate::plan::{Plan, Step, is_incidental};
 
 /// Servers limit the clauses of a query, and the first words of a long text say the most.
 const MAX_WORDS: usize = 40;
@@ -90,7 +90,7 @@ fn of_step(step: &Step) -> Vec<Wanted> {
     match step {
         Step::Path(name, _) => of_paths(name),
         Step::Text(options) => vec![anywhere(Need::Lines(options.clone()))],
-        Step::Message(text) => vec![anywhere(Need::Lines(literal_options(text)))],
+        Step::Message(text) => vec![anywhere(Need::Lines(SearchOptions::literal(text)))],
         Step::Definition(subject) => of_symbol(&subject.name, false),
         Step::Context(subject, _) | Step::References(subject) => of_symbol(&subject.name, true),
         Step::Concept(text) => of_words(text),

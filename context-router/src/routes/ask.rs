@@ -1,6 +1,6 @@
 //! Follows a question's plan until a step finds enough.
 
-use context_core::internal::{Codebase, Role, SymbolName};
+use context_core::internal::{Codebase, Role, SearchOptions, SymbolName};
 use context_core::{Error, Result, Route};
 use context_graph::internal::Resolver;
 use context_search::paths::Quality;
@@ -10,7 +10,7 @@ use crate::findings::Findings;
 use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
-use crate::plan::{About, Plan, Step, literal_options};
+use crate::plan::{About, Plan, Step};
 
 /// Whether a question only names lines of a file.
 pub(super) fn is_read(question: &str) -> bool {
@@ -65,7 +65,7 @@ fn attempt(
         Step::Path(name, quality) => find::run(inquiry, name, *quality).map(Some),
         Step::Read(target) => read::run(inquiry, resolver, std::slice::from_ref(target)).map(Some),
         Step::Text(options) => search::budgeted(inquiry, options).map(Some),
-        Step::Message(text) => search::budgeted(inquiry, &literal_options(text))
+        Step::Message(text) => search::budgeted(inquiry, &SearchOptions::literal(text))
             .map(|found| is_in_a_string(&found, text).then_some(found)),
         Step::Trace(flow) => Ok(trace::answer(inquiry, resolver, flow)),
         Step::Tests(subjects) => tests::about(inquiry, resolver, subjects),

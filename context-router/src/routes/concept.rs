@@ -1,5 +1,6 @@
 //! Plain words to the places that they describe.
 
+use context_core::internal::clip;
 use context_core::{Evidence, Route};
 use context_search::ranked::{self, RankedPlace, Ranking};
 
@@ -13,6 +14,7 @@ const USUAL_PLACES: usize = 8;
 /// The places that are listed when the budget is lifted.
 const MAX_PLACES: usize = 40;
 const MAX_ABSENT_WORDS: usize = 5;
+const MAX_WORD_WIDTH: usize = 60;
 /// A hint repeats a text up to this length, and takes a longer one from standard input.
 const MAX_HINT_BYTES: usize = 200;
 
@@ -102,8 +104,9 @@ fn doubt(ranking: &Ranking) -> Option<String> {
         true => "Nothing matches the words well; these are the closest in meaning.",
         false => "Nothing matches well; these are guesses, so try the code's own words.",
     };
-    let absent = &ranking.absent_words;
-    Some(match &absent[..absent.len().min(MAX_ABSENT_WORDS)] {
+    let absent = ranking.absent_words.iter().take(MAX_ABSENT_WORDS);
+    let absent = Vec::from_iter(absent.map(|word| clip(word, 0, MAX_WORD_WIDTH)));
+    Some(match absent.as_slice() {
         [] => verdict.to_owned(),
         words => format!("{verdict} Not found: {}.", words.join(", ")),
     })

@@ -46,13 +46,13 @@ pub(super) fn of(
     lookup: &Lookup,
     asked: &[Section],
 ) -> Findings {
-    let [entity] = lookup.best.as_slice() else {
-        return symbol::ambiguous(inquiry, subject, lookup, "ask");
-    };
     let picked = if inquiry.options.sections.is_empty() {
         asked
     } else {
         &inquiry.options.sections
+    };
+    let [entity] = lookup.best.as_slice() else {
+        return symbol::ambiguous(inquiry, subject, lookup, "ask", picked);
     };
     let wants = |section| picked.is_empty() || picked.contains(&section);
     let address = lookup.address(subject, entity);

@@ -14,8 +14,8 @@ mod symbol;
 mod tests;
 mod trace;
 
+use context_core::Result;
 use context_core::internal::{ChangeSource, Key, Operation, QueryOptions, SearchOptions};
-use context_core::{Error, Result};
 use context_graph::internal::Resolver;
 use context_search::paths::Quality;
 
@@ -31,27 +31,23 @@ use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::{Subject, split_range};
 
-/// Far above any real question, and low enough that every step stays quick.
-const MAX_QUESTION_BYTES: usize = 1 << 20;
-
 /// Finds the evidence for an operation.
 pub(crate) fn run(inquiry: &Inquiry<'_>, operation: &Operation) -> Result<Findings> {
     let resolver = Resolver::new(inquiry);
-    let subject = |name| checked(name).map(Subject::new);
     let mut findings = match operation {
-        Operation::Ask(question) => ask::run(inquiry, &resolver, checked(question)?)?,
-        Operation::Find(name) => find::run(inquiry, checked(name)?, Quality::Near)?,
-        Operation::Locate(task, limit) => locate::run(inquiry, checked(task)?, *limit)?,
+        Operation::Ask(question) => ask::run(inquiry, &resolver, question.trim())?,
+        Operation::Find(name) => find::run(inquiry, name.trim(), Quality::Near)?,
+        Operation::Locate(task, limit) => locate::run(inquiry, task.trim(), *limit)?,
         Operation::Search(options) => search::run(inquiry, options)?,
         Operation::Read(targets) => read::run(inquiry, &resolver, targets)?,
         Operation::Graph(target) => graph::run(inquiry, &resolver, target)?,
         Operation::Tests(changes) => tests::run(inquiry, &resolver, changes)?,
-        Operation::Symbol(name) => symbol::run(inquiry, &resolver, &subject(name)?)?,
-        Operation::References(name) => references::run(inquiry, &resolver, &subject(name)?)?,
-        Operation::Trace(start) => trace::run(inquiry, &resolver, checked(start)?, false),
-        Operation::TraceUp(start) => trace::run(inquiry, &resolver, checked(start)?, true),
+        Operation::Symbol(name) => symbol::run(inquiry, &resolver, &Subject::new(name))?,
+        Operation::References(name) => references::run(inquiry, &resolver, &Subject::new(name))?,
+        Operation::Trace(start) => trace::run(inquiry, &resolver, start.trim(), false),
+        Operation::TraceUp(start) => trace::run(inquiry, &resolver, start.trim(), true),
         Operation::Endpoints(filter) => trace::endpoints(inquiry, &resolver, filter.trim()),
-        Operation::Context(name) => context::run(inquiry, &resolver, &subject(name)?)?,
+        Operation::Context(name) => context::run(inquiry, &resolver, &Subject::new(name))?,
     };
     findings.backends = inquiry.backends();
     findings.notes.extend(resolver.notes());
@@ -105,16 +101,4 @@ pub(crate) fn stamp(inquiry: &Inquiry<'_>, operation: &Operation) -> Key {
         Operation::Graph(_) => Key::of(&inquiry.engine.servers.dependencies(&inquiry.snapshot)),
         _ => Key::of(&()),
     }
-}
-
-fn checked(text: &str) -> Result<&str> {
-    if text.len() > MAX_QUESTION_BYTES {
-        return Err(Error::invalid(
-            "the question is over 1 MiB",
-            "keep the part that matters",
-        ));
-    }
-    Some(text.trim())
-        .filter(|text| !text.is_empty())
-        .ok_or(Error::EmptyQuestion)
 }

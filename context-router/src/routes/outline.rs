@@ -20,7 +20,7 @@ pub(super) fn run(inquiry: &Inquiry<'_>, file: &str) -> Findings {
         match context_syntax::supports(file) {
             true => findings
                 .notes
-                .push(format!("{file} defines no symbol: {read}")),
+                .push(format!("{} defines no symbol: {read}", path::shown(file))),
             false => findings
                 .gaps
                 .push(format!("No parser knows this kind of file: {read}")),

@@ -35,9 +35,6 @@ pub(super) fn run(
     resolver: &Resolver<'_>,
     targets: &[String],
 ) -> Result<Findings> {
-    if targets.is_empty() || targets.iter().any(|target| target.trim().is_empty()) {
-        return Err(Error::EmptyQuestion);
-    }
     inquiry.used("text");
     let operands: Vec<&str> = targets.iter().map(String::as_str).collect();
     let mut findings = Findings::new(

@@ -17,6 +17,10 @@ pub(super) const LINE_WIDTH: usize = 140;
 const DEFINITION_WEIGHT: f32 = 1.2;
 const ASIDE_WEIGHT: f32 = 0.9;
 
+/// Past this many matches, each file's share of them is ranked, though never fewer than that.
+const MAX_RANKED_MATCHES: usize = 20_000;
+const MIN_RANKED_PER_FILE: usize = 6;
+
 /// Searches within the budget or, if the query lifts it, as ripgrep would.
 pub(super) fn run(inquiry: &Inquiry<'_>, written: &SearchOptions) -> Result<Findings> {
     if written.patterns.iter().all(String::is_empty) {
@@ -105,7 +109,9 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
         clip(text, around, LINE_WIDTH).into_owned()
     };
     let name = SymbolName::parse(&subject).map(|name| name.name);
-    for file in matches(inquiry, options)? {
+    let files = matches(inquiry, options)?;
+    let most_per_file = most_per_file(&files);
+    for file in files {
         let role = Role::of(&file.path);
         let whole_file = Evidence::new(Section::File, file.path.clone());
         let language = Language::of(&file.path);
@@ -115,17 +121,32 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
                 let count = count(&file);
                 findings.push(whole_file.with_text(count.to_string()), count as f32, role);
             }
-            Report::Lines => each_match(file, options, shorten, |item| {
-                let weight =
-                    line_weight(language, item.text().unwrap_or_default(), name.as_deref());
-                findings.push(item, weight, role);
-            }),
+            Report::Lines => {
+                let mut place = 0;
+                each_match(file, options, shorten, |item| {
+                    let text = item.text().unwrap_or_default();
+                    let weight = line_weight(language, text, name.as_deref());
+                    place += 1;
+                    match place <= most_per_file || weight == DEFINITION_WEIGHT {
+                        true => findings.push(item, weight, role),
+                        false => findings.unlisted_matches += 1,
+                    }
+                });
+            }
         }
     }
     if findings.candidates.is_empty() {
         findings.notes.push(no_match_note(options));
     }
     Ok(findings)
+}
+
+/// How many of a file's matches are ranked. The rest are counted, since no budget would reach them.
+fn most_per_file(files: &[FileMatches]) -> usize {
+    match files.iter().map(count).sum::<usize>() {
+        ..=MAX_RANKED_MATCHES => usize::MAX,
+        _ => (MAX_RANKED_MATCHES / files.len()).max(MIN_RANKED_PER_FILE),
+    }
 }
 
 fn no_match_note(options: &SearchOptions) -> String {

@@ -54,16 +54,22 @@ pub(super) fn definitions(inquiry: &Inquiry<'_>, subject: &Subject, lookup: &Loo
     findings
 }
 
-/// Lists the candidates of an ambiguous name, and shows how to give `command` one of them.
+/// Lists the candidates of an ambiguous name, and shows how to ask the same of one of them.
 pub(super) fn ambiguous(
     inquiry: &Inquiry<'_>,
     subject: &Subject,
     lookup: &Lookup,
     command: &str,
+    sections: &[Section],
 ) -> Findings {
     let mut findings = definitions(inquiry, subject, lookup);
     if let Some(first) = lookup.best.first() {
-        let example = hint::command(command, &[&lookup.address(subject, first)], &[]);
+        let names = Vec::from_iter(sections.iter().map(Section::to_string)).join(",");
+        let flags: &[&str] = match sections {
+            [] => &[],
+            _ => &["--section", &names],
+        };
+        let example = hint::command(command, &[&lookup.address(subject, first)], flags);
         let (name, count) = (&subject.name, lookup.best.len());
         findings.notes.push(format!(
             "{name} has {count} definitions. Pick one by its owner or place, as in: {example}"
@@ -145,7 +151,7 @@ fn check_place(inquiry: &Inquiry<'_>, text: &str) -> Result<()> {
 
 /// Source in a language with no parser may define the name, so "none" would be a guess.
 fn add_unparsed_lines(inquiry: &Inquiry<'_>, findings: &mut Findings, name: &str) -> Result<()> {
-    let options = word_search(name);
+    let options = SearchOptions::words([name]);
     let is_unparsed_source =
         |file: &str| !context_syntax::supports(file) && Role::of(file) == Role::Source;
     for file in inquiry.search(&options, &|file| is_unparsed_source(&file.path))? {
@@ -202,17 +208,6 @@ pub(super) fn no_definition(
         note.push_str(&format!(" Near names: {}", near.join(", ")));
     }
     note
-}
-
-/// A search for a name as a whole word.
-pub(super) fn word_search(name: &str) -> SearchOptions {
-    let patterns = vec![name.to_owned()];
-    SearchOptions {
-        patterns,
-        fixed: true,
-        whole_word: true,
-        ..SearchOptions::default()
-    }
 }
 
 /// A line as an answer shows it: trimmed, and if it is long, cut around the name.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use context_router::{Cancellation, Engine, Error, Query, Search, Status};
+use context_router::{Cancellation, Changes, Engine, Error, Query, Search, Status};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -97,11 +97,10 @@ fn a_missed_deadline_is_partial_and_is_not_cached() {
 #[test]
 fn any_question_gets_an_answer_or_an_error_with_a_message() {
     let project = Project::new(SHOP);
-    let piece =
-        "who |calls |of |the |method |'s |Mailer|send|shop/mail.py|0|4294967295|é|界|[ -~]|\\n|“";
+    let piece = "who |calls |of |the |method |'s |what runs after |tests for |POST /|Mailer|send|\
+         shop/mail.py|0|4294967295|é|İ|界|[ -~]|[:#.'`]|\\n|“";
     let questions = prop::collection::vec(prop::string::string_regex(piece).unwrap(), 0..7);
     let config = Config {
-        cases: 400,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
@@ -113,6 +112,17 @@ fn any_question_gets_an_answer_or_an_error_with_a_message() {
             Query::find(&text),
             Query::references(&text),
             Query::read([&text]),
+            Query::symbol(&text),
+            Query::context(&text),
+            Query::trace(&text),
+            Query::trace_up(&text),
+            Query::graph(&text),
+            Query::locate(&text, 3),
+            Query::tests(Changes::to([&text])),
+            Query::tests(Changes::since(&text)),
+            Query::search(Search::regex(&text)),
+            Query::search(Search::literal("a").glob(&text)),
+            Query::ask("send").with_focus([&text]),
         ] {
             match project.engine.query(&query) {
                 Ok(bundle) => prop_assert!(!bundle.to_string().is_empty(), "{query:?}"),

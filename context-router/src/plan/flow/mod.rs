@@ -51,6 +51,9 @@ impl Flow {
     /// Reads a question, if it is about runtime links.
     pub(super) fn of_question(question: &Question<'_>) -> Option<Self> {
         let tokens = question.tokens.as_slice();
+        if tokens.len() > MAX_TOKENS {
+            return None;
+        }
         let has = |words| tokens.iter().any(|token| token.is(words));
         let mut flow = Self::read(question, Direction::Down);
         let asks_for_tests = tokens
@@ -78,8 +81,7 @@ impl Flow {
         let is_about_url = has_method || flow.request.is_some() && has(LINK);
         let is_unfolding = has(WHOLE_WAY) && (has_boundary || !flow.names.is_empty())
             || has(OUTCOME) && (has_boundary || tokens.iter().any(is_side));
-        if tokens.len() > MAX_TOKENS || !(is_after || is_about_url || is_unfolding || cue.is_some())
-        {
+        if !(is_after || is_about_url || is_unfolding || cue.is_some()) {
             return None;
         }
         // In `which pages request /a`, the noun is a verb.

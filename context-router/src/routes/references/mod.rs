@@ -92,7 +92,7 @@ fn of_several(
     subject: &Subject,
     lookup: &Lookup,
 ) -> Findings {
-    let mut findings = symbol::ambiguous(inquiry, subject, lookup, "references");
+    let mut findings = symbol::ambiguous(inquiry, subject, lookup, "references", &[]);
     findings.route = Route::References;
     findings.show_all = hint::show_all("references", &subject.name);
     if lookup.best.len() > MAX_TARGETS {

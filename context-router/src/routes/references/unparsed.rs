@@ -1,14 +1,14 @@
 //! The lines that hold a symbol's name and have no facts: in templates, configuration and prose, and
 //! in code that did not parse.
 
-use context_core::internal::{Codebase, Language, Role, Symbol, path, split_words};
+use context_core::internal::{Codebase, Language, Role, SearchOptions, Symbol, path, split_words};
 use context_core::{Evidence, Section};
 use context_graph::internal::Resolver;
 
 use super::files::owner_name;
 use crate::findings::Findings;
 use crate::inquiry::Inquiry;
-use crate::routes::symbol::{line_text, word_search};
+use crate::routes::symbol::line_text;
 
 /// Adds what looks like code in a template as a reference, and any other line as a mention.
 pub(in crate::routes) fn add_unparsed(
@@ -20,7 +20,7 @@ pub(in crate::routes) fn add_unparsed(
     let (name, owner) = (target.name(), owner_name(target));
     // In prose, `save` means a method only beside the name of its class.
     let is_everyday_word = owner.is_some() && split_words(name).count() < 2;
-    let files = inquiry.search(&word_search(name), &|file| {
+    let files = inquiry.search(&SearchOptions::words([name]), &|file| {
         !context_syntax::supports(&file.path)
     });
     for file in files.unwrap_or_default() {

@@ -1,30 +1,12 @@
-//! The engine's calls for tasks and for retrieval by meaning.
+//! Embedding a repository ahead of its first question.
 
 use context_core::internal::QueryOptions;
-use context_core::{Bundle, Error, Query, Result};
+use context_core::{Error, Result};
 
 use crate::Engine;
 use crate::inquiry::Inquiry;
 
-/// The number of files that [`Engine::locate`] lists.
-const USUAL_FILES: usize = 10;
-
 impl Engine {
-    /// Lists the ten files that a task is most likely to change. See [`Query::locate`].
-    ///
-    /// ```
-    /// # let dir = tempfile::tempdir()?;
-    /// # std::fs::write(dir.path().join("cards.py"), "def check_expiry(card):\n    pass\n")?;
-    /// # std::fs::write(dir.path().join("mail.py"), "def send(mail):\n    pass\n")?;
-    /// # let engine = context_router::Engine::builder().cache_in_memory().open(dir.path())?;
-    /// let bundle = engine.locate("A card is accepted after its expiry date")?;
-    /// assert_eq!(bundle.evidence()[0].path(), "cards.py");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn locate(&self, task: impl AsRef<str>) -> Result<Bundle> {
-        self.query(&Query::locate(task.as_ref(), USUAL_FILES))
-    }
-
     /// Embeds the whole repository now. This is never required: a question embeds what it lacks, a
     /// part at a time. `progress` is told the number of files that are done, and of all.
     ///
