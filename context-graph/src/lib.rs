@@ -38,7 +38,7 @@ pub use prior::Prior;
 pub mod internal {
     pub use crate::affected::{
         Caller, Change, Clue, Entrance, Impact, RankedTest, Reach, Scores, Signal, is_test_file,
-        is_test_name,
+        is_test_name, may_be_test,
     };
     pub use crate::importers::{Importers, importers};
     pub use crate::links::{Direction, Endpoint, Link, Links, Side, Start, Trace};

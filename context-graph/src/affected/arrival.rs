@@ -6,6 +6,7 @@ use std::sync::Arc;
 use context_core::Confidence;
 use context_core::internal::{Language, Role, Symbol};
 
+use super::attached::Attached;
 use super::test_files::is_in_test;
 use super::trail::{Node, Trail};
 use super::walk::{WITHIN_FILE, Walk};
@@ -82,7 +83,8 @@ impl Walk<'_, '_> {
                 let (count, best) = tests.entry(site.path).or_insert((0, site.confidence));
                 (*count, *best) = (*count + 1, site.confidence.max(*best));
             } else if matches!(Role::of(&site.path), Role::Source | Role::Test) {
-                users.push((self.node_at(&site), site.confidence));
+                let nodes = self.nodes_around(&site);
+                users.extend(nodes.into_iter().map(|node| (node, site.confidence)));
                 self.note_caller(trail, site);
             }
         }
@@ -90,7 +92,7 @@ impl Walk<'_, '_> {
         for (test, (count, confidence)) in tests {
             let share = credit(confidence) * (1.0 + 0.15 * (count as f32).ln()) / crowding;
             let verb = if confidence == Confidence::NameOnly {
-                "names"
+                "may use"
             } else {
                 verb
             };
@@ -120,12 +122,21 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn node_at(&self, site: &Site) -> Node {
-        let symbol = self.codebase.facts(&site.path).and_then(|facts| {
-            let (path, id) = (site.path.clone(), facts.enclosing(site.line)?);
-            Some(Symbol { path, facts, id })
-        });
-        symbol.map_or_else(|| Node::File(site.path.clone()), Node::Symbol)
+    /// Each name that the function around a site is attached under and its definition, or else its file.
+    fn nodes_around(&mut self, site: &Site) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        if let Some(facts) = self.codebase.facts(&site.path) {
+            let attached = (self.attached.entry(site.path.clone()))
+                .or_insert_with(|| Attached::all(&site.path, &facts));
+            let around = attached.iter().filter(|one| one.spans(site.line));
+            nodes.extend(around.cloned().map(Node::Attached));
+            let (path, id) = (site.path.clone(), facts.enclosing(site.line));
+            nodes.extend(id.map(|id| Node::Symbol(Symbol { path, facts, id })));
+        }
+        if nodes.is_empty() {
+            nodes.push(Node::File(site.path.clone()));
+        }
+        nodes
     }
 }
 

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionId, DefinitionKind, FileFacts};
 
+use super::attached::Attached;
+
 /// A file that has changed, or may.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -20,6 +22,7 @@ pub struct Change {
 /// The part of a file that a change touches.
 pub(super) struct Touched {
     pub definitions: Vec<DefinitionId>,
+    pub attached: Vec<Attached>,
     /// Code outside any definition changed, which runs when the file is loaded.
     pub has_top_level: bool,
 }
@@ -39,19 +42,29 @@ impl Change {
             let all = facts.each_definition().map(|(id, _)| id);
             return Touched {
                 definitions: all.filter(|id| is_nameable(facts, *id)).collect(),
+                attached: Attached::all(&self.path, facts),
                 has_top_level: true,
             };
         };
         let code = lines_with_code(facts);
-        let holders: BTreeSet<Option<DefinitionId>> = (ranges.iter().cloned().flatten())
-            .map(|line| (line, facts.enclosing(line)))
+        let all_attached = Attached::all(&self.path, facts);
+        let mut definitions = BTreeSet::new();
+        let mut attached = BTreeSet::new();
+        let mut has_top_level = false;
+        for line in ranges.iter().cloned().flatten() {
+            let holder = facts.enclosing(line);
+            let names = all_attached.iter().filter(|one| one.spans(line));
+            attached.extend(names.clone());
             // Comments and blank lines between the members of a type are no change to the type.
-            .filter(|(line, id)| code.contains(line) || id.is_some_and(|id| is_leaf(facts, id)))
-            .map(|(_, id)| id)
-            .collect();
+            if code.contains(&line) || holder.is_some_and(|id| is_leaf(facts, id)) {
+                definitions.extend(holder);
+                has_top_level |= holder.is_none() && names.count() == 0;
+            }
+        }
         Touched {
-            has_top_level: holders.is_empty() || holders.contains(&None),
-            definitions: holders.into_iter().flatten().collect(),
+            has_top_level: has_top_level || (definitions.is_empty() && attached.is_empty()),
+            definitions: definitions.into_iter().collect(),
+            attached: attached.into_iter().cloned().collect(),
         }
     }
 }

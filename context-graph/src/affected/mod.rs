@@ -2,15 +2,19 @@
 //!
 //! A walk goes backwards from the change, along uses, imports and runtime links. Its weight falls
 //! with each step and with the number of ways on, so a hub passes little to each of its users. A
-//! test scores what arrives at it, and more if it is named after a file on the way.
+//! test scores what arrives at it, and more if it is named after a file or function on the way, or
+//! shares rare words with the changed lines.
 
+mod allowance;
 mod arrival;
+mod attached;
 mod change;
 mod naming;
 mod scores;
 mod test_files;
 mod trail;
 mod walk;
+mod wording;
 
 use std::sync::Arc;
 
@@ -19,7 +23,7 @@ use context_core::internal::{Codebase, Symbol};
 
 pub use change::Change;
 pub use scores::{Clue, RankedTest, Scores, Signal};
-pub use test_files::{is_test_file, is_test_name};
+pub use test_files::{is_test_file, is_test_name, may_be_test};
 
 use crate::resolve::Resolver;
 
@@ -69,6 +73,8 @@ pub struct Impact {
     pub scores: Scores,
     /// How many files name a changed symbol itself, but were past the [`Reach`].
     pub unexamined: usize,
+    /// How many changed definitions and files were past it.
+    pub unfollowed: usize,
 }
 
 impl Impact {
@@ -89,7 +95,8 @@ impl Impact {
             walk.advance(step == 0);
         }
         let (mut impact, reached) = walk.finish();
-        naming::add_clues(codebase.snapshot(), &reached, &mut impact.scores);
+        naming::add_clues(codebase, &reached, &mut impact.scores);
+        wording::add_clues(codebase, changes, &mut impact.scores);
         impact
     }
 }

@@ -1,13 +1,16 @@
-//! Tests that are named after a file, or lie beside it.
+//! Tests that are named after a file or a function, or lie beside it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use context_core::internal::{Language, Role, path, split_words};
+use context_core::internal::{Codebase, Language, Role, path, split_words};
 use context_core::{Confidence, Snapshot};
 
-use super::trail::Trail;
-use super::{Clue, Scores, Signal, is_test_name};
+use super::arrival::crowd;
+use super::test_files::{family, is_test_file, may_be_test};
+use super::trail::{Node, Trail};
+use super::walk::Reached;
+use super::{Clue, Scores, Signal};
 use crate::importers::module_name;
 
 /// The changed file's own test, which the many tests of a hub must not crowd out.
@@ -21,35 +24,126 @@ const LONGER_NAME: f32 = 0.3;
 /// `test_json` for `json/provider`, or any test of the same Go package.
 const SAME_FOLDER: f32 = 0.25;
 
+/// `user.save.js` for `User.save`, and `test_parse_date` for a free `parse_date`.
+const SAME_FUNCTION: f32 = 2.0;
+/// `test_user_save_twice` or `test_save_user` for `User.save`.
+const WITH_FUNCTION: f32 = 0.6;
+
+/// `test_user` for `User.save`, in a file of another name.
+const SAME_OWNER: f32 = 0.5;
+const CROWDING: f32 = 0.5;
+
 /// The lightest trail into a file whose name is still worth matching.
 const MIN_WEIGHT: f32 = 0.05;
 const TEST_WORDS: &[&str] = &["test", "spec", "cy", "it", "e2e", "unittest", "cest"];
 
-/// Adds a clue for each test that is named after a file that the walk reached.
-pub(super) fn add_clues(
-    snapshot: &Snapshot,
-    reached: &BTreeMap<Arc<str>, Trail>,
-    scores: &mut Scores,
-) {
-    let tests: Vec<(&Arc<str>, Vec<String>)> = (snapshot.files())
-        .filter(|file| is_test_name(&file.path))
+/// A file that may hold tests, with the words of what they are about.
+type Subject<'a> = (&'a Arc<str>, Vec<String>);
+
+/// Adds a clue for each test that is named after a file or a function that the walk reached.
+pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut Scores) {
+    let snapshot = codebase.snapshot();
+    let tests: Vec<Subject<'_>> = (snapshot.files())
+        .filter(|file| may_be_test(&file.path))
         .map(|file| (&file.path, subject_of(&file.path)))
         .collect();
-    let namesakes = namesakes(snapshot, reached);
-    for (file, trail) in reached {
-        if trail.weight < MIN_WEIGHT || is_test_name(file) {
+    let is_worth_matching =
+        |file: &str, trail: &Trail| trail.weight >= MIN_WEIGHT && !may_be_test(file);
+    let namesakes = namesakes(snapshot, &reached.files);
+    for (file, trail) in &reached.files {
+        if !is_worth_matching(file, trail) {
             continue;
         }
         let source = Source::new(file);
         let rivals = namesakes
             .get(module_name(file))
             .map_or(&[][..], Vec::as_slice);
-        for (test, subject) in &tests {
-            let fit = source.fit(test, subject);
-            if fit > 0.0 && !source.loses(test, rivals) {
-                scores.add(test, clue(file, trail, fit));
+        let named: Vec<(&Arc<str>, f32)> = (tests.iter())
+            .map(|(test, subject)| (*test, source.fit(test, subject)))
+            .filter(|(test, fit)| *fit > 0.0 && !source.loses(test, rivals))
+            .filter(|(test, _)| is_test_file(codebase, test))
+            .collect();
+        for (test, fit) in &named {
+            let mut clue = clue(file, trail, *fit);
+            if *fit < SAME_NAME {
+                clue.weight /= crowding(&named, *fit);
             }
+            scores.add(test, clue);
         }
+    }
+    for trail in &reached.trails {
+        if trail
+            .node
+            .file()
+            .is_some_and(|file| is_worth_matching(file, trail))
+        {
+            add_function_clues(codebase, trail, &tests, scores);
+        }
+    }
+}
+
+/// A name says less the more tests fit it as well.
+fn crowding(named: &[(&Arc<str>, f32)], fit: f32) -> f32 {
+    crowd(
+        named.iter().filter(|(_, other)| *other >= fit).count(),
+        CROWDING,
+    )
+}
+
+/// A function's name is less its own than a file's, so the test must have another tie as well.
+fn add_function_clues(
+    codebase: &dyn Codebase,
+    trail: &Trail,
+    tests: &[Subject<'_>],
+    scores: &mut Scores,
+) {
+    let (file, owner, name) = match &trail.node {
+        Node::Attached(attached) => (&attached.file, Some(&*attached.object), &*attached.name),
+        Node::Symbol(symbol) if symbol.definition().kind.is_callable() => {
+            let names = symbol.facts.name_path(symbol.id);
+            (
+                &symbol.path,
+                names.iter().rev().nth(1).copied(),
+                symbol.name(),
+            )
+        }
+        _ => return,
+    };
+    let owner_label = owner.unwrap_or_default();
+    let (owner, name) = (words(owner_label), words(name));
+    let (whole, module) = ([&owner[..], &name].concat(), words(module_name(file)));
+    let fit = |subject: &[String]| {
+        let has_all = |words: &[String]| words.iter().all(|word| subject.contains(word));
+        if name.is_empty() || subject.is_empty() || subject == module {
+            None
+        } else if subject == owner {
+            Some(SAME_OWNER)
+        } else if !has_all(&name) {
+            None
+        } else if subject == whole || subject.strip_prefix(&module[..]) == Some(&name) {
+            Some(SAME_FUNCTION)
+        } else {
+            has_all(&owner).then_some(WITH_FUNCTION)
+        }
+    };
+    let named: Vec<(&Arc<str>, f32)> = (tests.iter())
+        .filter_map(|(test, subject)| Some((*test, fit(subject)?)))
+        .filter(|(test, _)| scores.ties(test, &trail.change) && is_test_file(codebase, test))
+        .collect();
+    let relation = if trail.is_start { "" } else { "its user " };
+    for (test, fit) in &named {
+        let label = match *fit == SAME_OWNER {
+            true => owner_label.to_owned(),
+            false => trail.node.label(),
+        };
+        let clue = Clue {
+            signal: Signal::Name,
+            weight: fit * trail.weight / crowding(&named, *fit),
+            reason: format!("named after {relation}{label}"),
+            confidence: Confidence::Inferred,
+            change: trail.change.clone(),
+        };
+        scores.add(test, clue);
     }
 }
 
@@ -167,8 +261,4 @@ fn subject_of(test: &str) -> Vec<String> {
 fn words(name: &str) -> Vec<String> {
     let singular = |word: &str| word.strip_suffix('s').unwrap_or(word).to_lowercase();
     split_words(name).map(singular).collect()
-}
-
-fn family(file: &str) -> Option<Language> {
-    Language::of(file).map(Language::family)
 }

@@ -21,6 +21,8 @@ pub enum Signal {
     Code,
     /// Its name or folder.
     Name,
+    /// It holds a rare string or name of the changed lines.
+    Wording,
     /// It changed in the same commits.
     History,
     /// It failed when the same file had changed.
@@ -67,6 +69,12 @@ impl Scores {
         if clue.weight > 0.0 {
             self.0.entry(test.clone()).or_default().push(clue);
         }
+    }
+
+    /// Whether some clue ties a test to a changed file.
+    pub(super) fn ties(&self, test: &str, change: &str) -> bool {
+        let mut clues = self.0.get(test).into_iter().flatten();
+        clues.any(|clue| *clue.change == *change)
     }
 
     /// Every test that has a clue, best first.

@@ -1,6 +1,6 @@
 //! Which files a runner can run, as opposed to their helpers and inputs.
 
-use context_core::internal::facts::{Definition, ExpressionKind, FileFacts};
+use context_core::internal::facts::{Definition, ExpressionKind, FileFacts, ScopeId};
 use context_core::internal::{Codebase, Language, Role, path};
 
 /// The annotations that mark a test, in lower case.
@@ -20,7 +20,7 @@ const INPUT_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "__mock
 pub fn is_test_name(file: &str) -> bool {
     let stem = path::stem(file);
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
-    let has_the_name = match Language::of(file).map(Language::family) {
+    let has_the_name = match family(file) {
         Some(Language::Python) => {
             stem.starts_with("test_") || stem.ends_with("_test") || stem == "tests"
         }
@@ -36,14 +36,20 @@ pub fn is_test_name(file: &str) -> bool {
     has_the_name && is_among_tests(file)
 }
 
+/// Whether a file's path says that it holds tests, or puts it where tests go by any name.
+pub fn may_be_test(file: &str) -> bool {
+    let takes_any_name = matches!(
+        family(file),
+        Some(Language::Rust | Language::TypeScript | Language::Java | Language::CSharp)
+    );
+    is_test_name(file) || (takes_any_name && is_among_tests(file))
+}
+
 /// Whether a file holds tests, by its name or, in a folder of tests, by what it declares.
 pub fn is_test_file(codebase: &dyn Codebase, file: &str) -> bool {
-    let may_hold_tests = match Language::of(file).map(Language::family) {
-        Some(Language::Rust) => Role::of(file) <= Role::Test,
-        Some(Language::TypeScript | Language::Java | Language::CSharp) => is_among_tests(file),
-        _ => false,
-    };
-    is_test_name(file) || (may_hold_tests && codebase.facts(file).is_some_and(|f| has_tests(&f)))
+    let may_be_inline = Language::of(file) == Some(Language::Rust) && Role::of(file) <= Role::Test;
+    let declares_tests = || codebase.facts(file).is_some_and(|facts| has_tests(&facts));
+    is_test_name(file) || ((may_be_inline || may_be_test(file)) && declares_tests())
 }
 
 /// Whether a line is part of a test. In Rust, tests stand in the same file as other code.
@@ -54,6 +60,7 @@ pub(super) fn is_in_test(codebase: &dyn Codebase, file: &str, line: u32) -> bool
     codebase.facts(file).is_some_and(|facts| {
         let mut around = facts.definitions.iter().filter(|one| one.spans(line));
         around.any(|definition| is_marked_as_test(&facts, definition))
+            || (is_among_tests(file) && has_test_macro(&facts))
     })
 }
 
@@ -75,11 +82,22 @@ fn has_tests(facts: &FileFacts) -> bool {
             .expressions
             .iter()
             .any(|one| declares_a_test(&one.kind)),
+        Language::Rust if has_test_macro(facts) => true,
         _ => facts
             .definitions
             .iter()
             .any(|one| is_marked_as_test(facts, one)),
     }
+}
+
+/// A call outside any function, such as `proptest! { … }`, is of a macro that writes the tests.
+fn has_test_macro(facts: &FileFacts) -> bool {
+    facts.expressions.iter().any(|one| match one.kind {
+        ExpressionKind::Call { callee, .. } if one.scope == ScopeId::FILE => facts
+            .last_name(callee)
+            .is_some_and(|name| name.trim_end_matches('!').ends_with("test")),
+        _ => false,
+    })
 }
 
 fn is_marked_as_test(facts: &FileFacts, definition: &Definition) -> bool {
@@ -90,4 +108,8 @@ fn is_marked_as_test(facts: &FileFacts, definition: &Definition) -> bool {
         };
         name.is_some_and(|name| ANNOTATIONS.contains(&name.to_lowercase().as_str()))
     })
+}
+
+pub(super) fn family(file: &str) -> Option<Language> {
+    Language::of(file).map(Language::family)
 }

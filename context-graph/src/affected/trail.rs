@@ -5,12 +5,14 @@ use std::sync::Arc;
 use context_core::Confidence;
 use context_core::internal::{Symbol, path};
 
+use super::attached::Attached;
 use super::{Clue, Signal};
 
 /// Something whose users are affected.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     Symbol(Symbol),
+    Attached(Attached),
     /// Whatever imports the file.
     File(Arc<str>),
     /// Whatever holds a word inside a folder: a removed name, a data file's name, a fixture.
@@ -36,15 +38,17 @@ impl Node {
     pub fn file(&self) -> Option<&Arc<str>> {
         match self {
             Self::Symbol(symbol) => Some(&symbol.path),
+            Self::Attached(attached) => Some(&attached.file),
             Self::File(file) => Some(file),
             Self::Word { .. } => None,
         }
     }
 
-    fn label(&self) -> String {
+    pub fn label(&self) -> String {
         match self {
             Self::Symbol(symbol) if symbol.name() == "default" => path::name(&symbol.path).into(),
             Self::Symbol(symbol) => symbol.qualified_name(),
+            Self::Attached(Attached { object, name, .. }) => format!("{object}.{name}"),
             Self::File(file) => path::name(file).to_owned(),
             Self::Word { word, .. } => word.clone(),
         }

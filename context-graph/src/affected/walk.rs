@@ -1,14 +1,17 @@
 //! The walk from a change back to its tests.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, is_word_character, path};
 
+use super::allowance::Allowance;
 use super::arrival::{Site, crowd};
-use super::test_files::{is_in_test, is_test_file};
+use super::attached::Attached;
+use super::test_files::{family, is_in_test, is_test_file};
 use super::trail::{Node, Trail};
 use super::{Change, Clue, Impact, Signal};
 use crate::importers::{import_words, importers, module_name};
@@ -35,34 +38,40 @@ const MAX_STARTS: usize = 400;
 const MAX_NODES_A_STEP: usize = 48;
 /// A name in more files than this is looked for only where its owner is named too, and in tests.
 const COMMON_NAME_FILES: usize = 40;
-/// The most that one node may have parsed, as a part of the whole allowance.
-const ALLOWANCE_PARTS: u64 = 4;
+
+/// Where a walk has been.
+#[derive(Default)]
+pub(super) struct Reached {
+    /// The heaviest trail into each file.
+    pub files: BTreeMap<Arc<str>, Trail>,
+    /// Every trail that was followed.
+    pub trails: Vec<Trail>,
+}
 
 pub(super) struct Walk<'a, 'r> {
     pub codebase: &'a dyn Codebase,
     pub links: Links<'a, 'r>,
+    /// What each file that was reached attaches.
+    pub attached: HashMap<Arc<str>, Vec<Attached>>,
     resolver: &'a Resolver<'r>,
-    /// The bytes that may still be parsed.
-    allowance: u64,
-    parsed: HashSet<Arc<str>>,
+    allowance: Allowance<'a>,
     waiting: Vec<Trail>,
     followed: HashSet<(Node, Arc<str>)>,
-    /// The heaviest trail into each file.
-    reached: BTreeMap<Arc<str>, Trail>,
+    reached: Reached,
     pub impact: Impact,
 }
 
 impl<'a, 'r> Walk<'a, 'r> {
-    pub fn new(codebase: &'a dyn Codebase, resolver: &'a Resolver<'r>, allowance: u64) -> Self {
+    pub fn new(codebase: &'a dyn Codebase, resolver: &'a Resolver<'r>, bytes: u64) -> Self {
         Self {
             codebase,
             links: Links::new(resolver),
+            attached: HashMap::new(),
             resolver,
-            allowance,
-            parsed: HashSet::new(),
+            allowance: Allowance::new(codebase.snapshot(), bytes),
             waiting: Vec::new(),
             followed: HashSet::new(),
-            reached: BTreeMap::new(),
+            reached: Reached::default(),
             impact: Impact::default(),
         }
     }
@@ -90,6 +99,9 @@ impl<'a, 'r> Walk<'a, 'r> {
         if touched.has_top_level {
             self.wait(Trail::start(Node::File(file.clone()), 1.0, file));
         }
+        for attached in touched.attached {
+            self.wait(Trail::start(Node::Attached(attached), 1.0, file));
+        }
         for id in touched.definitions {
             let (path, facts) = (file.clone(), facts.clone());
             let symbol = Symbol { path, facts, id };
@@ -116,13 +128,16 @@ impl<'a, 'r> Walk<'a, 'r> {
             }
             match &trail.node {
                 Node::Symbol(symbol) => self.follow_symbol(trail, symbol),
+                Node::Attached(attached) => self.follow_attached(trail, attached),
                 Node::File(file) => self.follow_file(trail, file),
                 Node::Word { word, folder } => self.follow_word(trail, word, folder),
             }
         }
+        self.reached.trails.extend(trails);
     }
 
-    pub fn finish(mut self) -> (Impact, BTreeMap<Arc<str>, Trail>) {
+    pub fn finish(mut self) -> (Impact, Reached) {
+        self.impact.unfollowed = self.waiting.iter().filter(|trail| trail.is_start).count();
         self.impact.callers.sort();
         self.impact
             .callers
@@ -158,26 +173,28 @@ impl<'a, 'r> Walk<'a, 'r> {
     fn reach(&mut self, file: &Arc<str>, trail: &Trail) {
         if self
             .reached
+            .files
             .get(file)
             .is_none_or(|known| known.weight < trail.weight)
         {
-            self.reached.insert(file.clone(), trail.clone());
+            self.reached.files.insert(file.clone(), trail.clone());
         }
     }
 
     fn words(&self, node: &Node) -> Vec<String> {
         match node {
             Node::Symbol(symbol) => search_words(symbol).map(str::to_owned).to_vec(),
+            Node::Attached(attached) => vec![attached.name.clone(), attached.object.clone()],
             Node::File(file) => import_words(self.codebase, file),
             Node::Word { word, .. } => vec![word.clone()],
         }
     }
 
     fn follow_symbol(&mut self, trail: &Trail, symbol: &Symbol) {
-        let files = self.files_naming(symbol, trail.is_start);
+        let files = self.files_naming(search_words(symbol), &symbol.path, trail.is_start);
         let is_own =
             |path: &Arc<str>, line| *path == symbol.path && symbol.definition().spans(line);
-        let sites: Vec<Site> = (self.resolver.uses(symbol, &files).into_iter())
+        let mut sites: Vec<Site> = (self.resolver.uses(symbol, &files).into_iter())
             .filter(|one| one.kind != UseKind::Import && !is_own(&one.path, one.position.line))
             .map(|one| Site {
                 path: one.path,
@@ -185,6 +202,16 @@ impl<'a, 'r> Walk<'a, 'r> {
                 confidence: one.confidence,
             })
             .collect();
+        // Objects of functions get mixed into others, which hides them from the resolver.
+        if let Some(attached) = Attached::of(symbol) {
+            let mut likely = attached.uses(self.codebase, &files);
+            likely.retain(|site| {
+                site.confidence > Confidence::NameOnly && !is_own(&site.path, site.line)
+            });
+            sites.extend(likely);
+            sites.sort_by_key(|site| (site.path.clone(), site.line, Reverse(site.confidence)));
+            sites.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
+        }
         let is_used = sites.iter().any(|site| {
             site.confidence == Confidence::Resolved && Role::of(&site.path) != Role::Test
         });
@@ -209,6 +236,14 @@ impl<'a, 'r> Walk<'a, 'r> {
         }
     }
 
+    fn follow_attached(&mut self, trail: &Trail, attached: &Attached) {
+        let words = [&*attached.name, &*attached.object];
+        let files = self.files_naming(words, &attached.file, trail.is_start);
+        self.arrive(trail, "uses", attached.uses(self.codebase, &files));
+        let file = Node::File(attached.file.clone());
+        self.wait(trail.to(file, TO_HOLDER, Confidence::Inferred));
+    }
+
     /// A registration names its handler's type, so finding it parses every file that does.
     fn is_worth_linking(&self, trail: &Trail, symbol: &Symbol) -> bool {
         let [name, owner] = search_words(symbol);
@@ -227,10 +262,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             self.codebase,
             self.resolver,
             &[file],
-            self.allowance / ALLOWANCE_PARTS,
+            self.allowance.share(),
         );
         let files = found.edges.into_iter().map(|(from, _)| from);
-        let files: Vec<_> = files.inspect(|from| self.pay_for(from)).collect();
+        let files: Vec<_> = files.inspect(|from| self.allowance.pay_for(from)).collect();
         let is_test = |file: &Arc<str>| is_in_test(self.codebase, file, 1);
         let (tests, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_test);
         let share = BY_IMPORT_ALONE / crowd(tests.len(), CROWDING_OF_IMPORTERS);
@@ -271,19 +306,21 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     /// The files that may use a symbol and that the allowance covers, the likeliest first.
-    fn files_naming(&mut self, symbol: &Symbol, is_start: bool) -> Vec<Arc<str>> {
-        let mentions = self.codebase.mentions(&search_words(symbol));
+    fn files_naming(
+        &mut self,
+        name_and_owner: [&str; 2],
+        home: &str,
+        is_start: bool,
+    ) -> Vec<Arc<str>> {
+        let mentions = self.codebase.mentions(&name_and_owner);
         let (named, with_owner): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|m| m.word == 0);
         let with_owner: HashSet<Arc<str>> = with_owner.into_iter().map(|one| one.path).collect();
-        let family = symbol.facts.language.family();
         let mut files: Vec<Arc<str>> = named.into_iter().map(|one| one.path).collect();
         files.retain(|file| {
-            Language::of(file).map(Language::family) == Some(family)
-                && matches!(Role::of(file), Role::Source | Role::Test)
+            family(file) == family(home) && matches!(Role::of(file), Role::Source | Role::Test)
         });
-        let is_likely = |file: &Arc<str>| {
-            with_owner.contains(file) || path::parent(file) == path::parent(&symbol.path)
-        };
+        let is_likely =
+            |file: &Arc<str>| with_owner.contains(file) || path::parent(file) == path::parent(home);
         if files.len() > COMMON_NAME_FILES && !is_start {
             files.retain(is_likely);
         }
@@ -292,32 +329,14 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     fn affordable(&mut self, mut files: Vec<Arc<str>>, is_start: bool) -> Vec<Arc<str>> {
-        let floor = self.allowance - self.allowance / ALLOWANCE_PARTS;
         let wanted = files.len();
-        files.retain(|file| {
-            let is_covered = self.allowance > floor || self.parsed.contains(file);
-            if is_covered {
-                self.pay_for(file);
-            }
-            is_covered
-        });
+        self.allowance.keep_affordable(&mut files);
         if is_start {
             self.impact.unexamined = self.impact.unexamined.max(wanted - files.len());
         }
         self.codebase
             .prefetch(&files.iter().map(|file| &**file).collect::<Vec<_>>());
         files
-    }
-
-    fn pay_for(&mut self, file: &Arc<str>) {
-        if self.parsed.insert(file.clone()) {
-            let size = self
-                .codebase
-                .snapshot()
-                .file(file)
-                .map_or(0, |file| file.size);
-            self.allowance = self.allowance.saturating_sub(size);
-        }
     }
 }
 

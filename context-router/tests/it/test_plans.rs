@@ -209,6 +209,74 @@ fn a_test_named_after_a_namesake_is_left_to_it() {
 }
 
 #[test]
+fn a_function_attached_at_run_time_is_followed_by_its_name() {
+    let project = Project::new(
+        "//- lib/basket.js
+var cart = module.exports = {};
+getter(cart, 'total', function () {
+  return 1;
+});
+cart.put =
+cart.add = function () {
+  return 2;
+};
+//- test/sums.js
+it('sums', () => shop(cart => cart.total));
+//- test/filling.js
+it('fills', () => shop(cart => cart.put()));
+//- test/cart.add.js
+it('adds', () => { var cart = function () {}; mix(cart); cart.add(); });
+//- test/order.add.js
+it('orders', () => {});
+",
+    );
+    let plan = |target| project.answer(Query::tests(Changes::to([target])));
+    assert_eq!(tests(&plan("lib/basket.js:3")), ["test/sums.js"]);
+    let add = plan("lib/basket.js:7");
+    assert_eq!(tests(&add), ["test/cart.add.js", "test/filling.js"]);
+    assert!(
+        add.to_string()
+            .contains("[named after cart.add; uses cart.add; inferred]"),
+        "{add}"
+    );
+}
+
+#[test]
+fn of_many_users_the_one_with_the_words_of_the_changed_lines_comes_first() {
+    let project = Project::new(
+        "//- post.py\ndef ship(mode):\n    if mode == 'by pigeon':\n        return 1\n\
+         //- test_unrelated.py\nprint('by pigeon')\n\
+         //- test_z.py\nfrom post import ship\nship('by pigeon')\n",
+    );
+    for index in 0..20 {
+        project.write(
+            &format!("test_{index}.py"),
+            "from post import ship\nship('')\n",
+        );
+    }
+    let bundle = project.answer(Query::tests(Changes::to(["post.py:3"])));
+    assert_eq!(tests(&bundle)[0], "test_z.py");
+    assert!(
+        bundle.to_string().contains(r#"has "by pigeon""#),
+        "{bundle}"
+    );
+    assert!(!tests(&bundle).contains(&"test_unrelated.py"), "{bundle}");
+}
+
+#[test]
+fn a_change_too_large_to_follow_is_partial() {
+    let project = Project::new(PRICES);
+    let constants = Vec::from_iter((0..800).map(|index| format!("RATE_{index} = 1\n")));
+    project.write("shop/rates.py", constants.concat());
+    let bundle = project.answer(Query::tests(Changes::to(["shop/rates.py"])));
+    assert_eq!(bundle.status(), Status::Partial);
+    assert!(
+        bundle.to_string().contains("not followed to tests"),
+        "{bundle}"
+    );
+}
+
+#[test]
 fn what_changed_together_is_a_clue() {
     let project = Project::new(PRICES).committed();
     for round in ["1", "2"] {

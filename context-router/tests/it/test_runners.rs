@@ -135,6 +135,43 @@ fn cargo() {
 }
 
 #[test]
+fn cargo_targets_that_the_manifest_lists() {
+    let manifest = "//- Cargo.toml\n[package]\nname = 'a'\nautotests = false\n\
+        [[bin]]\nname = 'a'\npath = 'app/main.rs'\n[[test]]\nname = 'whole'\npath = 'tests/all.rs'\n";
+    check(
+        &format!(
+            "{manifest}//- tests/all.rs\nmod cart;\n//- tests/cart.rs\nshoptest!(adds, || {{}});\n"
+        ),
+        [
+            "cargo test --test=whole -- cart::",
+            "cargo test",
+            "cargo test",
+        ],
+    );
+    check(
+        &format!("{manifest}//- app/flags/mod.rs\n#[test]\nfn parses() {{}}\n"),
+        ["cargo test --bins -- flags::", "cargo test", "cargo test"],
+    );
+}
+
+#[test]
+fn maven_modules_share_one_run() {
+    let project = Project::new(
+        "//- pom.xml\n<project><modules></modules></project>\n\
+         //- a/pom.xml\n<project/>\n//- a/src/test/java/ATest.java\n\
+         //- b/pom.xml\n<project/>\n//- b/src/test/java/BTest.java\n\
+         //- c/pom.xml\n<project/>\n//- c/src/test/java/CTest.java\n",
+    );
+    let plan = project
+        .answer(Query::tests(Changes::to(["a", "c"])))
+        .to_string();
+    assert!(
+        plan.contains("Run packages\n  mvn test -pl a,c -am\nRun"),
+        "{plan}"
+    );
+}
+
+#[test]
 fn jvm() {
     check(
         "//- mvnw\n//- pom.xml\n<project><modules></modules></project>\n//- api/pom.xml\n<project/>\n//- api/src/test/java/CartTest.java\n",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use context_core::Confidence;
 use context_core::internal::Key;
-use context_graph::internal::{Change, Clue, Scores, Signal, is_test_name};
+use context_graph::internal::{Change, Clue, Scores, Signal, is_test_file, may_be_test};
 
 use crate::inquiry::Inquiry;
 
@@ -17,11 +17,11 @@ const WEIGHT: f32 = 0.6;
 const DOUBT: f32 = 3.0;
 
 pub(super) fn add_clues(inquiry: &Inquiry<'_>, changes: &[Change], scores: &mut Scores) {
-    if !inquiry.snapshot.paths().any(is_test_name) {
+    if !inquiry.snapshot.paths().any(may_be_test) {
         return;
     }
     let commits = commits(inquiry);
-    for change in changes.iter().filter(|change| !is_test_name(&change.path)) {
+    for change in changes.iter().filter(|change| !may_be_test(&change.path)) {
         let own: Vec<_> = commits
             .iter()
             .filter(|files| files.iter().any(|f| **f == *change.path))
@@ -31,11 +31,14 @@ pub(super) fn add_clues(inquiry: &Inquiry<'_>, changes: &[Change], scores: &mut 
             .iter()
             .copied()
             .flatten()
-            .filter(|file| is_test_name(file))
+            .filter(|file| may_be_test(file))
         {
             *together.entry(test).or_default() += 1;
         }
-        for (test, count) in together.into_iter().filter(|(_, count)| *count > 1) {
+        together.retain(|test, count| {
+            *count > 1 && inquiry.snapshot.contains(test) && is_test_file(inquiry, test)
+        });
+        for (test, count) in together {
             let clue = Clue {
                 signal: Signal::History,
                 weight: WEIGHT * count as f32 / (own.len() as f32 + DOUBT),

@@ -1,5 +1,6 @@
 //! The verification plan for a change: what it affects, which tests to run, and how.
 
+mod card;
 mod changes;
 mod diff;
 mod history;
@@ -8,20 +9,21 @@ mod learned;
 mod reports;
 mod rows;
 mod runners;
+mod scope;
 mod selection;
 mod tiers;
 
-use context_core::internal::{Codebase, Role};
-use context_core::{Changes, Evidence, Result, Route, Section, Tier};
+use context_core::internal::Codebase;
+use context_core::{Changes, Result, Route, Tier};
 use context_graph::internal::{Change, Impact, RankedTest, Reach, Resolver};
 
+pub(super) use card::add_to_card;
 pub use import::ImportedReport;
 pub(crate) use learned::stamp;
 pub(crate) use tiers::fit_commands;
 
 use super::graph;
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::Subject;
 use learned::Learned;
@@ -30,13 +32,6 @@ const PLAN_REACH: Reach = Reach {
     steps: 8,
     bytes: 16 << 20,
 };
-const CARD_REACH: Reach = Reach {
-    steps: 7,
-    bytes: 6 << 20,
-};
-/// Each step is a text search, so in a tree of more files than this a card takes only the first.
-const LARGE_TREE_FILES: usize = 30_000;
-const CARD_DEPENDENTS: usize = 4;
 
 /// The plan for some changes.
 pub(super) fn run(
@@ -67,54 +62,6 @@ pub(super) fn about(
     run(inquiry, resolver, &asked).map(Some)
 }
 
-/// Adds a file's nearest dependents and its targeted tests to its card.
-pub(super) fn add_to_card(
-    inquiry: &Inquiry<'_>,
-    resolver: &Resolver<'_>,
-    findings: &mut Findings,
-    file: &str,
-) {
-    if !context_syntax::supports(file) {
-        return;
-    }
-    let is_large = inquiry.snapshot.files().nth(LARGE_TREE_FILES).is_some();
-    let reach = if is_large {
-        Reach {
-            steps: 1,
-            bytes: 1 << 20,
-        }
-    } else {
-        CARD_REACH
-    };
-    let changes = [Change::whole(file)];
-    let (_, tests) = analyse(inquiry, resolver, &changes, reach, &Learned::load(inquiry));
-    let (targeted, _) = selection::targeted(tests, &changes);
-
-    let mut dependents = graph::importers_of(inquiry, resolver, file, reach.bytes / 4);
-    dependents.retain(|other| Role::of(other) != Role::Test);
-    for other in dependents {
-        let role = Role::of(&other);
-        findings.push(
-            Evidence::new(Section::Dependent, other),
-            rows::DEPENDENT_SCORE,
-            role,
-        );
-    }
-    findings.limit(
-        Section::Dependent,
-        CARD_DEPENDENTS,
-        hint::command("graph", &[file], &[]),
-    );
-
-    let command = hint::command("tests", &[file], &[]);
-    rows::add_tests(findings, &targeted, &Learned::default());
-    findings.limit(Section::Test, usize::MAX, command.clone());
-    findings.notes.push(match targeted.is_empty() {
-        true => format!("No known test. For wider ones: {command}"),
-        false => format!("To run them: {command}"),
-    });
-}
-
 fn plan(
     inquiry: &Inquiry<'_>,
     resolver: &Resolver<'_>,
@@ -132,7 +79,7 @@ fn plan(
     let (components, learned) = (graph::components(inquiry), Learned::load(inquiry));
     let (impact, tests) = analyse(inquiry, resolver, changes, PLAN_REACH, &learned);
     let (targeted, others) = selection::targeted(tests, changes);
-    let affected = tiers::affected(&components, changes);
+    let affected = scope::affected(&components, changes);
 
     rows::add_changes(&mut findings, changes, &impact);
     rows::add_callers(inquiry, &mut findings, &impact);
@@ -160,12 +107,7 @@ fn plan(
             .notes
             .push("No test suite was found in the repository.".to_owned());
     }
-    if impact.unexamined > 0 {
-        let files = hint::counted(impact.unexamined, "more file holds", "more files hold");
-        findings.gaps.push(format!(
-            "{files} a changed name, not examined; run the wider tiers too."
-        ));
-    }
+    rows::add_gaps(&mut findings, &impact);
     findings
 }
 

@@ -5,8 +5,9 @@ use context_core::{Evidence, Omission, Section};
 use context_graph::internal::{Change, Components, Impact, RankedTest};
 
 use super::learned::Learned;
-use super::tiers::{Affected, configures_a_package};
+use super::scope::{Affected, configures_a_package};
 use crate::findings::Findings;
+use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::present::with_enclosing;
 use crate::routes::graph::component_row;
@@ -155,6 +156,22 @@ pub(super) fn add_notes(
         }),
     ];
     findings.notes.extend(notes.into_iter().flatten());
+}
+
+pub(super) fn add_gaps(findings: &mut Findings, impact: &Impact) {
+    let remedy = "run the wider tiers too";
+    if impact.unexamined > 0 {
+        let files = hint::counted(impact.unexamined, "more file holds", "more files hold");
+        findings
+            .gaps
+            .push(format!("{files} a changed name, not examined; {remedy}."));
+    }
+    if impact.unfollowed > 0 {
+        let parts = hint::counted(impact.unfollowed, "part", "parts");
+        findings.gaps.push(format!(
+            "{parts} of this large change not followed to tests; {remedy}."
+        ));
+    }
 }
 
 fn listed(files: &[&str]) -> Option<String> {

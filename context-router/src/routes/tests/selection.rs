@@ -4,9 +4,11 @@ use context_graph::internal::{Change, RankedTest};
 
 const MAX_TARGETED: usize = 10;
 /// A test is targeted if it scores this share of the best one for the same file.
-const SHARE_OF_BEST: f32 = 0.1;
+const SHARE_OF_BEST: f32 = 0.2;
 /// A whole file has more to break than a few of its lines.
 const SHARE_OF_BEST_FOR_FILE: f32 = 0.05;
+/// A best score counts as no more than this, so that a direct user stands beside any test.
+const STRONG_SCORE: f32 = 2.0;
 
 /// Splits ranked tests into the targeted ones and the rest. Each changed file's best test comes
 /// before any file's second, so that one well-tested file cannot crowd out the others.
@@ -29,7 +31,9 @@ pub(super) fn targeted(
         } else {
             SHARE_OF_BEST_FOR_FILE
         };
-        let least = own.first().map_or(0.0, |(_, best)| best.min(2.0) * share);
+        let least = own
+            .first()
+            .map_or(0.0, |(_, best)| best.min(STRONG_SCORE) * share);
         for (place, (index, _)) in own
             .into_iter()
             .filter(|(_, score)| *score >= least)

@@ -8,7 +8,7 @@ use context_core::Snapshot;
 use context_core::internal::{Language, path};
 use serde_json::Value;
 
-use super::cargo::Layout;
+use super::cargo::Targets;
 use super::{Style, Suite};
 use crate::inquiry::Inquiry;
 
@@ -79,28 +79,21 @@ impl<'a> Suites<'a> {
         if manifest.contains("[workspace") && !manifest.contains("[package]") {
             return None;
         }
-        let tests_folder = path::join(folder, "tests")?;
-        let target = |test: &str| match super::relative(test, &tests_folder).split_once('/') {
-            None => Some(path::name(test).strip_suffix(".rs")?.to_owned()),
-            Some((name, rest)) => (rest == "main.rs").then(|| name.to_owned()),
-        };
-        let tests = self
-            .snapshot
-            .files_under(&tests_folder)
-            .filter_map(|test| target(&test.path));
-        let lists_its_own = manifest.contains("autotests") || manifest.contains("[[test]]");
-        let layout = Layout {
-            has_library: self.has(folder, "src/lib.rs"),
-            has_binary: self.has(folder, "src/main.rs"),
-            tests: tests.filter(|_| !lists_its_own).collect(),
-        };
+        let sources = [path::join(folder, "src")?, path::join(folder, "tests")?];
+        let files = sources
+            .iter()
+            .flat_map(|inner| self.snapshot.files_under(inner));
+        let targets = Targets::of(
+            &manifest,
+            files.map(|file| super::relative(&file.path, folder)),
+        );
         let workspace = path::ancestors(file)
             .find(|above| self.text(above, "Cargo.toml").contains("[workspace"));
         let workspace = workspace.map(str::to_owned);
         Some(suite(
             folder,
             &["cargo", "test"],
-            Style::Cargo { workspace, layout },
+            Style::Cargo { workspace, targets },
         ))
     }
 
@@ -113,8 +106,8 @@ impl<'a> Suites<'a> {
         } else {
             "mvn"
         };
-        let module = super::relative(own, root).to_owned();
-        Some(suite(root, &[program, "test"], Style::Maven { module }))
+        let modules = vec![super::relative(own, root).to_owned()];
+        Some(suite(root, &[program, "test"], Style::Maven { modules }))
     }
 
     fn gradle(&self, file: &str) -> Option<Suite> {

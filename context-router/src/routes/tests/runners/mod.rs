@@ -41,11 +41,11 @@ enum Style {
     /// A crate in the suite's folder, which may be part of a workspace.
     Cargo {
         workspace: Option<String>,
-        layout: cargo::Layout,
+        targets: cargo::Targets,
     },
-    /// A module of the build in the suite's folder.
+    /// Some modules of the build in the suite's folder.
     Maven {
-        module: String,
+        modules: Vec<String>,
     },
     Gradle {
         module: String,
@@ -56,14 +56,27 @@ enum Style {
 }
 
 impl Suite {
+    /// Takes in another suite if one run serves both. Maven tests what a module depends on too, so
+    /// a run for each would repeat those.
+    pub fn absorb(&mut self, other: &Self) -> bool {
+        match (&mut self.style, &other.style) {
+            (Style::Maven { modules }, Style::Maven { modules: more })
+                if self.folder == other.folder =>
+            {
+                modules.extend_from_slice(more);
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// The commands that run just these test files.
     pub fn run_files(&self, files: &[&str]) -> Vec<TestCommand> {
         let files: Vec<&str> = files
             .iter()
             .map(|file| relative(file, &self.folder))
             .collect();
-        let classes = || files.iter().map(|file| path::stem(file));
-        let joined = |names: Vec<String>, separator| names.join(separator);
+        let classes: Vec<&str> = files.iter().map(|file| path::stem(file)).collect();
         let arguments: Vec<String> = match &self.style {
             Style::Paths | Style::Files | Style::FilesOrScript => {
                 files.iter().map(|file| operand(file)).collect()
@@ -74,37 +87,31 @@ impl Suite {
                 .collect(),
             Style::Modules => files.iter().map(|file| dotted(file)).collect(),
             Style::ClassFilter => {
-                vec![format!(
-                    "--filter=/\\b({})\\b/",
-                    joined(classes().map(str::to_owned).collect(), "|")
-                )]
+                vec![format!("--filter=/\\b({})\\b/", classes.join("|"))]
             }
-            Style::Go => distinct(files.iter().map(|file| format!("./{}", path::parent(file)))),
-            Style::Cargo { layout, .. } => {
-                let runs = cargo::runs(&files, layout).into_iter();
+            Style::Go => distinct(files.iter().map(|file| match path::parent(file) {
+                "" => ".".to_owned(),
+                package => format!("./{package}"),
+            })),
+            Style::Cargo { targets, .. } => {
+                let runs = targets.runs(&files).into_iter();
                 return runs.map(|run| self.command(Tier::Targeted, run)).collect();
             }
-            Style::Maven { module } => {
-                let tests = format!(
-                    "-Dtest={}",
-                    joined(classes().map(str::to_owned).collect(), ",")
-                );
+            Style::Maven { modules } => {
+                let tests = format!("-Dtest={}", classes.join(","));
                 let lenient = "-Dsurefire.failIfNoSpecifiedTests=false".to_owned();
-                [maven_module(module), vec![tests, lenient]].concat()
+                [maven_modules(modules), vec![tests, lenient]].concat()
             }
             Style::Gradle { module } => {
-                let filters = classes().map(|class| format!("--tests={class}"));
+                let filters = classes.iter().map(|class| format!("--tests={class}"));
                 [gradle_task(module)].into_iter().chain(filters).collect()
             }
             Style::DotNet { project } => {
-                let filters = classes()
+                let filters: Vec<String> = classes
+                    .iter()
                     .map(|class| format!("FullyQualifiedName~{class}"))
                     .collect();
-                vec![
-                    operand(project),
-                    "--filter".to_owned(),
-                    joined(filters, "|"),
-                ]
+                vec![operand(project), "--filter".to_owned(), filters.join("|")]
             }
         };
         vec![self.command(Tier::Targeted, arguments)]
@@ -122,7 +129,7 @@ impl Suite {
         let folders = folders.iter().map(|folder| relative(folder, &self.folder));
         let arguments = match &self.style {
             Style::Paths | Style::FilesAfter(_) => folders.map(operand).collect(),
-            Style::Maven { module } => maven_module(module),
+            Style::Maven { modules } => maven_modules(modules),
             Style::Gradle { module } => vec![gradle_task(module)],
             _ => self.whole(),
         };
@@ -196,10 +203,14 @@ fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
         .collect()
 }
 
-fn maven_module(module: &str) -> Vec<String> {
-    match module {
-        "" => Vec::new(),
-        _ => vec!["-pl".to_owned(), operand(module), "-am".to_owned()],
+fn maven_modules(modules: &[String]) -> Vec<String> {
+    match modules.iter().any(String::is_empty) {
+        true => Vec::new(),
+        false => vec![
+            "-pl".to_owned(),
+            operand(&modules.join(",")),
+            "-am".to_owned(),
+        ],
     }
 }
 
