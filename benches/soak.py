@@ -400,7 +400,7 @@ class Worker:
         try:
             answer = self.client.ask(session, ["read", path], resend=False)
         except Refused as refusal:
-            if "no such file" not in str(refusal):
+            if "no such file" not in str(refusal).lower():
                 raise
             answer = ""
         lines = with_context(answer, self.context.get(known, []))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use context_cache::Cache;
 use context_core::internal::{BundleParts, Operation};
 use context_core::{
-    Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, TokenCounter,
+    Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, Status, TokenCounter,
 };
 
 use crate::fact_cache::FactCache;
@@ -25,6 +25,9 @@ const MAX_CACHED_CANDIDATES: usize = 5_000;
 
 /// The number of files that [`Engine::locate`] lists.
 const LOCATED_FILES: usize = 10;
+
+/// A query is begun anew this often if a file changes under it.
+const MAX_RETRIES: usize = 2;
 
 /// Answers questions about a repository, or several.
 ///
@@ -151,6 +154,29 @@ impl Engine {
     /// The answer with the paths of the query's own tree, and what tells their repositories.
     pub(crate) fn answer(&self, query: &Query) -> Result<(BundleParts, Attribution)> {
         limits::check(query.operation(), query.options())?;
+        // Another attempt would take the query past its timeout.
+        let mut retries = if query.options().timeout.is_some() {
+            0
+        } else {
+            MAX_RETRIES
+        };
+        loop {
+            let (mut bundle, inquiry) = self.attempt(query)?;
+            match inquiry.changed_file(&bundle.evidence) {
+                Some(_) if retries > 0 => retries -= 1,
+                changed => {
+                    if let Some(path) = changed {
+                        bundle.status = Status::Partial;
+                        let note = format!("The file {path} changed while it was read; ask again.");
+                        bundle.notes.insert(0, note);
+                    }
+                    return Ok((bundle, inquiry.view.attribution()));
+                }
+            }
+        }
+    }
+
+    fn attempt<'a>(&'a self, query: &'a Query) -> Result<(BundleParts, Inquiry<'a>)> {
         let inquiry = Inquiry::begin(self, query.options())?;
         let Found {
             inquiry,
@@ -165,7 +191,7 @@ impl Engine {
             return Err(Error::Cancelled);
         }
         bundle.cache_hit = cache_hit;
-        Ok((bundle, inquiry.view.attribution()))
+        Ok((bundle, inquiry))
     }
 }
 

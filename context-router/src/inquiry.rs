@@ -1,6 +1,6 @@
 //! One query's view of the repository, and the record of what it had to skip.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -12,7 +12,7 @@ use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
     path,
 };
-use context_core::{Error, Result, Snapshot};
+use context_core::{Error, Evidence, Result, Snapshot};
 use context_search::{FileMatches, Matches, TextSearch};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,6 +31,8 @@ pub(crate) struct Inquiry<'a> {
     interrupt: Interrupt,
     store: BuildStore<'a>,
     facts: Mutex<HashMap<Arc<str>, Option<Arc<FileFacts>>>>,
+    /// The files of which some text has been seen, apart from their facts.
+    seen: Mutex<HashSet<Arc<str>>>,
     mentions: Mutex<HashMap<String, Vec<Mention>>>,
     backends: Mutex<BTreeSet<&'static str>>,
     gaps: Mutex<BTreeSet<String>>,
@@ -74,6 +76,7 @@ impl<'a> Inquiry<'a> {
             interrupt,
             store: BuildStore(&engine.cache),
             facts: Mutex::default(),
+            seen: Mutex::default(),
             mentions: Mutex::default(),
             backends: Mutex::default(),
             gaps: Mutex::default(),
@@ -124,16 +127,31 @@ impl<'a> Inquiry<'a> {
 
     fn record(&self, found: Matches) -> Vec<FileMatches> {
         self.used(found.backend);
+        lock(&self.seen).extend(found.files.iter().map(|file| file.path.clone()));
         found.gaps.into_iter().for_each(|gap| self.passing_gap(gap));
         found.files
     }
 
     /// A file's text. A failure is recorded as a gap.
     pub(crate) fn text(&self, path: &str) -> Option<String> {
+        lock(&self.seen).insert(path.into());
         let result = self.snapshot.read_text(path);
         result
             .inspect_err(|error| self.passing_gap(format!("Cannot read {path}: {error}.")))
             .ok()
+    }
+
+    /// A file that has changed since the snapshot, so that its facts may not fit its text.
+    ///
+    /// A search, a parse and a read each open the file, and any one of them alone is sound.
+    pub(crate) fn changed_file(&self, shown: &[Evidence]) -> Option<Arc<str>> {
+        let (facts, seen) = (lock(&self.facts), lock(&self.seen));
+        let paths = (seen.iter().map(|path| &**path)).chain(shown.iter().map(Evidence::path));
+        let is_parsed = |path: &&str| facts.get(*path).is_some_and(Option::is_some);
+        let parsed: BTreeSet<&str> = paths.filter(is_parsed).collect();
+        let mut buffer = Vec::new();
+        let changed = (parsed.into_iter()).find(|path| self.view.has_changed(path, &mut buffer));
+        changed.map(Arc::from)
     }
 
     /// A file's role, by its path and, if it has been parsed, by what its header says.

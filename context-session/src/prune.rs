@@ -162,13 +162,19 @@ fn turn_numbers(messages: &[Message<'_>]) -> Vec<usize> {
 }
 
 fn stale_results(messages: &[Message<'_>], turns: &[usize], tokens: &[usize]) -> Vec<Stale> {
+    let mut by_subject: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, message) in messages.iter().enumerate() {
+        if let Some(subject) = message.call().and_then(subject) {
+            by_subject.entry(subject).or_default().push(index);
+        }
+    }
     let stale = |(index, message): (usize, &Message<'_>)| {
         let call = message.call().filter(|_| tokens[index] >= MIN_TOKENS)?;
         let superseded = |why| {
-            let mut later = messages.iter().enumerate().skip(index + 1);
-            later
-                .find(|(_, later)| supersedes(later, call))
-                .map(|(at, _)| (turns[at], why))
+            let alike = by_subject.get(subject(call)?)?;
+            let later = &alike[alike.partition_point(|at| *at <= index)..];
+            let at = later.iter().find(|at| supersedes(&messages[**at], call))?;
+            Some((turns[*at], why))
         };
         let (since, why) = match call {
             Call::Read { .. } => superseded("read again later")?,
@@ -186,6 +192,15 @@ fn stale_results(messages: &[Message<'_>], turns: &[usize], tokens: &[usize]) ->
         })
     };
     messages.iter().enumerate().filter_map(stale).collect()
+}
+
+/// What a call must share with an earlier one to supersede it.
+fn subject(call: &Call) -> Option<&str> {
+    match call {
+        Call::Read { path, .. } => Some(path),
+        Call::Command { command, .. } => Some(command),
+        _ => None,
+    }
 }
 
 fn supersedes(later: &Message<'_>, earlier: &Call) -> bool {

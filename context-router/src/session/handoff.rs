@@ -7,6 +7,7 @@ use context_core::{Result, Snapshot};
 use context_session::handoff::{ChangedFile, Check, HandoffParts};
 use context_session::session::{Action, Ran, State};
 
+use super::tree::FileNow;
 use super::{Handoff, Session, tree};
 use crate::Engine;
 
@@ -115,12 +116,13 @@ fn check(engine: &Engine, snapshot: &Snapshot, ran: &Ran) -> Check {
 fn known_changes(engine: &Engine, snapshot: &Snapshot, state: &State) -> Vec<ChangedFile> {
     let mut paths: BTreeSet<String> = engine.roots.uncommitted(snapshot).into_iter().collect();
     paths.extend(state.edited_paths().into_iter().map(str::to_owned));
-    for read in (state.working_set().iter()).filter(|read| !read.version.is_empty()) {
-        let now = tree::FileNow::read(engine, &read.path);
-        paths.extend(
-            now.is_none_or(|file| file.version != read.version)
-                .then(|| read.path.clone()),
-        );
+    let read = state.working_set().into_iter();
+    let versions: BTreeSet<(String, String)> = read.map(|it| (it.path, it.version)).collect();
+    for (path, version) in versions {
+        let has_changed = || FileNow::read(engine, &path).is_none_or(|it| it.version != version);
+        if !version.is_empty() && !paths.contains(&path) && has_changed() {
+            paths.insert(path);
+        }
     }
     let file = |path: String| ChangedFile {
         change: if snapshot.contains(&path) {

@@ -62,8 +62,15 @@ impl Restoration<'_> {
 
     fn add_passages(&mut self, passages: &[Evidence]) {
         let mut left_out = Vec::new();
+        // Measuring the whole answer is slow, so once a passage is too long, no longer one is tried.
+        let mut too_long = self.max_tokens;
         for (at, item) in passages.iter().enumerate() {
             if self.parts.evidence.iter().any(|shown| covers(shown, item)) {
+                continue;
+            }
+            let text_tokens = self.engine.counter.count(item.text().unwrap_or_default());
+            if text_tokens >= too_long {
+                left_out.push(item);
                 continue;
             }
             // Room is kept for the hint that names whatever comes after.
@@ -72,6 +79,7 @@ impl Restoration<'_> {
             if self.tokens() > self.max_tokens {
                 self.parts.evidence.pop();
                 left_out.push(item);
+                too_long = text_tokens;
             }
         }
         self.count_passages(&left_out, &[]);
@@ -92,11 +100,7 @@ impl Restoration<'_> {
             let Some((range, is_changed)) = locate(read, file) else {
                 continue;
             };
-            if state
-                .plan(&read.path, &file.version, &file.hashes, range)
-                .reason
-                != Reason::Resident
-            {
+            if !state.holds_lines(&read.path, &file.version, &file.hashes, range) {
                 let item = Evidence::new(Section::Source, read.path.as_str())
                     .with_line(range.0)
                     .with_range(range.0, range.1)
@@ -228,6 +232,9 @@ impl Restoration<'_> {
 /// Where a passage is now, and whether its content has changed.
 fn locate(read: &Passage, file: &FileNow) -> Option<((u32, u32), bool)> {
     let (start, end) = read.range;
+    if read.version == file.version {
+        return file.hashes.slice(read.range).map(|_| (read.range, false));
+    }
     if read.version.is_empty() {
         // A host's tool read it, so only its line numbers are known.
         let end = end.min(file.hashes.line_count());

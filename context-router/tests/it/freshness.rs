@@ -1,8 +1,12 @@
 //! A cached answer always equals a cold one.
 
 use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use context_router::{Bundle, Engine, Query, Search};
+use context_router::{
+    Backend, BackendError, Bundle, Engine, Evidence, Query, Request, Search, Status,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
@@ -169,4 +173,49 @@ fn threads_share_one_engine() {
             .map(|thread| thread.join().unwrap())
     });
     assert!(answers.iter().all(|answer| *answer == ask()));
+}
+
+/// Moves a definition down a line in the middle of each of the first so many queries.
+struct Editor {
+    file: PathBuf,
+    edits: AtomicUsize,
+    max_edits: usize,
+}
+
+impl Backend for Editor {
+    fn name(&self) -> &str {
+        "editor"
+    }
+
+    fn evidence(&self, _: &Request<'_>) -> Result<Vec<Evidence>, BackendError> {
+        if self.edits.fetch_add(1, Ordering::Relaxed) < self.max_edits {
+            fs::write(&self.file, format!("\n{}", fs::read_to_string(&self.file)?))?;
+        }
+        Ok(Vec::new())
+    }
+}
+
+#[test]
+fn a_file_that_changes_under_a_query_is_read_again_or_named() {
+    let ask = |max_edits| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.py");
+        fs::write(&file, "def save(): pass\n").unwrap();
+        let edits = AtomicUsize::new(0);
+        let builder = Engine::builder().cache_in_memory().language_servers(false);
+        let builder = builder.backend(Editor {
+            file,
+            edits,
+            max_edits,
+        });
+        builder.open(folder.path()).unwrap().symbol("save").unwrap()
+    };
+    let settled = ask(2);
+    assert_eq!(
+        (settled.status(), settled.evidence()[0].line()),
+        (Status::Complete, Some(3))
+    );
+    let restless = ask(usize::MAX);
+    assert_eq!(restless.status(), Status::Partial);
+    assert!(restless.notes()[0].contains("a.py changed while it was read"));
 }

@@ -138,6 +138,11 @@ impl Residency {
         !self.is_stale(now) && self.resident.get(&result).is_some_and(is_recent)
     }
 
+    /// Whether this is the version of a file that the model was shown last.
+    pub(super) fn has_shown(&self, path: &str, version: &str) -> bool {
+        self.files.get(path).is_some_and(|it| it.version == version)
+    }
+
     /// Which of these lines of a file, as it is now, need to be sent.
     pub(super) fn plan(
         &self,
@@ -154,7 +159,10 @@ impl Residency {
         let first = (range.0 as usize).saturating_sub(1);
         let mut known: Vec<Known<'_>> = vec![None; (range.1 as usize).saturating_sub(first)];
         let mut was_seen = false;
-        for passage in &file.passages {
+        let may_overlap = |it: &&Shown| {
+            is_changed || (it.start < range.1 as usize && first < it.start + it.hashes.0.len())
+        };
+        for passage in file.passages.iter().filter(may_overlap) {
             let is_resident = passage
                 .results
                 .iter()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::budget::Phase;
 use super::residency::{Plan, Residency};
-use super::{Action, Answer, Budget, Event, Ledger, LineHashes, Ran, Stats, Tally};
+use super::{Action, Answer, Budget, Event, Ledger, LineHashes, Ran, Reason, Stats, Tally};
 
 /// A session as of its latest event.
 #[derive(Debug, Default)]
@@ -118,6 +118,18 @@ impl State {
     pub fn is_insisting(&self, call: &str) -> bool {
         let latest = self.answers().next_back();
         latest.is_some_and(|(_, answer)| answer.is_shortened && answer.call == call)
+    }
+
+    /// Whether the model has all of these lines of a file, as it is now.
+    pub fn holds_lines(
+        &self,
+        path: &str,
+        version: &str,
+        content: &LineHashes,
+        range: (u32, u32),
+    ) -> bool {
+        self.residency.has_shown(path, version)
+            && self.plan(path, version, content, range).reason == Reason::Resident
     }
 
     /// Which of these lines of a file need to be sent. `version` and `content` are of all of it.
