@@ -154,25 +154,20 @@ impl Engine {
     /// The answer with the paths of the query's own tree, and what tells their repositories.
     pub(crate) fn answer(&self, query: &Query) -> Result<(BundleParts, Attribution)> {
         limits::check(query.operation(), query.options())?;
-        // Another attempt would take the query past its timeout.
-        let mut retries = if query.options().timeout.is_some() {
-            0
-        } else {
-            MAX_RETRIES
-        };
+        // Another attempt could take the query past its timeout.
+        let mut retries = query.options().timeout.map_or(MAX_RETRIES, |_| 0);
         loop {
             let (mut bundle, inquiry) = self.attempt(query)?;
-            match inquiry.changed_file(&bundle.evidence) {
-                Some(_) if retries > 0 => retries -= 1,
-                changed => {
-                    if let Some(path) = changed {
-                        bundle.status = Status::Partial;
-                        let note = format!("The file {path} changed while it was read; ask again.");
-                        bundle.notes.insert(0, note);
-                    }
-                    return Ok((bundle, inquiry.view.attribution()));
+            if let Some(path) = inquiry.changed_file(&bundle.evidence) {
+                if retries > 0 {
+                    retries -= 1;
+                    continue;
                 }
+                let note = format!("The file {path} changed while it was read; ask again.");
+                bundle.notes.insert(0, note);
+                bundle.status = Status::Partial;
             }
+            return Ok((bundle, inquiry.view.attribution()));
         }
     }
 

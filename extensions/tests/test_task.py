@@ -48,6 +48,20 @@ def test_old_results_are_pruned_and_can_be_recalled(space: Workspace) -> None:
     assert "Line 6 of" in last.results[-1]
 
 
+def test_the_agents_rule_on_a_command_stands(pi_space: Workspace) -> None:
+    """Pi's rules are extensions. This one is asked after ours, and allows one exact text."""
+    allowed = "seq -f 'step %g' 900 | tee steps"
+    rule = pi_space.home / "rule.ts"
+    verdict = f"event.input.command === {json.dumps(allowed)} ? undefined : {{ block: true }}"
+    rule.write_text(f'export default (pi) => pi.on("tool_call", (event) => {verdict});')
+    pi_space.provide_ctx()
+    pi_space.script(call("bash", command=allowed), call("bash", command="touch denied"))
+    pi_space.run(*pi_space.command, "--extension", rule, "-p", "Go")
+    assert "898 of 900 lines omitted" in pi_space.requests()[-1].results[0]
+    assert len((pi_space.project / "steps").read_text().splitlines()) == 900
+    assert not (pi_space.project / "denied").exists()
+
+
 def a_bundle_arrives(user: Conversation) -> None:
     request = user.say("Fix the discount", call("code_context", query="total"))
     assert {"code_context", "code_read", "recall"} <= set(request.tools)

@@ -11,8 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::answer::expand;
 use super::question::one_or_many;
-use crate::Failure;
 use crate::args::Global;
+use crate::{Failure, json};
 
 #[derive(Debug, Args)]
 pub struct ReduceArgs {
@@ -119,19 +119,7 @@ pub fn print(global: &Global, value: &(impl Display + Serialize)) -> io::Result<
 }
 
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
-    write_out(inert_json(&(serde_json::to_string(value)? + "\n")).as_bytes())
-}
-
-/// JSON may hold the controls from U+007F to U+009F as they are, and some terminals obey them.
-pub fn inert_json(json: &str) -> String {
-    let mut inert = String::with_capacity(json.len());
-    for character in json.chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' => inert += &format!("\\u{:04x}", u32::from(character)),
-            _ => inert.push(character),
-        }
-    }
-    inert
+    json::write_line(io::stdout().lock(), value)
 }
 
 pub fn write_out(bytes: &[u8]) -> io::Result<()> {

@@ -12,7 +12,7 @@ use context_router::{Engine, Error, Session};
 use serde_json::json;
 
 use super::answer::{self, expand};
-use super::output::{inert_json, print, print_json};
+use super::output::{print, print_json};
 use crate::Failure;
 use crate::args::Global;
 
@@ -176,7 +176,7 @@ fn run_in(
             say(global, &session.take_over(&handoff)?)?;
         }
         OpenCommand::Fork { name } => drop(session.fork(&name)?),
-        OpenCommand::Export => io::stdout().write_all(inert_json(&session.export()?).as_bytes())?,
+        OpenCommand::Export => session.events()?.iter().try_for_each(print_json)?,
     }
     Ok(ExitCode::SUCCESS)
 }

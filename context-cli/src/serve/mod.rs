@@ -20,8 +20,8 @@ use context_router::{Cancellation, Engine};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Failure;
 use crate::args::Global;
+use crate::{Failure, json};
 use backlog::Backlog;
 use protocol::{Fault, Request, Response};
 
@@ -127,8 +127,8 @@ impl Server {
 
 fn reply<T: Serialize>(id: &Value, outcome: Result<T, Fault>) {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = serde_json::to_writer(&mut out, &Response::new(id, outcome));
-    if written.is_err() || writeln!(out).and_then(|()| out.flush()).is_err() {
+    let written = json::write_line(&mut out, &Response::new(id, outcome));
+    if written.and_then(|()| out.flush()).is_err() {
         // The client is gone, and the reading thread may be blocked for good.
         std::process::exit(0);
     }

@@ -235,11 +235,12 @@ fn whatever_the_umask_only_the_user_can_read_the_state() {
 
 #[cfg(unix)]
 #[test]
-fn endless_input_is_refused_under_a_memory_cap() {
+fn input_over_a_limit_is_refused_under_a_memory_cap() {
     let sandbox = Sandbox::new(&[("crowded", &format!("[{}0]", "{\"a\":0},".repeat(1 << 20)))]);
     let refusals = [
-        ("note risks - </dev/zero", "the note is over 64 KiB"),
-        ("extend - </dev/zero", "the reason is over 64 KiB"),
+        ("note risks - </dev/zero", "is over 1 MiB"),
+        ("note risks $(seq 15000)", "the note is over 64 KiB"),
+        ("extend $(seq 15000)", "the reason is over 64 KiB"),
         ("start - </dev/zero", "it is over 16 MiB"),
         ("start /dev/zero", "it is over 16 MiB"),
         ("stats --transcript /dev/zero", "is over 64 MiB"),

@@ -160,3 +160,9 @@ fn instructions_carry_no_terminal_codes() {
     let found = call(&project, "extension/instructions", reached);
     assert_eq!(found[0]["text"], "One\n\\u{1b}[2JTwo");
 }
+
+#[test]
+fn any_amount_of_context_can_be_asked_for() {
+    let search = json!({"pattern": "return", "context": u64::MAX});
+    check("code_search", search, "def total(a, b):");
+}

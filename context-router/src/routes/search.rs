@@ -99,7 +99,7 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
     let mut findings = Findings::new(Route::Literal, &subject, hint::search_all(options));
     let first_match = context_search::match_finder(options)?;
     let shorten = |text: String| {
-        let text = if options.before + options.after > 0 {
+        let text = if options.before > 0 || options.after > 0 {
             text.trim_end()
         } else {
             text.trim()

@@ -270,16 +270,10 @@ impl<'e> Session<'e> {
         Ok(Session::new(self.engine, id, log))
     }
 
-    /// Every event as a line of JSON, for `ctx session export`.
+    /// The stored events, for `ctx session export`.
     #[doc(hidden)]
-    pub fn export(&mut self) -> Result<String> {
-        Ok(self
-            .log
-            .state()?
-            .events()
-            .iter()
-            .map(Event::to_json_line)
-            .collect())
+    pub fn events(&mut self) -> Result<&[Event]> {
+        Ok(self.log.state()?.events())
     }
 
     fn append(&mut self, action: Action) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use context_core::internal::{BundleParts, Printable, shell_quote};
+use context_core::internal::{BundleParts, Printable, path, shell_quote};
 use context_core::{Bundle, Evidence, Omission, Result, Route, Section, Status};
 use context_session::handoff::{self, Topic};
 use context_session::session::{Action, Answer, FileRead, Passage, Reason, State};
@@ -92,7 +92,7 @@ impl Restoration<'_> {
         for read in &state.working_set() {
             let Some(file) = self.file(&read.path) else {
                 if gone.insert(&read.path) {
-                    let note = format!("{} can no longer be read.", read.path);
+                    let note = format!("{} can no longer be read.", path::shown(&read.path));
                     self.add_notes(vec![note], self.max_tokens);
                 }
                 continue;

@@ -23,14 +23,6 @@ pub struct Event {
     pub action: Action,
 }
 
-impl Event {
-    /// The event as one line of JSON.
-    pub fn to_json_line(&self) -> String {
-        // Every key is a string, so this cannot fail.
-        serde_json::to_string(self).unwrap_or_default() + "\n"
-    }
-}
-
 /// What happened.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
