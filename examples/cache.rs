@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let worktree = Worktree::open(dir)?.with_cache(&cache);
 
     let snapshot = worktree.snapshot()?;
-    let answer = worktree.memoize(&snapshot, &"lines of Rust, version 1", || {
+    let answer = worktree.memoize(&snapshot, "lines of Rust, version 1", || {
         println!("counting");
         count_lines(&snapshot).map(|lines| lines.to_string().into_bytes())
     })?;

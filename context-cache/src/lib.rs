@@ -12,7 +12,7 @@
 //! let worktree = Worktree::open(repository)?.with_cache(&Cache::in_memory());
 //! let count_files = || -> context_cache::Result<Vec<u8>> {
 //!     let snapshot = worktree.snapshot()?;
-//!     worktree.memoize(&snapshot, &"count the files, version 1", || {
+//!     worktree.memoize(&snapshot, "count the files, version 1", || {
 //!         Ok(snapshot.paths().count().to_string().into_bytes())
 //!     })
 //! };
@@ -25,10 +25,14 @@
 
 mod git;
 mod listing;
+mod programs;
 mod root;
 mod store;
 mod sys;
 mod worktree;
+
+#[doc(hidden)]
+pub mod internal;
 
 pub use context_core::{Error, Result, Snapshot};
 pub use store::Cache;

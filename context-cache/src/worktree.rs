@@ -10,11 +10,12 @@ use context_core::internal::{Interrupt, Key, SnapshotParts, Store, lock};
 use context_core::{Error, Result, Snapshot};
 
 use crate::Cache;
-use crate::git::{self, GitDirs, Head, status};
+use crate::git::{Git, GitDirs, Head, status};
+use crate::internal::Checkout;
 use crate::listing::Listing;
 use crate::root::Root;
 
-/// The most that [`Worktree::read_unlisted`] takes into memory.
+/// The most that [`Checkout::read_unlisted`] takes into memory.
 const MAX_READ_BYTES: u64 = 64 << 20;
 
 /// A Git worktree, or any other folder, whose files can be listed again and again at little cost.
@@ -22,7 +23,7 @@ const MAX_READ_BYTES: u64 = 64 << 20;
 /// Its files are those of `rg --hidden -g '!.git'`: ignore rules apply, submodules and nested
 /// clones are included, and symbolic links are not followed. It never writes inside the folder.
 pub struct Worktree {
-    root: PathBuf,
+    git: Git,
     cache: Cache,
     state: Mutex<State>,
 }
@@ -48,7 +49,7 @@ impl Worktree {
         real.read_dir().map_err(unreadable)?;
         let top = real.ancestors().find(|it| GitDirs::of(it).is_some());
         Ok(Self {
-            root: top.unwrap_or(&real).to_owned(),
+            git: Git::new(top.unwrap_or(&real)),
             cache: Cache::in_memory(),
             state: Mutex::default(),
         })
@@ -72,7 +73,7 @@ impl Worktree {
 
     /// The absolute path of the top folder.
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.git.root
     }
 
     /// The files as they are now. Every change made before the call is in it.
@@ -82,61 +83,67 @@ impl Worktree {
         self.snapshot_until(&Interrupt::default())
     }
 
-    /// The snapshot's changed, staged and untracked files, sorted. Empty outside Git, or if `git`
-    /// cannot be run. It is run again only after a change.
-    pub fn uncommitted(&self, snapshot: &Snapshot) -> Vec<String> {
-        let Some(dirs) = GitDirs::of(&self.root) else {
-            return Vec::new();
+    /// The snapshot's changed, staged and untracked files, sorted. Empty outside Git.
+    ///
+    /// `git` is run again only after a change. Fails if it is missing or refuses the repository.
+    pub fn uncommitted(&self, snapshot: &Snapshot) -> Result<Vec<String>> {
+        let Some(dirs) = GitDirs::of(self.root()) else {
+            return Ok(Vec::new());
         };
         let index_stamp = dirs.index_stamp();
         let key = index_stamp.map(|stamp| self.answer_key(snapshot, &("uncommitted", stamp)));
         let paths = self.remember_paths(key, || {
-            let quickly = self.uncommitted_by_stamps(snapshot, &dirs, index_stamp);
-            let mut paths = quickly.or_else(|| status::status(&self.root, &[]))?;
+            let mut paths = self.ask_for_uncommitted(snapshot, &dirs, index_stamp)?;
             paths.retain(|path| snapshot.contains(path));
             paths.sort_unstable();
             paths.dedup();
-            Some(paths)
+            Ok(paths)
         });
-        paths.unwrap_or_default()
+        paths.map_err(|error| {
+            let cause = format!("Git cannot tell what is uncommitted: {error}");
+            Error::invalid(
+                cause,
+                "check that Git is installed and accepts the repository",
+            )
+        })
     }
 
-    fn uncommitted_by_stamps(
+    fn ask_for_uncommitted(
         &self,
         snapshot: &Snapshot,
         dirs: &GitDirs,
         index_stamp: Option<u64>,
-    ) -> Option<Vec<String>> {
-        let head = snapshot.head()?;
-        let clean = status::clean_stamps(dirs, head)?;
+    ) -> io::Result<Vec<String>> {
+        let Some(suspects) = self.suspects(snapshot, dirs) else {
+            return status::status(&self.git, &[]);
+        };
+        let mut paths = status::confirm(&self.git, &suspects)?;
+        let key =
+            index_stamp.map(|stamp| Key::of(&("staged", self.root(), snapshot.head(), stamp)));
+        paths.extend(self.remember_paths(key, || status::staged(&self.git))?);
+        Ok(paths)
+    }
+
+    /// The files that may differ from what is staged, if Git's index narrows them down enough.
+    fn suspects(&self, snapshot: &Snapshot, dirs: &GitDirs) -> Option<Vec<Arc<str>>> {
+        let clean = status::clean_stamps(dirs, snapshot.head()?)?;
         let suspects = lock(&self.state)
             .listing
             .suspects(snapshot, |stamp| clean.contains(&stamp));
-        let mut paths = status::confirm(&self.root, &suspects)?;
-        let key = index_stamp.map(|stamp| Key::of(&("staged", &self.root, head, stamp)));
-        paths.extend(self.remember_paths(key, || status::staged(&self.root))?);
-        Some(paths)
+        status::can_confirm(&suspects).then_some(suspects)
     }
 
     fn remember_paths(
         &self,
         key: Option<Key>,
-        compute: impl FnOnce() -> Option<Vec<String>>,
-    ) -> Option<Vec<String>> {
+        compute: impl FnOnce() -> io::Result<Vec<String>>,
+    ) -> io::Result<Vec<String>> {
         let Some(key) = key else {
             return compute();
         };
-        let list = self.remember(key, || {
-            compute()
-                .map(|paths| paths.join("\n").into_bytes())
-                .ok_or(())
-        });
-        Some(
-            String::from_utf8_lossy(&list.ok()?)
-                .lines()
-                .map(str::to_owned)
-                .collect(),
-        )
+        let list = self.remember(key, || compute().map(|paths| paths.join("\n").into_bytes()))?;
+        let list = String::from_utf8_lossy(&list);
+        Ok(list.lines().map(str::to_owned).collect())
     }
 
     /// Gives the answer that is stored for this question and snapshot, or computes and stores it.
@@ -146,7 +153,7 @@ impl Worktree {
     pub fn memoize<E>(
         &self,
         snapshot: &Snapshot,
-        question: &impl Hash,
+        question: &(impl Hash + ?Sized),
         compute: impl FnOnce() -> Result<Vec<u8>, E>,
     ) -> Result<Vec<u8>, E> {
         self.remember(self.answer_key(snapshot, &("host", question)), compute)
@@ -162,18 +169,18 @@ impl Worktree {
             None => compute().inspect(|value| self.cache.put(key, value)),
         }
     }
+}
 
-    /// Past the deadline the snapshot has a gap. Fails when cancelled.
-    #[doc(hidden)]
-    pub fn snapshot_until(&self, interrupt: &Interrupt) -> Result<Snapshot> {
+impl Checkout for Worktree {
+    fn snapshot_until(&self, interrupt: &Interrupt) -> Result<Snapshot> {
         let mut state = lock(&self.state);
         // Opened anew each time, because the folder may have been replaced.
-        let root = Root::open(&self.root)?;
+        let root = Root::open(self.root())?;
         state.listing.update(&root, &self.cache, interrupt);
         if interrupt.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        let (head, gaps) = (state.head.read(&self.root), state.listing.gaps());
+        let (head, gaps) = (state.head.read(&self.git), state.listing.gaps());
         let digest = Key::of(&(state.listing.digest(), &gaps));
         let identity = root.dir.status().ok().map(|it| (it.device, it.inode));
         if let Some((last, last_identity)) = &state.last
@@ -194,48 +201,40 @@ impl Worktree {
         Ok(snapshot)
     }
 
-    /// Names the answer to a question about a snapshot of this worktree.
-    #[doc(hidden)]
-    pub fn answer_key(&self, snapshot: &Snapshot, question: &impl Hash) -> Key {
+    fn answer_key(&self, snapshot: &Snapshot, question: &impl Hash) -> Key {
         Key::of(&(
             "answer",
-            &self.root,
+            self.root(),
             snapshot.head(),
             snapshot.parts().digest,
             question,
         ))
     }
 
-    /// Names the repository. All its worktrees give the same key.
-    #[doc(hidden)]
-    pub fn repository_key(&self) -> Key {
-        let common = GitDirs::of(&self.root).and_then(|dirs| dirs.common.canonicalize().ok());
-        Key::of(&("repository", common.as_ref().unwrap_or(&self.root)))
+    fn repository_key(&self) -> Key {
+        let common = GitDirs::of(self.root()).and_then(|dirs| dirs.common.canonicalize().ok());
+        Key::of(&("repository", common.as_deref().unwrap_or(self.root())))
     }
 
-    /// Runs a Git subcommand that only reads, and gives its standard output. The repository cannot
-    /// make it run a program or write.
-    #[doc(hidden)]
-    pub fn git(&self, arguments: &[&str]) -> io::Result<Vec<u8>> {
-        GitDirs::of(&self.root).ok_or_else(|| io::Error::other("not a Git worktree"))?;
-        git::run(&self.root, arguments)
+    fn git(&self, arguments: &[&str]) -> io::Result<Vec<u8>> {
+        self.git.run(arguments)
     }
 
-    /// Reads a regular file that is ignored or behind a link, if it really lies inside the root.
-    #[doc(hidden)]
-    pub fn read_unlisted(&self, path: &str) -> Result<Vec<u8>> {
-        Root::open(&self.root)?.read_through_links(path, MAX_READ_BYTES)
+    fn origin_url(&self) -> Option<String> {
+        GitDirs::of(self.root())?;
+        self.git.setting("--local", "remote.origin.url").pop()
     }
 
-    /// Lists a file or folder that is ignored or behind a link, if it really lies inside the root.
-    /// Gives its real path too. Nothing may be cached by this snapshot.
-    #[doc(hidden)]
-    pub fn snapshot_unlisted(
-        &self,
-        path: &str,
-        interrupt: &Interrupt,
-    ) -> Result<(String, Snapshot)> {
-        let root = Root::open(&self.root)?;
+    fn distrust(&mut self, folders: &[PathBuf]) {
+        self.git.distrust(folders);
+    }
+
+    fn read_unlisted(&self, path: &str) -> Result<Vec<u8>> {
+        Root::open(self.root())?.read_through_links(path, MAX_READ_BYTES)
+    }
+
+    fn snapshot_unlisted(&self, path: &str, interrupt: &Interrupt) -> Result<(String, Snapshot)> {
+        let root = Root::open(self.root())?;
         let real = root.resolve(path)?;
         if real.is_empty() {
             return Ok((real, self.snapshot_until(interrupt)?));
@@ -255,21 +254,15 @@ impl Worktree {
         Ok((real, snapshot))
     }
 
-    /// Whether the last snapshot left a change queue in use.
-    #[doc(hidden)]
-    pub fn is_watching(&self) -> bool {
+    fn is_watching(&self) -> bool {
         lock(&self.state).listing.is_watching()
     }
 
-    /// Says, once, why the change queue was given up. It is no gap: answers are only slower.
-    #[doc(hidden)]
-    pub fn take_notice(&self) -> Option<String> {
+    fn take_notice(&self) -> Option<String> {
         lock(&self.state).listing.notice.take()
     }
 
-    /// How many symbolic links the last snapshot passed over.
-    #[doc(hidden)]
-    pub fn skipped_links(&self) -> usize {
+    fn skipped_links(&self) -> usize {
         lock(&self.state).listing.links()
     }
 }
@@ -277,7 +270,7 @@ impl Worktree {
 impl fmt::Debug for Worktree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Worktree")
-            .field("root", &self.root)
+            .field("root", &self.root())
             .finish_non_exhaustive()
     }
 }

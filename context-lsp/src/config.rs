@@ -5,7 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use context_core::internal::Language;
+use context_cache::internal::is_inside;
+use context_core::internal::{Language, decode_text};
 use context_core::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -38,8 +39,6 @@ pub(crate) struct Profile {
     pub languages: Vec<LanguageName>,
     #[serde(default)]
     pub ready: Readiness,
-    /// Older releases of the program's npm package have no server.
-    pub npm_major: Option<u32>,
     /// The files that mark a project, which the server loads only when a file in it is open.
     #[serde(default)]
     pub projects: Vec<String>,
@@ -145,12 +144,12 @@ impl Config {
     /// refused, because a repository may not name a program to run.
     pub fn load(file: &Path, root: &Path) -> Result<Self> {
         let name = file.display().to_string();
-        let text = match fs::read_to_string(file) {
-            Ok(text) => text,
+        let text = match fs::read(file) {
+            Ok(bytes) => decode_text(bytes),
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Self::parse(""),
             Err(source) => return Err(Error::Io { path: name, source }),
         };
-        if crate::program::is_inside(file, root) {
+        if is_inside(file, root) {
             return Err(Error::invalid(
                 format!("{name} is inside the repository, which may not name programs to run"),
                 "move it out, or set CTX_LSP=off",
@@ -164,7 +163,11 @@ impl Config {
         let mut built_in = read(DEFAULTS)?.server;
         let mut tables = Vec::new();
         for table in user.server {
-            let same_name = |other: &Map<_, _>| other.get("name") == table.get("name");
+            let name = table.get("name").ok_or("a [[server]] has no name")?;
+            let same_name = |other: &Map<_, _>| other.get("name") == Some(name);
+            if tables.iter().any(same_name) {
+                return Err(format!("server {name} is listed twice"));
+            }
             let position = built_in.iter().position(same_name);
             let mut merged = position.map_or_else(Map::new, |index| built_in.remove(index));
             // Naming a server turns it on.
@@ -177,9 +180,9 @@ impl Config {
         profiles.retain(|profile| profile.enabled);
         Ok(Self {
             profiles,
-            wait: seconds("wait_seconds", user.wait_seconds.unwrap_or(5.0))?,
-            idle: seconds("idle_seconds", user.idle_seconds.unwrap_or(900.0))?,
-            hung: seconds("hung_seconds", user.hung_seconds.unwrap_or(180.0))?,
+            wait: seconds("wait_seconds", user.wait_seconds.unwrap_or(5.0), 0.0)?,
+            idle: seconds("idle_seconds", user.idle_seconds.unwrap_or(900.0), 1.0)?,
+            hung: seconds("hung_seconds", user.hung_seconds.unwrap_or(180.0), 1.0)?,
         })
     }
 }
@@ -218,7 +221,9 @@ fn profile(table: Map<String, Value>) -> Result<Profile, String> {
     }
 }
 
-fn seconds(key: &str, value: f64) -> Result<Duration, String> {
-    Duration::try_from_secs_f64(value.min(MAX_SECONDS))
-        .map_err(|_| format!("{key} must not be negative"))
+fn seconds(key: &str, value: f64, least: f64) -> Result<Duration, String> {
+    match value >= least {
+        true => Ok(Duration::from_secs_f64(value.min(MAX_SECONDS))),
+        false => Err(format!("{key} must be at least {least}")),
+    }
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use context_cache::internal::SearchPath;
 use context_core::Snapshot;
 use context_core::internal::{Interrupt, lock};
 use lsp_types::Url;
@@ -15,8 +16,7 @@ use crate::connection::Connection;
 use crate::documents::Documents;
 use crate::handshake::Client;
 use crate::inbox::End;
-use crate::program::SearchPath;
-use crate::{Config, Conversation, Silence};
+use crate::{Config, Conversation, Silence, program};
 
 /// The most that a question waits for a server that it can do without.
 const OPTIONAL_WAIT: Duration = Duration::from_secs(1);
@@ -70,7 +70,7 @@ impl Servers {
     pub fn new(root: &Path, config: Config, path: &OsStr) -> Self {
         Self {
             root: root.to_owned(),
-            search_path: SearchPath::new(root, path),
+            search_path: SearchPath::new(vec![root.to_owned()], path),
             slots: config.profiles.iter().map(|_| Mutex::default()).collect(),
             config,
         }
@@ -80,7 +80,7 @@ impl Servers {
     pub fn installations(&self) -> Vec<Installation> {
         let installation = |profile: &Profile| Installation {
             name: profile.name.clone(),
-            program: self.search_path.find(profile),
+            program: program::find(&self.search_path, profile),
         };
         self.config.profiles.iter().map(installation).collect()
     }
@@ -147,7 +147,7 @@ impl Servers {
         slot.clear_if_ended(self.config.hung);
         if slot.server.is_none() {
             slot.check_not_resting()?;
-            let Some(program) = self.search_path.find(profile) else {
+            let Some(program) = program::find(&self.search_path, profile) else {
                 return Ok(None);
             };
             let connection = self.start(profile, &program).map_err(|cause| {

@@ -18,7 +18,7 @@ use crate::Fault;
 
 const MAX_ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const MAX_REPLY_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_REPLY_BYTES: u64 = 256 << 20;
 
 /// A node that does not accept a connection must leave time to try another.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);

@@ -1,5 +1,7 @@
 //! The JSON API of `zoekt-webserver -rpc`.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use context_core::internal::{Interrupt, SearchOptions, decode_text};
@@ -7,10 +9,14 @@ use regex_syntax::escape;
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::http::MAX_REPLY_BYTES;
 use crate::{Connection, Corpus, Fault, Fetched, Need, RemoteFile, Required, Scope};
 
 /// Zoekt indexes no file of over 2 MiB by default, so a later line is a fault of the reply.
 const MAX_LINE: usize = 4 << 20;
+
+/// What Zoekt holds in place of the text of a file that is too large or binary.
+const NOT_INDEXED: &str = "NOT-INDEXED: ";
 
 /// The most lines of context that are asked for.
 const MAX_CONTEXT: usize = 100;
@@ -53,12 +59,9 @@ impl Corpus for Zoekt {
             shards_skipped,
             crashes,
         } = reply.result;
-        let files = files
-            .unwrap_or_default()
-            .into_iter()
-            .map(remote_file)
-            .collect::<Result<Vec<_>, _>>()?;
-        let mut gaps = Vec::new();
+        let files = files.unwrap_or_default();
+        let given = files.len() as u64;
+        let Fetched { files, mut gaps } = remote_files(files, need)?;
         if crashes > 0 {
             gaps.push(format!("lost {crashes} of its shards during the search"));
         }
@@ -68,10 +71,9 @@ impl Corpus for Zoekt {
                 gaps.push(
                     "stopped at its limit on time or matches; narrow the question".to_owned(),
                 );
-            } else if file_count > files.len() as u64 {
+            } else if file_count > given {
                 gaps.push(format!(
-                    "gave {} of {file_count} candidate files; narrow the question",
-                    files.len()
+                    "gave {given} of {file_count} candidate files; narrow the question"
                 ));
             }
         }
@@ -158,40 +160,64 @@ fn atom(field: &str, regex: &str) -> String {
     )
 }
 
-fn remote_file(file: FileMatch) -> Result<RemoteFile, Fault> {
-    let decode = |encoded: &str| {
-        BASE64_STANDARD
-            .decode(encoded)
-            .map(decode_text)
-            .map_err(|_| Fault::Malformed)
-    };
-    let mut lines: Vec<String> = Vec::new();
-    for chunk in file
-        .chunk_matches
-        .iter()
-        .flatten()
-        .filter(|chunk| !chunk.file_name)
-    {
-        let first = chunk
-            .content_start
-            .line_number
-            .checked_sub(1)
-            .filter(|first| *first < MAX_LINE);
-        for (index, line) in (first.ok_or(Fault::Malformed)?..).zip(decode(&chunk.content)?.lines())
-        {
-            lines.resize(lines.len().max(index + 1), String::new());
-            line.clone_into(&mut lines[index]);
+fn remote_files(matches: Vec<FileMatch>, need: &Need) -> Result<Fetched, Fault> {
+    let (mut fetched, mut bytes, mut without_text) = (Fetched::default(), 0, 0);
+    for file in matches {
+        let file = remote_file(file)?;
+        // The blank lines around a chunk take room that the reply did not.
+        bytes += file.text.len() as u64;
+        if bytes > MAX_REPLY_BYTES {
+            return Err(Fault::Malformed);
+        }
+        match file.text.starts_with(NOT_INDEXED) {
+            true => without_text += 1,
+            false => fetched.files.push(file),
         }
     }
+    // For any other need it was the placeholder that matched, and not the file.
+    if without_text > 0 && matches!(need, Need::File(_)) {
+        let gap = "holds no text of that file, which is binary or too large; check it out";
+        fetched.gaps.push(gap.to_owned());
+    }
+    Ok(fetched)
+}
+
+fn remote_file(file: FileMatch) -> Result<RemoteFile, Fault> {
+    let text = match &file.content {
+        Some(content) => decode(content)?,
+        None => excerpt(file.chunk_matches.as_deref().unwrap_or_default())?,
+    };
     Ok(RemoteFile {
         repository: file.repository,
         commit: file.version.filter(|version| !version.is_empty()),
         path: file.file_name,
         is_whole: file.content.is_some(),
-        text: file
-            .content
-            .map_or_else(|| Ok(lines.join("\n")), |content| decode(&content))?,
+        text,
     })
+}
+
+/// The lines of the chunks at their true numbers, with the others blank.
+fn excerpt(chunks: &[Chunk]) -> Result<String, Fault> {
+    let mut lines = BTreeMap::new();
+    for chunk in chunks.iter().filter(|chunk| !chunk.file_name) {
+        let first = chunk.content_start.line_number;
+        if !(1..=MAX_LINE).contains(&first) {
+            return Err(Fault::Malformed);
+        }
+        lines.extend((first..).zip(decode(&chunk.content)?.lines().map(str::to_owned)));
+    }
+    let (mut text, mut current) = (String::new(), 1);
+    for (number, line) in lines {
+        text += &"\n".repeat(number - current);
+        text += &line;
+        current = number;
+    }
+    Ok(text)
+}
+
+fn decode(encoded: &str) -> Result<String, Fault> {
+    let bytes = BASE64_STANDARD.decode(encoded);
+    bytes.map(decode_text).map_err(|_| Fault::Malformed)
 }
 
 #[derive(Deserialize)]

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use context_cache::Cache;
 use context_core::{Backend, Embedder, Result, TokenCounter, TokenEstimate};
 
+use crate::config::ConfigDir;
 use crate::fact_cache::FactCache;
 use crate::paths::Origin;
-use crate::roots::{Roots, workspace_dirs};
-use crate::servers::{LanguageServers, ServerOptions};
+use crate::roots::{Hints, Roots, workspace_dirs};
+use crate::servers::LanguageServers;
 use crate::{Engine, Indexing};
 
 const DEFAULT_MAX_TOKENS: usize = 1_000;
@@ -31,6 +32,7 @@ const DEFAULT_MAX_TOKENS: usize = 1_000;
 #[derive(Clone)]
 pub struct EngineBuilder {
     cache_dir: Option<PathBuf>,
+    config_dir: ConfigDir,
     #[cfg(feature = "sessions")]
     state_dir: Option<PathBuf>,
     max_tokens: usize,
@@ -38,7 +40,7 @@ pub struct EngineBuilder {
     embedder: Option<Arc<dyn Embedder>>,
     backends: Vec<Arc<dyn Backend>>,
     long_lived: bool,
-    servers: ServerOptions,
+    language_servers: Option<bool>,
     indexing: Option<Indexing>,
 }
 
@@ -46,6 +48,7 @@ impl EngineBuilder {
     pub(crate) fn new() -> Self {
         Self {
             cache_dir: Cache::default_dir(),
+            config_dir: ConfigDir::from_environment(),
             #[cfg(feature = "sessions")]
             state_dir: context_session::default_state_dir(),
             max_tokens: DEFAULT_MAX_TOKENS,
@@ -53,7 +56,7 @@ impl EngineBuilder {
             embedder: None,
             backends: Vec::new(),
             long_lived: true,
-            servers: ServerOptions::default(),
+            language_servers: None,
             indexing: None,
         }
     }
@@ -76,6 +79,13 @@ impl EngineBuilder {
     #[cfg(feature = "sessions")]
     pub fn state_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.state_dir = Some(dir.into());
+        self
+    }
+
+    /// Sets the folder that `servers.toml`, `workspaces.toml` and `corpora.toml` are read from. None
+    /// of them has to exist. The default is `CTX_CONFIG_DIR`, or else the user's configuration folder.
+    pub fn config_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.config_dir = ConfigDir::new(dir.into());
         self
     }
 
@@ -119,14 +129,7 @@ impl EngineBuilder {
     /// Says whether to use language servers, if the `lsp` feature is on. By default a
     /// [long-lived](Self::long_lived) engine does, unless `CTX_LSP` is `off`.
     pub fn language_servers(mut self, yes: bool) -> Self {
-        self.servers.enabled = Some(yes);
-        self
-    }
-
-    /// Reads the settings of language servers from this file, which must lie outside the
-    /// repository. The default is `servers.toml` in the user's configuration folder.
-    pub fn language_server_settings(mut self, file: impl Into<PathBuf>) -> Self {
-        self.servers.config_file = Some(file.into());
+        self.language_servers = Some(yes);
         self
     }
 
@@ -137,7 +140,10 @@ impl EngineBuilder {
 
     /// Opens an engine on the folders of a workspace that the user named in `workspaces.toml`.
     pub fn open_workspace(self, name: &str) -> Result<Engine> {
-        self.open_all(workspace_dirs(name)?)
+        let dirs = workspace_dirs(&self.config_dir, name)?;
+        let mut engine = self.open_all(dirs)?;
+        engine.roots.hints = Hints::for_workspace(name);
+        Ok(engine)
     }
 
     /// Opens an engine on several checkouts, which every operation then spans. Evidence names its
@@ -151,14 +157,19 @@ impl EngineBuilder {
         let indexing = self.indexing.map_or_else(Indexing::from_environment, Ok)?;
         let roots = Roots::open(&dirs, &cache, indexing, self.long_lived)?;
         if roots.only().is_none() {
-            self.servers.enabled = Some(false);
+            self.language_servers = Some(false);
         }
         Ok(Engine {
-            servers: LanguageServers::new(roots.root(), &self.servers, self.long_lived)?,
+            servers: LanguageServers::new(
+                roots.root(),
+                self.language_servers,
+                &self.config_dir,
+                self.long_lived,
+            )?,
             origin: Origin::new(&roots, &dirs),
             roots,
             #[cfg(feature = "remote")]
-            corpora: crate::remote::Corpora::default(),
+            corpora: crate::remote::Corpora::new(self.config_dir),
             cache,
             facts: FactCache::default(),
             #[cfg(feature = "sessions")]

@@ -177,7 +177,7 @@ impl Engine {
             inquiry,
             mut findings,
             cache_hit,
-        } = find(inquiry, query.operation())?;
+        } = find(inquiry, query.operation()).map_err(|error| self.roots.hints.error(error))?;
         indexing::add_notes(&inquiry, &mut findings);
         servers::merge(&inquiry, &mut findings);
         hosted::merge(&inquiry, &mut findings);

@@ -3,6 +3,7 @@
 use std::env;
 use std::sync::Arc;
 
+use context_cache::internal::Checkout;
 use context_cache::{Cache, Worktree};
 use context_core::internal::{Interrupt, Key};
 use context_core::{Cancellation, Error, Result};

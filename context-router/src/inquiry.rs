@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use context_cache::Cache;
+use context_cache::internal::Checkout;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,

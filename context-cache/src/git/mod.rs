@@ -1,6 +1,7 @@
 //! What the engine needs of Git. HEAD is read from its files, and the rest is asked of `git`.
 
 mod command;
+mod ownership;
 pub(crate) mod status;
 mod tracked;
 
@@ -11,7 +12,7 @@ use context_core::internal::path;
 
 use crate::listing::stamp::{Moment, stamp};
 use crate::sys::{self, Dir};
-pub(crate) use command::run;
+pub(crate) use command::Git;
 
 /// Git follows no longer chain of symbolic references.
 const MAX_REFERENCE_DEPTH: usize = 5;
@@ -30,15 +31,12 @@ impl GitDirs {
     /// `None` unless the folder is the top of a worktree.
     pub fn of(top: &Path) -> Option<Self> {
         let dot_git = top.join(".git");
-        if dot_git.metadata().ok()?.is_dir() {
-            return Some(Self {
-                own: dot_git.clone(),
-                common: dot_git,
-            });
-        }
-        let own = top.join(sys::native_path(
-            read_line(&dot_git)?.strip_prefix("gitdir: ")?,
-        ));
+        let own = match dot_git.metadata().ok()?.is_dir() {
+            true => dot_git,
+            false => top.join(sys::native_path(
+                read_line(&dot_git)?.strip_prefix("gitdir: ")?,
+            )),
+        };
         let common = match read_line(&own.join("commondir")) {
             Some(relative) => own.join(sys::native_path(&relative)),
             None => own.clone(),
@@ -74,8 +72,8 @@ pub(crate) struct Head {
 }
 
 impl Head {
-    pub fn read(&mut self, root: &Path) -> Option<String> {
-        let dirs = GitDirs::of(root)?;
+    pub fn read(&mut self, git: &Git) -> Option<String> {
+        let dirs = GitDirs::of(&git.root)?;
         let mut value = read_line(&dirs.own.join("HEAD"))?;
         for _ in 0..MAX_REFERENCE_DEPTH {
             let Some(name) = value.strip_prefix("ref: ") else {
@@ -86,13 +84,13 @@ impl Head {
             }
             match read_line(&dirs.common.join(sys::native_path(name))) {
                 Some(next) => value = next,
-                None => return self.read_packed(root, &dirs, name),
+                None => return self.read_packed(git, &dirs, name),
             }
         }
         None
     }
 
-    fn read_packed(&mut self, root: &Path, dirs: &GitDirs, name: &str) -> Option<String> {
+    fn read_packed(&mut self, git: &Git, dirs: &GitDirs, name: &str) -> Option<String> {
         // A repository that keeps its references in tables has this in place of a branch.
         let has_tables = name == "refs/heads/.invalid";
         let stamps: Option<Vec<u64>> = match has_tables {
@@ -109,7 +107,7 @@ impl Head {
             return commit.clone();
         }
         let commit = match has_tables {
-            true => ask_for_head(root),
+            true => ask_for_head(git),
             false => find_packed(&dirs.common.join("packed-refs"), name),
         };
         self.last = stamps.map(|stamps| (name.to_owned(), stamps, commit.clone()));
@@ -117,8 +115,10 @@ impl Head {
     }
 }
 
-fn ask_for_head(root: &Path) -> Option<String> {
-    let output = run(root, &["rev-parse", "--verify", "--quiet", "HEAD"]).ok()?;
+fn ask_for_head(git: &Git) -> Option<String> {
+    let output = git
+        .run(&["rev-parse", "--verify", "--quiet", "HEAD"])
+        .ok()?;
     as_commit(str::from_utf8(&output).ok()?.trim())
 }
 

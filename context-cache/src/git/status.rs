@@ -4,13 +4,13 @@
 //! call, since it may not refresh the index. The listing has their stamps already, so Git is asked
 //! only about the files whose stamp is not the one in its index.
 
-use std::path::Path;
+use std::io;
 use std::sync::Arc;
 
 use context_core::internal::path;
 
 use super::tracked::{self, Stamps};
-use super::{GitDirs, run};
+use super::{Git, GitDirs};
 
 /// Git compares every file with every path that it is given, so more gain nothing.
 const MAX_PATHSPECS: usize = 400;
@@ -21,30 +21,27 @@ pub(crate) fn clean_stamps(dirs: &GitDirs, head: &str) -> Option<Stamps> {
 }
 
 /// The paths that differ between HEAD and the index.
-pub(crate) fn staged(root: &Path) -> Option<Vec<String>> {
-    let output = run(
-        root,
-        &["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"],
-    )
-    .ok()?;
-    Some(paths_in(&output, 0))
+pub(crate) fn staged(git: &Git) -> io::Result<Vec<String>> {
+    let output = git.run(&["diff-index", "--cached", "--name-only", "-z", "HEAD", "--"])?;
+    Ok(paths_in(&output, 0))
 }
 
-/// Which of the suspects are uncommitted. `None` if asking about all files is quicker.
-pub(crate) fn confirm(root: &Path, suspects: &[Arc<str>]) -> Option<Vec<String>> {
+/// Whether asking about these files alone is possible, and quicker than asking about all.
+pub(crate) fn can_confirm(suspects: &[Arc<str>]) -> bool {
     // A name with an escape in it is no pathspec.
-    if suspects.len() > MAX_PATHSPECS || suspects.iter().any(|path| path.contains('\\')) {
-        return None;
-    }
-    if suspects.is_empty() {
-        Some(Vec::new())
-    } else {
-        status(root, suspects)
+    suspects.len() <= MAX_PATHSPECS && !suspects.iter().any(|path| path.contains('\\'))
+}
+
+/// Which of the suspects are uncommitted.
+pub(crate) fn confirm(git: &Git, suspects: &[Arc<str>]) -> io::Result<Vec<String>> {
+    match suspects {
+        [] => Ok(Vec::new()),
+        _ => status(git, suspects),
     }
 }
 
 /// The changed, staged and untracked paths among those given, or with none among all.
-pub(crate) fn status(root: &Path, paths: &[Arc<str>]) -> Option<Vec<String>> {
+pub(crate) fn status(git: &Git, paths: &[Arc<str>]) -> io::Result<Vec<String>> {
     let mut arguments = vec![
         "status",
         "--porcelain",
@@ -59,7 +56,7 @@ pub(crate) fn status(root: &Path, paths: &[Arc<str>]) -> Option<Vec<String>> {
         .collect();
     arguments.extend(pathspecs.iter().map(String::as_str));
     // Two letters of status and a space precede each path.
-    Some(paths_in(&run(root, &arguments).ok()?, 3))
+    Ok(paths_in(&git.run(&arguments)?, 3))
 }
 
 fn paths_in(output: &[u8], prefix: usize) -> Vec<String> {

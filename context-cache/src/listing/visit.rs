@@ -5,6 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use context_core::internal::FileEntry;
+use context_core::internal::path::shown;
 
 use super::record::{FileState, Record, new_folder};
 use super::rules::{Markers, Rules};
@@ -81,7 +82,7 @@ impl Visit<'_> {
             error.kind(),
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
         );
-        (!is_gone).then(|| format!("{folder}/ could not be listed: {error}"))
+        (!is_gone).then(|| format!("{}/ could not be listed: {error}", shown(folder)))
     }
 
     fn previous_record(&self) -> Option<&Arc<Record>> {

@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IoSlice, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use context_core::internal::Key;
@@ -39,6 +40,7 @@ pub(super) struct Disk {
     /// A folder of our own inside the one that was given, so that a sweep meets no other files.
     pub dir: PathBuf,
     is_usable: OnceLock<bool>,
+    has_refused: AtomicBool,
 }
 
 impl Disk {
@@ -46,6 +48,7 @@ impl Disk {
         Self {
             dir: dir.join("store-1"),
             is_usable: OnceLock::new(),
+            has_refused: AtomicBool::new(false),
         }
     }
 
@@ -78,21 +81,19 @@ impl Disk {
         self.dir.join(&name[..1]).join(name)
     }
 
-    pub fn open(&self, key: Key) -> Option<File> {
+    /// A value's file, and its size.
+    pub fn open(&self, key: Key) -> Option<(File, u64)> {
         if !self.is_usable() {
             return None;
         }
         let file = sys::open_without_blocking(&self.path(key)).ok()?;
-        let age = file.metadata().ok()?.modified().ok()?.elapsed();
+        let metadata = file.metadata().ok().filter(|it| it.is_file())?;
+        let age = metadata.modified().ok()?.elapsed();
         if age.is_ok_and(|age| age > USE_RESOLUTION) {
             // On a read-only disk nothing is swept either.
             let _ = file.set_modified(SystemTime::now());
         }
-        Some(file)
-    }
-
-    pub fn read(&self, key: Key, max_bytes: u64) -> Option<Vec<u8>> {
-        sys::read_bounded(self.open(key)?, max_bytes).ok()
+        Some((file, metadata.len()))
     }
 
     pub fn remove(&self, key: Key) {
@@ -102,7 +103,20 @@ impl Disk {
         }
     }
 
-    pub fn write(&self, key: Key, parts: &[&[u8]], max_bytes: u64) -> io::Result<()> {
+    /// Whether a value that was written has reached the disk. Another process may have replaced or
+    /// retired it since, so its absence counts only after a failed write.
+    pub fn has_taken(&self, key: Key) -> bool {
+        !self.has_refused.load(Ordering::Relaxed) || self.open(key).is_some()
+    }
+
+    /// Gives false if the disk did not take the value.
+    pub fn write(&self, key: Key, parts: &[&[u8]], max_bytes: u64) -> bool {
+        let is_written = self.try_write(key, parts, max_bytes).is_ok();
+        self.has_refused.fetch_or(!is_written, Ordering::Relaxed);
+        is_written
+    }
+
+    fn try_write(&self, key: Key, parts: &[&[u8]], max_bytes: u64) -> io::Result<()> {
         if !self.is_usable() {
             return Err(io::ErrorKind::PermissionDenied.into());
         }

@@ -5,7 +5,7 @@ mod memory;
 
 use std::env;
 use std::fmt;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -88,7 +88,7 @@ impl Cache {
         let is_on_disk = self
             .disk
             .as_ref()
-            .is_some_and(|disk| disk.write(key, parts, self.max_bytes).is_ok());
+            .is_some_and(|disk| disk.write(key, parts, self.max_bytes));
         let mut memory = lock(&self.memory);
         memory.remove(key);
         if !is_on_disk {
@@ -101,27 +101,42 @@ impl Cache {
     }
 }
 
-/// It covers the key too, so that a value under the wrong name is refused.
-fn checksum(key: Key, value: &[u8]) -> [u8; 8] {
-    xxh3_64_with_seed(value, key.short()).to_le_bytes()
+/// What is stored before a value: its length and its checksum.
+type Seal = [[u8; 8]; 2];
+
+/// The checksum covers the key too, so that a value under the wrong name is refused.
+fn seal(key: Key, value: &[u8]) -> Seal {
+    [value.len() as u64, xxh3_64_with_seed(value, key.short())].map(u64::to_le_bytes)
+}
+
+/// The length is checked first, so that a damaged file of any size costs no memory.
+fn unseal(key: Key, mut stored: impl Read, stored_bytes: u64) -> Option<Vec<u8>> {
+    let mut claimed = Seal::default();
+    stored.read_exact(claimed.as_flattened_mut()).ok()?;
+    let length = u64::from_le_bytes(claimed[0]);
+    if length.checked_add(size_of::<Seal>() as u64) != Some(stored_bytes) {
+        return None;
+    }
+    let mut value = vec![0; usize::try_from(length).ok()?];
+    stored.read_exact(&mut value).ok()?;
+    (seal(key, &value) == claimed).then_some(value)
 }
 
 #[doc(hidden)]
 impl Store for Cache {
     fn get(&self, key: Key) -> Option<Vec<u8>> {
         let in_memory = lock(&self.memory).get(key);
-        let mut bytes = match in_memory {
-            Some(bytes) => bytes.to_vec(),
-            None => self.disk.as_ref()?.read(key, self.max_bytes)?,
-        };
-        let (value, sum) = bytes.split_last_chunk()?;
-        let length = (*sum == checksum(key, value)).then_some(value.len())?;
-        bytes.truncate(length);
-        Some(bytes)
+        match in_memory {
+            Some(bytes) => unseal(key, &*bytes, bytes.len() as u64),
+            None => {
+                let (file, bytes) = self.disk.as_ref()?.open(key)?;
+                unseal(key, file, bytes)
+            }
+        }
     }
 
     fn put(&self, key: Key, value: &[u8]) {
-        self.write(key, &[value, &checksum(key, value)]);
+        self.write(key, &[seal(key, value).as_flattened(), value]);
     }
 }
 
@@ -131,7 +146,7 @@ impl BlobStore for Cache {
         let in_memory = lock(&self.memory).get(key);
         Some(match in_memory {
             Some(bytes) => Box::new(Cursor::new(bytes)),
-            None => Box::new(OpenFile(self.disk.as_ref()?.open(key)?)),
+            None => Box::new(OpenFile(self.disk.as_ref()?.open(key)?.0)),
         })
     }
 
@@ -140,9 +155,7 @@ impl BlobStore for Cache {
     }
 
     fn is_blob_lasting(&self, key: Key) -> bool {
-        self.disk
-            .as_ref()
-            .is_some_and(|disk| disk.open(key).is_some())
+        self.disk.as_ref().is_some_and(|disk| disk.has_taken(key))
     }
 
     fn remove_blob(&self, key: Key) {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::time::Duration;
 
 use context_cache::{Cache, Snapshot, Worktree};
@@ -42,15 +42,24 @@ impl Fixture {
     }
 
     pub fn git(&self, arguments: &str) -> String {
-        let output = Command::new("git")
+        let output = self.run_git(arguments);
+        assert!(output.status.success(), "git {arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// What Git printed, even if it failed.
+    pub fn try_git(&self, arguments: &str) -> String {
+        String::from_utf8(self.run_git(arguments).stdout).unwrap()
+    }
+
+    fn run_git(&self, arguments: &str) -> Output {
+        Command::new("git")
             .current_dir(&self.root)
             .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
             .args(arguments.split(' '))
             .output()
-            .unwrap();
-        assert!(output.status.success(), "git {arguments}: {output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+            .unwrap()
     }
 
     pub fn commit(&self) {

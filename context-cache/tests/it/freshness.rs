@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::fs::{self, File};
 use std::sync::Arc;
 
+use context_cache::internal::Checkout;
 use context_cache::{Snapshot, Worktree};
 use proptest::prelude::*;
 use proptest::sample::select;

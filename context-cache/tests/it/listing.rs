@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::time::Instant;
 
+use context_cache::internal::Checkout;
 use context_cache::{Error, Worktree};
 use context_core::internal::Interrupt;
 

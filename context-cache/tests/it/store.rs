@@ -36,9 +36,13 @@ fn a_damaged_value_is_absent_and_can_be_stored_again() {
     let (cache, key) = (Cache::open(dir.path()), Key::of("a"));
     cache.put(Key::of("other"), b"another value");
     let other = file_of(dir.path(), Key::of("other"));
-    let damages: [&dyn Fn(&Path); 5] = [
+    let damages: [&dyn Fn(&Path); 6] = [
         &|file| fs::write(file, "").unwrap(),
-        &|file| fs::write(file, [b"V", &fs::read(file).unwrap()[1..]].concat()).unwrap(),
+        &|file| fs::write(file, [&fs::read(file).unwrap()[..20], b"E"].concat()).unwrap(),
+        &|file| {
+            let file = fs::File::options().write(true).open(file).unwrap();
+            file.set_len(1 << 40).unwrap();
+        },
         &|file| fs::rename(&other, file).unwrap(),
         &|file| {
             fs::remove_file(file).unwrap();

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 use context_router::{Push, PushReport};
+use serde_json::{Value, json};
 
 use crate::Failure;
 use crate::args::Global;
@@ -38,26 +39,33 @@ pub fn run(global: &Global, command: CorpusCommand) -> Result<ExitCode, Failure>
         };
         let _ = write!(io::stderr(), "Pushed {done} of {total} changes{end}");
     })?;
-    let text = if global.json {
-        serde_json::to_string(&report)?
-    } else {
-        as_text(&report)
-    };
-    writeln!(io::stdout(), "{text}")?;
+    match global.json {
+        true => crate::json::write_line(io::stdout(), &as_json(&report))?,
+        false => writeln!(io::stdout(), "{}", as_text(&report))?,
+    }
     Ok(ExitCode::SUCCESS)
 }
 
+fn as_json(report: &PushReport) -> Value {
+    json!({
+        "version": 1,
+        "repository": report.repository(),
+        "commit": report.commit(),
+        "sent": report.sent(),
+        "removed": report.removed(),
+        "without_text": report.without_text(),
+    })
+}
+
 fn as_text(report: &PushReport) -> String {
-    let PushReport {
-        repository,
-        commit,
-        sent,
-        removed,
-        without_text,
-        ..
-    } = report;
-    let mut text =
-        format!("The corpus holds {repository} at {commit}: {sent} sent, {removed} removed.");
+    let mut text = format!(
+        "The corpus holds {} at {}: {} sent, {} removed.",
+        report.repository(),
+        report.commit(),
+        report.sent(),
+        report.removed()
+    );
+    let without_text = report.without_text();
     if !without_text.is_empty() {
         let (count, first) = (
             without_text.len(),

@@ -18,6 +18,7 @@ mod remote;
 mod repositories;
 mod serve;
 mod session;
+mod settings;
 #[cfg(unix)]
 mod setup;
 #[cfg(target_os = "linux")]

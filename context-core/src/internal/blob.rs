@@ -12,7 +12,7 @@ pub trait BlobStore: Store {
     /// Stores a blob if it can. It appears whole or not at all.
     fn put_blob(&self, key: Key, blob: &[u8]);
 
-    /// Whether a blob is there, and will outlive the process.
+    /// Whether a blob that was stored went where it can outlive the process.
     fn is_blob_lasting(&self, key: Key) -> bool;
 
     /// Frees the space of a blob.

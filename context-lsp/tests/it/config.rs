@@ -54,7 +54,15 @@ fn the_users_servers_come_first() {
 fn mistakes_are_explained() {
     for (settings, cause) in [
         ("\nwait = 1", "line 2: unknown field `wait`"),
-        ("wait_seconds = -1", "wait_seconds must not be negative"),
+        ("wait_seconds = -1", "wait_seconds must be at least 0"),
+        ("idle_seconds = 0", "idle_seconds must be at least 1"),
+        ("hung_seconds = nan", "hung_seconds must be at least 1"),
+        ("[[server]]\nenabled = false", "a [[server]] has no name"),
+        (
+            "[[server]]\nname = 'ty'\n[[server]]\nname = 'ty'",
+            "listed twice",
+        ),
+        ("[[server]]\nname = 'ty'\nargs = []", "unknown field `args`"),
         ("[[server]]\nname = 'x'", "server \"x\": missing field"),
         ("[[server]]\nname = 'ty'\ncommand = []", "has no command"),
         ("[[server]]\nname = 'ty'\nlanguages = ['py']", "`python`"),

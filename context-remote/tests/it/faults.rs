@@ -1,5 +1,7 @@
 //! Servers that are down, slow, throttling or answering in part.
 
+use std::io::Write;
+use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use context_core::internal::Interrupt;
@@ -9,10 +11,7 @@ use context_remote::{
 };
 use serde_json::json;
 
-use crate::server::{Server, everywhere};
-
-const NO_FILES: &str =
-    r#"{"Result": {"FileCount": 0, "FilesSkipped": 0, "ShardsSkipped": 0, "Crashes": 0}}"#;
+use crate::server::{NO_FILES, Server, everywhere};
 
 fn ask(corpus: impl Corpus, interrupt: &Interrupt) -> Result<Fetched, Fault> {
     corpus.fetch(&Need::Uses("save".into()), &everywhere(), interrupt)
@@ -162,4 +161,19 @@ fn a_rejected_item_fails_the_push_and_leaves_it_marked_unfinished() {
     assert_eq!(outcome, Err(Fault::Status(400)));
     assert!(bulks[0].contains(r#""is_complete":false"#));
     assert!(!bulks.concat().contains(r#""is_complete":true"#));
+}
+
+#[test]
+fn a_reply_that_never_ends_is_cut_off() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        crate::server::read(&stream);
+        write!(stream, "HTTP/1.1 200 X\r\nconnection: close\r\n\r\n").unwrap();
+        while stream.write_all(&[b' '; 1 << 16]).is_ok() {}
+    });
+    let connection = Connection::new(&[url], &Credentials::None, None).unwrap();
+    let outcome = ask(Zoekt::new(connection), &Interrupt::default());
+    assert_eq!(outcome.unwrap_err(), Fault::Malformed);
 }

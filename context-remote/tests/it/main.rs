@@ -4,4 +4,5 @@
 mod faults;
 mod literals;
 mod server;
+mod tls;
 mod zoekt;

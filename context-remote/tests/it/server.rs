@@ -1,11 +1,15 @@
 //! An HTTP server on loopback whose replies a test scripts.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use context_remote::{Connection, Credentials, Scope};
+
+/// Zoekt's reply when nothing matches.
+pub const NO_FILES: &str =
+    r#"{"Result": {"FileCount": 0, "FilesSkipped": 0, "ShardsSkipped": 0, "Crashes": 0}}"#;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -57,7 +61,7 @@ impl Server {
     }
 }
 
-fn read(stream: &TcpStream) -> Request {
+pub fn read(stream: impl Read) -> Request {
     let mut reader = BufReader::new(stream);
     let mut head = String::new();
     while reader.read_line(&mut head).unwrap_or(0) > "\r\n".len() {}

@@ -1,9 +1,10 @@
 //! Zoekt, as recorded from its own JSON handlers.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use context_core::Search;
 use context_core::internal::Interrupt;
 use context_remote::{Corpus, Fault, Fetched, Need, Scope, Zoekt};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::server::{Server, everywhere};
 
@@ -152,4 +153,59 @@ fn a_regex_is_sent_as_the_text_that_it_requires() {
         ),
         r#"case:no ((content:"send" or content:"post") content:"receipt") -repo:"(?i)(^|/)api(\\.git)?$""#
     );
+}
+
+/// A server that has these files, in the shape of Zoekt's `FileMatch`. No recording has whole files.
+fn holding(files: Vec<Value>) -> Server {
+    let reply = json!({"Result": {
+        "FileCount": files.len(), "Files": files, "FilesSkipped": 0, "ShardsSkipped": 0, "Crashes": 0,
+    }});
+    Server::start(move |_| Some((200, reply.to_string())))
+}
+
+fn whole(text: &[u8]) -> Value {
+    let content = BASE64_STANDARD.encode(text);
+    json!({"FileName": "a.py", "Repository": "api", "Version": "0123abcd", "Content": content})
+}
+
+#[test]
+fn a_whole_file_is_asked_for_by_its_exact_path_and_decoded() {
+    let server = holding(vec![whole(b"\xef\xbb\xbfdef save():\r\n    pass\r\n")]);
+    let scope = Scope {
+        only: Some("api".into()),
+        ..everywhere()
+    };
+    let fetched = fetch(&server, &Need::File("a.py".into()), &scope).unwrap();
+    let file = &fetched.files[0];
+    assert_eq!(
+        (&*file.text, file.is_whole, file.commit.as_deref()),
+        ("def save():\r\n    pass\r\n", true, Some("0123abcd"))
+    );
+    let request: Value = serde_json::from_str(&server.requests()[0].body).unwrap();
+    assert_eq!(request["Q"], r#"repo:"^api$" case:yes file:"^a\\.py$""#);
+    assert_eq!(request["Opts"]["Whole"], true);
+}
+
+#[test]
+fn the_placeholder_for_a_skipped_file_is_not_its_text() {
+    let server = holding(vec![whole(b"NOT-INDEXED: exceeds the maximum size limit")]);
+    let read = fetch(&server, &Need::File("a.py".into()), &everywhere()).unwrap();
+    assert!(read.files.is_empty() && read.gaps[0].starts_with("holds no text"));
+    let used = fetch(&server, &Need::Uses("limit".into()), &everywhere()).unwrap();
+    assert!(used.files.is_empty() && used.gaps.is_empty());
+}
+
+#[test]
+fn a_small_reply_cannot_stand_for_a_huge_text() {
+    for (files, line) in [(1, 0), (1, u64::MAX), (10_000, 4_000_000)] {
+        let chunk =
+            json!({"Content": "eA==", "ContentStart": {"LineNumber": line}, "FileName": false});
+        let file = json!({"FileName": "a", "Repository": "api", "ChunkMatches": [chunk]});
+        let outcome = fetch(
+            &holding(vec![file; files]),
+            &lines(Search::literal("x")),
+            &everywhere(),
+        );
+        assert_eq!(outcome.err(), Some(Fault::Malformed), "{line}");
+    }
 }

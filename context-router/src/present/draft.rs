@@ -89,6 +89,10 @@ impl Draft<'_> {
             let governing = instructions::governing(&self.inquiry.snapshot, &bundle.evidence);
             bundle.evidence.extend(governing);
         }
+        for it in &mut bundle.omissions {
+            let command = self.inquiry.engine.roots.hints.command(it.command());
+            *it = Omission::new(it.section(), it.count(), it.what(), command);
+        }
         bundle
     }
 

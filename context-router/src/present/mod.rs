@@ -41,6 +41,7 @@ pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<Bu
         backends: std::mem::take(&mut findings.backends),
         notes: gap_notes(&findings.gaps)
             .chain(findings.notes.drain(..))
+            .map(|note| inquiry.engine.roots.hints.sentence(&note))
             .collect(),
         status: if findings.gaps.is_empty() {
             Status::Complete

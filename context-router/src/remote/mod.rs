@@ -8,9 +8,9 @@ mod push;
 mod settings;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fs;
 use std::time::Instant;
 
+use context_cache::internal::Checkout;
 use context_core::internal::{Codebase, Interrupt, Operation, parallel_map, path};
 use context_core::{Error, Omission, Result, Snapshot};
 use context_remote::{Fetched, Need, RemoteFile, Scope, short_name};
@@ -43,7 +43,7 @@ pub(crate) fn find<'a>(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Fo
     if is_requested(&inquiry, operation) {
         let servers: Vec<&Server> = corpora.servers()?.iter().collect();
         if servers.is_empty() {
-            return Err(Corpora::none_configured());
+            return Err(corpora.none_configured());
         } else if needs::of(operation).is_empty() {
             return Err(Error::invalid(
                 "a remote corpus cannot answer this",
@@ -277,23 +277,7 @@ fn names_of(root: &Root) -> impl Iterator<Item = String> {
 /// The path of a hosted origin, such as `shop/api`. Its last part alone could be that of another
 /// repository, which a push would then replace.
 fn origin_name(root: &Root) -> Option<String> {
-    let git_dir = root.worktree.git(&["rev-parse", "--git-common-dir"]).ok()?;
-    let file = root
-        .worktree
-        .root()
-        .join(String::from_utf8(git_dir).ok()?.trim_end())
-        .join("config");
-    let config = fs::read_to_string(file).ok()?;
-    let section = config
-        .split_once("[remote \"origin\"]")?
-        .1
-        .lines()
-        .map(str::trim);
-    let mut settings = section
-        .take_while(|line| !line.starts_with('['))
-        .filter_map(|line| line.split_once('='));
-    let (_, url) = settings.find(|(key, _)| key.trim() == "url")?;
-    let url = url.trim();
+    let url = root.worktree.origin_url()?;
     let (host, path) = match url.split_once("://") {
         Some((_, rest)) => rest.split_once('/')?,
         None => url.split_once(':')?,

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use context_cache::Worktree;
+use context_cache::internal::Checkout;
 use context_core::internal::{Interrupt, decode_text, is_binary, parallel_map};
 use context_core::{Cancellation, Error, Result};
 use context_remote::{Blob, Commit, Document, Fault};
 
 use super::origin_name;
-use super::settings::{Client, Corpora, error_of};
+use super::settings::error_of;
 use crate::Engine;
 
 /// The text of a larger file is not sent.
@@ -48,20 +49,41 @@ impl Push {
     }
 }
 
-/// What [`Engine::push`] did. It serializes as the JSON of `ctx corpus push --json`.
-#[derive(Clone, Debug, serde::Serialize)]
-#[non_exhaustive]
+/// What [`Engine::push`] did.
+#[derive(Clone, Debug)]
 pub struct PushReport {
+    repository: String,
+    commit: String,
+    sent: usize,
+    removed: usize,
+    without_text: Vec<String>,
+}
+
+impl PushReport {
     /// The repository's name in the corpus.
-    pub repository: String,
+    pub fn repository(&self) -> &str {
+        &self.repository
+    }
+
     /// The commit that the corpus now holds.
-    pub commit: String,
+    pub fn commit(&self) -> &str {
+        &self.commit
+    }
+
     /// How many files were new or had changed.
-    pub sent: usize,
+    pub fn sent(&self) -> usize {
+        self.sent
+    }
+
     /// How many files were deleted.
-    pub removed: usize,
+    pub fn removed(&self) -> usize {
+        self.removed
+    }
+
     /// The files whose text the corpus lacks, because they are over 1 MiB or not in this clone.
-    pub without_text: Vec<String>,
+    pub fn without_text(&self) -> &[String] {
+        &self.without_text
+    }
 }
 
 impl Engine {
@@ -74,39 +96,13 @@ impl Engine {
             .roots
             .only()
             .ok_or_else(|| Error::invalid("there are several roots", "push one at a time"))?;
-        let mut servers = self.corpora.servers()?.iter();
-        let chosen = servers.find_map(|server| match &server.client {
-            Client::OpenSearch(index)
-                if push.corpus.as_ref().is_none_or(|name| *name == server.name) =>
-            {
-                Some((&server.name, index))
-            }
-            _ => None,
-        });
-        let (corpus, index) = chosen.ok_or_else(|| match &push.corpus {
-            Some(name) => Error::invalid(
-                format!("no OpenSearch corpus is named {name}"),
-                "give a name from corpora.toml",
-            ),
-            None => Corpora::none_configured(),
-        })?;
+        let (corpus, index) = self.corpora.opensearch(push.corpus.as_deref())?;
         let repository = push
             .repository
             .clone()
             .or_else(|| origin_name(root))
             .unwrap_or_else(|| root.name.clone());
-        let is_allowed =
-            |character: char| character.is_alphanumeric() || "-_./".contains(character);
-        if !repository.chars().all(is_allowed)
-            || repository
-                .split('/')
-                .any(|part| matches!(part, "" | "." | ".."))
-        {
-            return Err(Error::invalid(
-                format!("{repository:?} cannot name a repository"),
-                "give a name of letters, digits and -_./",
-            ));
-        }
+        check_name(&repository)?;
         let head = Head::list(&root.worktree, repository)?;
         let interrupt = Interrupt {
             deadline: None,
@@ -129,6 +125,18 @@ impl Engine {
             sent: pushed.sent,
             removed: pushed.removed,
         })
+    }
+}
+
+fn check_name(repository: &str) -> Result<()> {
+    let is_allowed = |character: char| character.is_alphanumeric() || "-_.".contains(character);
+    let is_part = |part: &str| !matches!(part, "" | "." | "..") && part.chars().all(is_allowed);
+    match repository.split('/').all(is_part) {
+        true => Ok(()),
+        false => Err(Error::invalid(
+            format!("{repository:?} cannot name a repository"),
+            "give a name of letters, digits and -_./",
+        )),
     }
 }
 

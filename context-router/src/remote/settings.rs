@@ -1,5 +1,7 @@
 //! The servers that the user has configured. A repository has no say in them.
 
+use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,7 +11,7 @@ use context_core::{Error, Result};
 use context_remote::{Connection, Corpus, Credentials, Fault, OpenSearch, Zoekt};
 use serde::Deserialize;
 
-use crate::config;
+use crate::config::ConfigDir;
 
 const FILE: &str = "corpora.toml";
 const EXAMPLE: &str =
@@ -18,8 +20,10 @@ const DEFAULT_INDEX: &str = "ctx-code";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The configured servers, read when they are first needed.
-#[derive(Default)]
-pub(crate) struct Corpora(OnceLock<Vec<Server>>);
+pub(crate) struct Corpora {
+    config: ConfigDir,
+    servers: OnceLock<Vec<Server>>,
+}
 
 pub(super) struct Server {
     pub(super) name: String,
@@ -59,33 +63,70 @@ struct Entry {
     user: Option<String>,
     /// The variable that holds the user's password or, with no user, a bearer token.
     secret_env: Option<String>,
+    /// From the folder of the settings.
     ca_file: Option<PathBuf>,
     #[serde(default)]
     escalate: bool,
-    timeout_seconds: Option<u32>,
+    timeout_seconds: Option<NonZeroU32>,
 }
 
 impl Corpora {
+    pub(crate) fn new(config: ConfigDir) -> Self {
+        Self {
+            config,
+            servers: OnceLock::new(),
+        }
+    }
+
     pub(super) fn servers(&self) -> Result<&[Server]> {
-        if let Some(servers) = self.0.get() {
+        if let Some(servers) = self.servers.get() {
             return Ok(servers);
         }
-        let in_file = config::read::<File>(FILE, EXAMPLE)?.corpus;
+        let in_file = self.config.read::<File>(FILE, EXAMPLE)?.corpus;
         let in_environment = [Kind::OpenSearch, Kind::Zoekt]
             .into_iter()
             .filter_map(Entry::from_environment);
-        let servers = in_environment
+        let servers: Vec<Server> = in_environment
             .chain(in_file)
-            .map(Entry::connect)
+            .map(|entry| entry.connect(&self.config))
             .collect::<Result<_>>()?;
-        Ok(self.0.get_or_init(|| servers))
+        let mut names = HashSet::new();
+        if let Some(second) = servers.iter().find(|server| !names.insert(&server.name)) {
+            return Err(Error::invalid(
+                format!("two corpora are both named {}", second.name),
+                format!("give each its own name in {}", self.config.describe(FILE)),
+            ));
+        }
+        Ok(self.servers.get_or_init(|| servers))
     }
 
-    pub(super) fn none_configured() -> Error {
-        let file = config::config_dir().unwrap_or_default().join(FILE);
+    /// The OpenSearch corpus with this name, or the first, and its name.
+    pub(super) fn opensearch(&self, name: Option<&str>) -> Result<(&str, &OpenSearch)> {
+        let servers = self.servers()?.iter();
+        let mut named = servers.filter(|server| name.is_none_or(|name| name == server.name));
+        let found = named.find_map(|server| match &server.client {
+            Client::OpenSearch(index) => Some((server.name.as_str(), index)),
+            Client::Zoekt(_) => None,
+        });
+        found.ok_or_else(|| match name {
+            Some(name) => Error::invalid(
+                format!("no OpenSearch corpus is named {name}"),
+                format!("give a name from {}", self.config.describe(FILE)),
+            ),
+            None => Error::invalid(
+                "no OpenSearch corpus is configured",
+                format!(
+                    "set CTX_OPENSEARCH_URL, or add one to {}",
+                    self.config.describe(FILE)
+                ),
+            ),
+        })
+    }
+
+    pub(super) fn none_configured(&self) -> Error {
         let remedy = format!(
             "set CTX_OPENSEARCH_URL or CTX_ZOEKT_URL, or add one to {}",
-            file.display()
+            self.config.describe(FILE)
         );
         Error::invalid("no remote corpus is configured", remedy)
     }
@@ -124,16 +165,16 @@ impl Entry {
                 .map(|url| url.trim().to_owned())
                 .collect(),
             name: None,
-            index: variable("INDEX"),
+            index: variable("INDEX").filter(|_| matches!(kind, Kind::OpenSearch)),
             user: variable("USER"),
             secret_env: variable("SECRET").map(|_| name("SECRET")),
-            ca_file: variable("CA_FILE").map(PathBuf::from),
+            ca_file: variable("CA_FILE").and_then(|file| std::path::absolute(file).ok()),
             escalate: false,
             timeout_seconds: None,
         })
     }
 
-    fn connect(self) -> Result<Server> {
+    fn connect(self, config: &ConfigDir) -> Result<Server> {
         let name = self.name.unwrap_or_else(|| self.kind.name().to_owned());
         let secret = self.secret_env.map(|variable| {
             let unset = |_| {
@@ -155,9 +196,13 @@ impl Entry {
                 source,
             })
         };
-        let authorities = self.ca_file.map(read).transpose()?;
+        let ca_file = self.ca_file.map(|file| config.file(&file).unwrap_or(file));
+        let authorities = ca_file.map(read).transpose()?;
         let client = Connection::new(&self.urls, &credentials, authorities.as_deref()).and_then(
             |connection| match self.kind {
+                Kind::Zoekt if self.index.is_some() => Err(Fault::Other(
+                    "is of a kind that has no index; remove that key".to_owned(),
+                )),
                 Kind::Zoekt => Ok(Client::Zoekt(Zoekt::new(connection))),
                 Kind::OpenSearch => {
                     OpenSearch::new(connection, self.index.as_deref().unwrap_or(DEFAULT_INDEX))
@@ -171,7 +216,7 @@ impl Entry {
             kind: self.kind,
             escalates: self.escalate,
             timeout: self.timeout_seconds.map_or(DEFAULT_TIMEOUT, |seconds| {
-                Duration::from_secs(seconds.into())
+                Duration::from_secs(seconds.get().into())
             }),
         })
     }

@@ -4,6 +4,7 @@
 //! single root is the top and each of several is a folder, so no route needs to know how many
 //! there are.
 
+mod hints;
 mod view;
 mod workspace;
 
@@ -12,12 +13,14 @@ use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use context_cache::internal::Checkout;
 use context_cache::{Cache, Worktree};
 use context_core::internal::{Interrupt, Key, path};
 use context_core::{Error, Result, Snapshot};
 use context_search::TextSearch;
 
 use crate::Indexing;
+pub(crate) use hints::Hints;
 #[cfg(feature = "remote")]
 pub(crate) use view::Mount;
 pub(crate) use view::{Attribution, View};
@@ -37,6 +40,7 @@ pub(crate) struct Root {
 pub(crate) struct Roots {
     first: Root,
     others: Vec<Root>,
+    pub(crate) hints: Hints,
 }
 
 impl Roots {
@@ -73,9 +77,17 @@ impl Roots {
                 text,
             });
         }
-        if let [only] = roots.as_mut_slice() {
-            only.folder.clear();
+        let tops = Vec::from_iter(roots.iter().map(|root| root.worktree.root().to_owned()));
+        for root in &mut roots {
+            root.worktree.distrust(&tops);
         }
+        let hints = match roots.as_mut_slice() {
+            [only] => {
+                only.folder.clear();
+                Hints::default()
+            }
+            _ => Hints::for_dirs(dirs),
+        };
         let mut roots = roots.into_iter();
         let first = roots
             .next()
@@ -83,6 +95,7 @@ impl Roots {
         Ok(Self {
             first,
             others: roots.collect(),
+            hints,
         })
     }
 
@@ -119,20 +132,21 @@ impl Roots {
     }
 
     /// The changed, staged and untracked files of a query's tree.
-    pub(crate) fn uncommitted(&self, snapshot: &Snapshot) -> Vec<String> {
-        let of_root = |root: &Root| match root.worktree.snapshot() {
-            Ok(own) => root
-                .worktree
-                .uncommitted(&own)
-                .iter()
-                .map(|file| root.outer(file))
-                .collect(),
-            Err(_) => Vec::new(),
-        };
-        match self.only() {
-            Some(root) => root.worktree.uncommitted(snapshot),
-            None => self.iter().flat_map(of_root).collect(),
+    pub(crate) fn try_uncommitted(&self, snapshot: &Snapshot) -> Result<Vec<String>> {
+        if let Some(root) = self.only() {
+            return root.worktree.uncommitted(snapshot);
         }
+        let mut files = Vec::new();
+        for root in self.iter() {
+            let own = root.worktree.uncommitted(&root.worktree.snapshot()?)?;
+            files.extend(own.iter().map(|file| root.outer(file)));
+        }
+        Ok(files)
+    }
+
+    /// The same for callers that can do without them: none if Git cannot tell.
+    pub(crate) fn uncommitted(&self, snapshot: &Snapshot) -> Vec<String> {
+        self.try_uncommitted(snapshot).unwrap_or_default()
     }
 
     /// Names the answer to a question about a query's tree, whose digest covers every root.

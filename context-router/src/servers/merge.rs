@@ -139,8 +139,9 @@ impl Merger<'_> {
                 }
                 Verdict::Unknown => {}
                 Verdict::Other => {
-                    let index = self.index_of(Section::Reference, &line.0, line.1);
-                    index.map(|index| self.findings.candidates.remove(index));
+                    if let Some(index) = self.index_of(Section::Reference, &line.0, line.1) {
+                        self.findings.candidates.remove(index);
+                    }
                 }
             }
         }
@@ -321,16 +322,11 @@ impl Merger<'_> {
         let role = self.inquiry.role(evidence.path());
         self.findings
             .push(evidence.with_confidence(confidence), 1.0, role);
-        let word = if section == Section::Reference {
-            "use"
-        } else {
-            ""
+        let denial = match section {
+            Section::Reference => "No use in parsed code.".to_owned(),
+            _ => format!("No {section} in parsed code."),
         };
-        let denials = [
-            format!("No {section} in parsed code."),
-            format!("No {word} in parsed code."),
-        ];
-        self.findings.notes.retain(|note| !denials.contains(note));
+        self.findings.notes.retain(|note| *note != denial);
     }
 
     fn index_of(&self, section: Section, file: &str, line: u32) -> Option<usize> {

@@ -18,6 +18,7 @@ use context_core::internal::{Symbol, lock};
 use context_core::{Result, Section, Snapshot};
 use serde::{Deserialize, Serialize};
 
+use crate::config::ConfigDir;
 #[cfg(feature = "lsp")]
 pub(crate) use merge::merge;
 
@@ -43,13 +44,6 @@ impl Topic {
     }
 }
 
-/// What a host has said about servers. `None` leaves it to the environment.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ServerOptions {
-    pub(crate) enabled: Option<bool>,
-    pub(crate) config_file: Option<PathBuf>,
-}
-
 /// A file, with the fingerprint that it had when a server spoke of it.
 type Version = (Arc<str>, u64);
 
@@ -61,12 +55,18 @@ pub(crate) struct LanguageServers {
 }
 
 impl LanguageServers {
-    /// Reads the settings, and starts nothing.
+    /// Reads the settings, and starts nothing. A host that has not said whether servers are
+    /// `enabled` leaves it to the environment.
     #[cfg_attr(not(feature = "lsp"), expect(unused_variables))]
-    pub(crate) fn new(root: &Path, options: &ServerOptions, long_lived: bool) -> Result<Self> {
+    pub(crate) fn new(
+        root: &Path,
+        enabled: Option<bool>,
+        config: &ConfigDir,
+        long_lived: bool,
+    ) -> Result<Self> {
         Ok(Self {
             #[cfg(feature = "lsp")]
-            servers: settings::servers(root, options, long_lived)?,
+            servers: settings::servers(root, enabled, config, long_lived)?,
             dependencies: Mutex::default(),
         })
     }

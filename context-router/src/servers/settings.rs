@@ -6,25 +6,24 @@ use std::path::Path;
 use context_core::{Error, Result};
 use context_lsp::{Config, Servers};
 
-use super::ServerOptions;
-use crate::config::config_dir;
+use crate::config::ConfigDir;
 
 /// A process that asks once would pay a server's whole start-up for that one answer, so it has no
 /// servers unless its host insists.
 pub(super) fn servers(
     root: &Path,
-    options: &ServerOptions,
+    enabled: Option<bool>,
+    config: &ConfigDir,
     long_lived: bool,
 ) -> Result<Option<Servers>> {
-    let is_enabled = match options.enabled {
+    let is_enabled = match enabled {
         Some(enabled) => enabled,
         None => is_allowed()? && long_lived,
     };
     if !is_enabled {
         return Ok(None);
     }
-    let default_file = || Some(config_dir()?.join("servers.toml"));
-    let config = match options.config_file.clone().or_else(default_file) {
+    let config = match config.file("servers.toml") {
         Some(file) => Config::load(&file, root)?,
         None => Config::parse("")?,
     };

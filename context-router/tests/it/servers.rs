@@ -39,7 +39,7 @@ fn with_servers(fixture: &str, settings: &str) -> Project {
         fixture,
         Engine::builder()
             .language_servers(true)
-            .language_server_settings(file),
+            .config_dir(folder.path()),
     )
 }
 

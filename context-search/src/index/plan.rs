@@ -17,6 +17,8 @@ const MAX_PRODUCT: usize = 16;
 const MAX_VARIANTS: usize = 4096;
 /// The rest of a longer variant is a gap.
 const MAX_STEPS: usize = 200;
+/// Planning for more steps than this, in all variants, would cost more than a scan.
+const MAX_TOTAL_STEPS: usize = 100_000;
 /// The bytes of a larger class are not worth telling apart.
 const MAX_CLASS_CHARACTERS: usize = 16;
 
@@ -45,6 +47,9 @@ pub(super) fn plan(options: &SearchOptions) -> Option<Formula> {
 }
 
 fn any_of(variants: &Variants) -> Formula {
+    if variants.iter().map(Vec::len).sum::<usize>() > MAX_TOTAL_STEPS {
+        return Formula::all(Vec::new());
+    }
     Formula::any(variants.iter().map(|steps| requirements(steps)).collect())
 }
 

@@ -7,11 +7,18 @@ use grep_regex::{ErrorKind, RegexMatcher, RegexMatcherBuilder};
 
 /// The most that one thread spends on the states of a lazy DFA.
 const MAX_DFA_BYTES: usize = 64 << 20;
+/// The size of all the patterns of a search. A short regex may take much more room when compiled,
+/// which the library limits to 100 MiB.
+const MAX_REGEX_BYTES: usize = 16 << 10;
+const MAX_LITERAL_BYTES: usize = 1 << 20;
+/// A longer message quotes a pattern that is too long to be of help.
+const MAX_MESSAGE_BYTES: usize = 500;
 
 pub(crate) fn compile(options: &SearchOptions) -> Result<RegexMatcher> {
     if options.patterns.is_empty() {
         return Err(Error::EmptyQuestion);
     }
+    check_size(options)?;
     RegexMatcherBuilder::new()
         .multi_line(true)
         .line_terminator(Some(b'\n'))
@@ -24,7 +31,25 @@ pub(crate) fn compile(options: &SearchOptions) -> Result<RegexMatcher> {
         .map_err(explain)
 }
 
+fn check_size(options: &SearchOptions) -> Result<()> {
+    let (limit, remedy) = match options.fixed {
+        true => (MAX_LITERAL_BYTES, "search for a part of it"),
+        false => (
+            MAX_REGEX_BYTES,
+            "split it over several searches, or search for literals (-F)",
+        ),
+    };
+    match options.patterns.iter().map(String::len).sum::<usize>() > limit {
+        true => Err(Error::invalid(
+            format!("the pattern is over {} KiB", limit >> 10),
+            remedy,
+        )),
+        false => Ok(()),
+    }
+}
+
 fn explain(error: grep_regex::Error) -> Error {
+    let message = error.to_string();
     match error.kind() {
         ErrorKind::NotAllowed(_) => Error::invalid(
             "the pattern holds a line break, but a match lies within one line",
@@ -34,9 +59,14 @@ fn explain(error: grep_regex::Error) -> Error {
             "the pattern holds a NUL byte, but binary files are not searched",
             "leave that byte out",
         ),
-        _ => Error::InvalidRegex {
-            cause: error.to_string(),
+        _ if message.starts_with("compiled regex exceeds") => Error::invalid(
+            "the pattern takes over 100 MiB when compiled",
+            r"repeat less, or write an ASCII class such as [a-z] in place of \w",
+        ),
+        _ if message.len() > MAX_MESSAGE_BYTES => Error::InvalidRegex {
+            cause: message.lines().last().unwrap_or_default().to_owned(),
         },
+        _ => Error::InvalidRegex { cause: message },
     }
 }
 

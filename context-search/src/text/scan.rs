@@ -4,7 +4,9 @@ use std::io::{self, Read};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use context_core::internal::{FileEntry, Interrupt, Report, SearchOptions, lock, parallel_map};
+use context_core::internal::{
+    FileEntry, Interrupt, Report, SearchOptions, lock, parallel_map, path,
+};
 use context_core::{Error, Result, Snapshot};
 use grep_regex::RegexMatcher;
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder};
@@ -130,7 +132,7 @@ impl<'a> Scan<'a> {
                 // Deleted since the snapshot, so it holds no match now.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => {
-                    let gap = format!("{} could not be read: {error}", file.path);
+                    let gap = format!("{} could not be read: {error}", path::shown(&file.path));
                     outcome.unreadable.push(gap);
                 }
             }

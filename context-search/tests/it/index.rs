@@ -13,13 +13,10 @@ use context_cache::{Cache, Worktree};
 use context_core::internal::{FileEntry, Interrupt, Key};
 use context_core::{Search, Snapshot};
 use context_search::{IndexOptions, IndexPolicy, IndexSummary, TextSearch};
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::text::render;
 
-fn open(cache: &Cache, worktree: &str, policy: IndexPolicy) -> TextSearch {
+pub fn open(cache: &Cache, worktree: &str, policy: IndexPolicy) -> TextSearch {
     TextSearch::with_index(IndexOptions {
         store: Arc::new(cache.clone()),
         worktree: Key::of(worktree),
@@ -28,11 +25,11 @@ fn open(cache: &Cache, worktree: &str, policy: IndexPolicy) -> TextSearch {
     })
 }
 
-fn on_request(cache: &Cache) -> TextSearch {
+pub fn on_request(cache: &Cache) -> TextSearch {
     open(cache, "main", IndexPolicy::OnRequest)
 }
 
-fn build(search: &TextSearch, snapshot: &Snapshot) -> IndexSummary {
+pub fn build(search: &TextSearch, snapshot: &Snapshot) -> IndexSummary {
     search
         .build_index(snapshot, &|_, _| {}, &Interrupt::default())
         .unwrap()
@@ -40,7 +37,7 @@ fn build(search: &TextSearch, snapshot: &Snapshot) -> IndexSummary {
 
 /// Checks that the matches are those of a scan. Gives the backend and the files that were read.
 #[track_caller]
-fn check(indexed: &TextSearch, snapshot: &Snapshot, search: &Search) -> String {
+pub fn check(indexed: &TextSearch, snapshot: &Snapshot, search: &Search) -> String {
     let read = Mutex::new(Vec::new());
     let note = |file: &FileEntry| {
         read.lock().unwrap().push(file.path.to_string());
@@ -62,7 +59,7 @@ fn check(indexed: &TextSearch, snapshot: &Snapshot, search: &Search) -> String {
 }
 
 /// Files that each fill a block of their own.
-fn padded(files: &[(&str, &str)]) -> Snapshot {
+pub fn padded(files: &[(&str, &str)]) -> Snapshot {
     Snapshot::in_memory(
         files
             .iter()
@@ -70,7 +67,7 @@ fn padded(files: &[(&str, &str)]) -> Snapshot {
     )
 }
 
-fn stored_files(dir: &Path) -> Vec<PathBuf> {
+pub fn stored_files(dir: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir)
         .unwrap()
         .map(|entry| entry.unwrap().path());
@@ -268,130 +265,4 @@ fn a_file_that_changes_during_the_build_is_not_indexed_under_its_old_fingerprint
         check(&indexed, &snapshot, &Search::literal("needle")),
         "index: other/a src/a"
     );
-}
-
-const WORDS: [&str; 22] = [
-    "ask",
-    "ASK",
-    "a\u{17f}\u{212a}",
-    "save",
-    "Save",
-    "_",
-    " ",
-    "\t",
-    "\n",
-    "\n",
-    "\r\n",
-    "é",
-    "É",
-    "вода",
-    "ВОДА",
-    "\u{1c80}ода",
-    "0123",
-    "٣٣٣",
-    "beef-cafe",
-    "(",
-    "\u{feff}",
-    "zq",
-];
-
-fn content() -> impl Strategy<Value = Vec<u8>> {
-    let part = prop_oneof![
-        40 => select(&WORDS).prop_map(|word| word.as_bytes().to_vec()),
-        4 => Just(".........\n".repeat(990).into_bytes()),
-        1 => select(vec![&b"\0"[..], b"\xff\xfes\0a\0v\0e\0", b"\xe9"]).prop_map(<[u8]>::to_vec),
-    ];
-    prop::collection::vec(part, 0..14).prop_map(|parts| parts.concat())
-}
-
-fn pattern() -> impl Strategy<Value = String> {
-    let words: Vec<String> = WORDS
-        .iter()
-        .filter(|it| !it.contains('\n'))
-        .map(|it| regex_syntax::escape(it))
-        .collect();
-    let others = [
-        "^",
-        "$",
-        r"\b",
-        r"\A",
-        r"\z",
-        r"\r",
-        "(?R:$)",
-        ".",
-        r"\w",
-        r"\d",
-        r"\s",
-        "[a-f]",
-        "[A-Z]",
-        "[aé]",
-        "[^a]",
-        "[ks]",
-        r"[\n_]",
-        r"(?-u:\xe9)",
-        "(?-u:[^a])",
-        "as",
-        "ve",
-        "од",
-    ];
-    let leaf = prop_oneof![
-        select(words),
-        select(others.to_vec()).prop_map(str::to_owned)
-    ];
-    leaf.prop_recursive(3, 8, 3, |inner| {
-        let repeats = select(&["?", "*", "+", "{2}", "{3,}", "{2,4}"]);
-        prop_oneof![
-            3 => prop::collection::vec(inner.clone(), 2..4).prop_map(|parts| parts.concat()),
-            2 => prop::collection::vec(inner.clone(), 2..6).prop_map(|parts| format!("({})", parts.join("|"))),
-            2 => (inner.clone(), repeats).prop_map(|(part, repeat)| format!("(?:{part}){repeat}")),
-            1 => inner.prop_map(|part| format!("(?i:{part})")),
-        ]
-    })
-}
-
-fn search() -> impl Strategy<Value = Search> {
-    (pattern(), any::<bool>(), 0..10).prop_map(|(pattern, ignore_case, flavour)| {
-        let search = Search::regex(pattern).ignore_case(ignore_case);
-        match flavour {
-            0 => search.whole_word(true),
-            1 => search.context(1, 2),
-            2 => search.files_only(),
-            3 => search.counts(),
-            4 => search.glob("!x"),
-            _ => search,
-        }
-    })
-}
-
-fn edits() -> impl Strategy<Value = Vec<(&'static str, Option<Vec<u8>>)>> {
-    let path = select(&["a", "b", "x/a", "x/b", "x/y/a", "z/a"]);
-    prop::collection::vec((path, prop::option::weighted(0.8, content())), 1..5)
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn indexed_equals_scanned(rounds in prop::collection::vec((edits(), prop::bool::weighted(0.7), prop::collection::vec(search(), 10)), 3)) {
-        let dir = tempfile::tempdir().unwrap();
-        let worktree = Worktree::open(dir.path()).unwrap().with_watching(true);
-        let indexed = open(&Cache::in_memory(), "main", IndexPolicy::Always);
-        for (edits, rebuilds, searches) in rounds {
-            for (path, content) in edits {
-                let path = dir.path().join(path);
-                fs::create_dir_all(path.parent().unwrap()).unwrap();
-                fs::write(&path, content.as_deref().unwrap_or_default()).unwrap();
-                if content.is_none() {
-                    fs::remove_file(path).unwrap();
-                }
-            }
-            let snapshot = worktree.snapshot().unwrap();
-            if rebuilds {
-                build(&indexed, &snapshot);
-            }
-            for search in searches {
-                check(&indexed, &snapshot, &search);
-            }
-        }
-    }
 }

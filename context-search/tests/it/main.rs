@@ -1,5 +1,6 @@
 //! Tests of the crate through its public API.
 
+mod fuzz;
 mod index;
 mod paths;
 mod text;

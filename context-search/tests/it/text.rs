@@ -149,3 +149,22 @@ fn the_finder_locates_the_first_match() {
     let find = match_finder(Search::regex("b+").options()).unwrap();
     assert_eq!((find("aabb"), find("aa")), (Some(2), None));
 }
+
+#[test]
+fn a_pattern_past_a_limit_is_refused_in_a_few_words() {
+    let snapshot = Snapshot::in_memory([("a", "a")]);
+    for (search, cause) in [
+        (Search::regex(r"\w".repeat(10_000)), "is over 16 KiB"),
+        (Search::literal("a".repeat(2 << 20)), "is over 1024 KiB"),
+        (
+            Search::regex("((a{999}){999}){999}"),
+            "over 100 MiB when compiled",
+        ),
+        (Search::regex("(".repeat(5000)), "unclosed group"),
+    ] {
+        let outcome =
+            TextSearch::new().search(&snapshot, search.options(), &|_| true, &Default::default());
+        let message = outcome.expect_err("a refusal").to_string();
+        assert!(message.contains(cause) && message.len() < 200, "{message}");
+    }
+}

@@ -17,21 +17,21 @@ const MAX_FILES_BY_LINE: usize = 100;
 pub(super) fn changes(inquiry: &Inquiry<'_>, since: Option<&str>) -> Result<Vec<Change>> {
     let roots = &inquiry.engine.roots;
     if roots.only().is_none() && since.is_none() {
-        let files = roots.uncommitted(&inquiry.snapshot);
+        let files = roots.try_uncommitted(&inquiry.snapshot)?;
         return Ok(files
             .iter()
             .map(|file| Change::whole(file.as_str()))
             .collect());
     }
-    if roots.git(&["rev-parse", "--git-dir"]).is_err() {
-        let cause = "there is no single Git repository to find changes in";
+    if let Err(error) = roots.git(&["rev-parse", "--git-dir"]) {
+        let cause = format!("there is no single Git repository to find changes in: {error}");
         return Err(Error::invalid(cause, "name the changed files or symbols"));
     }
     let base = match since {
         Some(revision) => Some(branch_point(inquiry, revision)?),
         None => inquiry.snapshot.head().map(str::to_owned),
     };
-    let mut files: BTreeSet<String> = roots.uncommitted(&inquiry.snapshot).into_iter().collect();
+    let mut files = BTreeSet::from_iter(roots.try_uncommitted(&inquiry.snapshot)?);
     if let Some(base) = &base {
         let differing = roots.differing_from(base).map_err(|error| {
             Error::invalid(
