@@ -116,6 +116,10 @@ pub(crate) fn no_such_file(snapshot: &Snapshot, written: &str) -> Error {
     let near = context_search::paths::find(snapshot, path::name(written)).unwrap_or_default();
     let near: Vec<&str> = near.iter().take(3).map(|found| &*found.path).collect();
     let remedy = match near.as_slice() {
+        _ if written.contains(' ') && !written.contains(['/', '.']) => {
+            let search = hint::command("search", &[written], &["-F"]);
+            format!("if it is text, find its lines with {search}")
+        }
         [] => format!(
             "look for it with {}",
             hint::command("find", &[path::stem(written)], &[])

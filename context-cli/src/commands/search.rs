@@ -1,6 +1,6 @@
 //! The flags of `ctx search`, which follow ripgrep's.
 
-use clap::Args;
+use clap::{ArgAction, Args};
 use context_router::{Error, Query, Result, Search};
 use serde::Deserialize;
 
@@ -38,7 +38,7 @@ pub struct SearchArgs {
     #[arg(short, long = "word-regexp")]
     word: bool,
     /// Keep the files that match; with a leading ! drop them
-    #[arg(short, long = "glob", value_name = "GLOB")]
+    #[arg(short, long = "glob", alias = "include", value_name = "GLOB")]
     #[serde(deserialize_with = "one_or_many")]
     globs: Vec<String>,
     /// Keep the files of one of ripgrep's types, such as py
@@ -60,10 +60,17 @@ pub struct SearchArgs {
     /// Show lines before and after each match
     #[arg(short = 'C', long, value_name = "N")]
     context: Option<usize>,
-    /// Lines are always numbered, but the habit of asking should not be an error.
-    #[arg(short = 'n', long = "line-number", hide = true)]
+    /// Habits from grep and ripgrep that ask for what a search does anyway should not be errors.
+    #[arg(
+        short = 'n',
+        short_aliases = ['E', 'H', 'R'],
+        long = "line-number",
+        aliases = ["extended-regexp", "hidden", "no-heading", "recursive", "with-filename"],
+        action = ArgAction::Count,
+        hide = true
+    )]
     #[serde(skip)]
-    _line_number: bool,
+    _habits: u8,
     #[command(flatten)]
     #[serde(flatten)]
     shape: Shape,

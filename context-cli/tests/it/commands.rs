@@ -50,6 +50,12 @@ fn search_all_prints_matches_and_nothing_else() {
         project.run("ctx search --all -iwc -e WORK app").stdout,
         "app/main.py:2\n"
     );
+    assert_eq!(
+        project
+            .run("ctx search --all -nRE --include 'l*.py' work")
+            .stdout,
+        "lib.py:1:def work():\n"
+    );
     assert_eq!(project.run("ctx search --all absent").stdout, "");
     let json: Value =
         serde_json::from_str(&project.run("ctx search --all --json def").stdout).unwrap();

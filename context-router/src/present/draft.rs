@@ -218,5 +218,6 @@ fn cut_source(source: &Evidence, bytes: usize, omissions: &mut Vec<Omission>) ->
         .with_line(line)
         .with_range(start, last);
     cut.with_symbol(source.symbol().unwrap_or_default())
+        .with_remark(format!("cut from {start}-{end}"))
         .with_text(kept)
 }

@@ -7,10 +7,10 @@ use context_search::paths::Quality;
 
 use super::{concept, context, find, outline, read, references, search, symbol, tests, trace};
 use crate::findings::Findings;
-use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
 use crate::plan::{About, Plan, Step};
+use crate::{hint, paths};
 
 /// Whether a question only names lines of a file.
 pub(super) fn is_read(question: &str) -> bool {
@@ -25,6 +25,12 @@ pub(super) fn run(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, text: &str) ->
         findings
             .steps
             .push("the question is the path of a file".to_owned());
+        return Ok(findings);
+    }
+    if let Some(folder) = named_folder(inquiry, text) {
+        let mut findings = find::in_folder(inquiry, &folder);
+        let step = "the question is the path of a folder";
+        findings.steps.push(step.to_owned());
         return Ok(findings);
     }
     let plan = Plan::of(text);
@@ -49,6 +55,17 @@ pub(super) fn run(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, text: &str) ->
     log.append(&mut findings.steps);
     findings.steps = log;
     Ok(findings)
+}
+
+/// The folder that a question is the path of. A bare word may as well be a symbol, and `/api` a URL.
+fn named_folder(inquiry: &Inquiry<'_>, text: &str) -> Option<String> {
+    let path = inquiry
+        .engine
+        .origin
+        .resolve(&inquiry.snapshot, text)
+        .ok()?;
+    (text.contains('/') && !path.is_empty() && paths::exists(&inquiry.snapshot, &path))
+        .then_some(path)
 }
 
 /// Runs one step. `None`, like no candidates, means that the next step should be tried.

@@ -4,7 +4,7 @@ use context_core::internal::Role;
 use context_core::{Evidence, Result, Route, Section};
 use context_search::paths::{self, PathMatch, Quality};
 
-use crate::findings::Findings;
+use crate::findings::{Findings, Order};
 use crate::hint;
 use crate::inquiry::Inquiry;
 
@@ -34,6 +34,23 @@ pub(super) fn run(inquiry: &Inquiry<'_>, name: &str, least: Quality) -> Result<F
         findings.push(evidence, file.score, role);
     }
     Ok(findings)
+}
+
+/// Lists the files in a folder, its own before those of its subfolders.
+pub(super) fn in_folder(inquiry: &Inquiry<'_>, folder: &str) -> Findings {
+    inquiry.used("path");
+    let show_all = hint::show_all("ask", &format!("{folder}/"));
+    let mut findings = Findings::new(Route::Path, folder, show_all);
+    findings.order = Order::Given;
+    for file in inquiry.snapshot.files_under(folder) {
+        let score = 1.0 / file.path.matches('/').count() as f32;
+        findings.push(
+            Evidence::new(Section::File, file.path.clone()),
+            score,
+            Role::Source,
+        );
+    }
+    findings
 }
 
 /// The files that match, or none if even the best match is worse than `least`.

@@ -218,3 +218,22 @@ fn odd_files_do_no_harm() {
         "store/crlf.py wrap_gift",
     );
 }
+
+#[test]
+fn a_snippet_keeps_the_brackets_between_its_lines() {
+    let project = Project::new(
+        "//- refs.ts
+function attach(ref, element) {
+  const cleanup = ref(element) ||
+    (() => {
+      ref(null);
+    });
+  return cleanup;
+}
+",
+    );
+    let text = project
+        .answer(Query::ask("where is the cleanup of an element returned"))
+        .to_string();
+    assert!(text.contains("(() => {") && text.contains("});"), "{text}");
+}

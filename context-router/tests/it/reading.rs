@@ -105,3 +105,35 @@ fn one_bad_target_does_not_lose_the_others() {
         "{bundle}"
     );
 }
+
+#[test]
+fn a_test_file_is_outlined_by_its_titles() {
+    let project = Project::new(
+        "//- cart.test.ts
+function make() {}
+describe('Cart', () => {
+  it('adds a line', () => {
+    const App = () => make();
+  });
+  it.skip('empties', () => {});
+});
+",
+    );
+    project.check(
+        Query::symbol("cart.test.ts"),
+        "
+Definition
+  cart.test.ts
+    1  function make()
+    2-7  describe Cart
+      3-5  it adds a line
+      6  it empties
+",
+    );
+}
+
+#[test]
+fn the_path_of_a_folder_lists_its_files() {
+    let project = Project::new("//- src/dom/a.ts\n//- src/dom/b.ts\n//- list.txt\nsrc/dom\n");
+    project.check(Query::ask("src/dom"), "\nsrc/dom/a.ts\nsrc/dom/b.ts\n");
+}

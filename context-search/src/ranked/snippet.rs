@@ -64,7 +64,7 @@ pub(super) fn snippet(
     let mut chosen = BTreeSet::from([line]);
     let wanted = header.into_iter().chain(matches.iter().copied());
     for next in wanted.chain(neighbours(&matches, line, lines)) {
-        // A blank line or a lone bracket costs a line number and says nothing.
+        // At the edge, a blank line or a lone bracket costs a line number and says nothing.
         if text_of(next).contains(char::is_alphanumeric)
             && chosen.insert(next)
             && cost(&excerpt(&chosen, text_of)) > MAX_TOKENS
@@ -112,6 +112,7 @@ fn neighbours(matches: &[u32], best: u32, lines: &RangeInclusive<u32>) -> Vec<u3
 }
 
 fn excerpt<'a>(chosen: &BTreeSet<u32>, text_of: impl Fn(u32) -> &'a str) -> Vec<Line> {
+    let chosen = with_brackets_between(chosen, &text_of);
     let indent = |text: &str| text.len() - text.trim_start_matches([' ', '\t']).len();
     let common = chosen.iter().map(|&line| indent(text_of(line))).min();
     let line = |&line: &u32| {
@@ -121,6 +122,24 @@ fn excerpt<'a>(chosen: &BTreeSet<u32>, text_of: impl Fn(u32) -> &'a str) -> Vec<
         )
     };
     chosen.iter().map(line).collect()
+}
+
+/// Adds the brackets that alone lie between two chosen lines, since they change what those mean.
+fn with_brackets_between<'a>(
+    chosen: &BTreeSet<u32>,
+    text_of: impl Fn(u32) -> &'a str,
+) -> BTreeSet<u32> {
+    let mut lines = chosen.clone();
+    for (above, below) in chosen.iter().zip(chosen.iter().skip(1)) {
+        let between = above + 1..*below;
+        if !between
+            .clone()
+            .any(|line| text_of(line).contains(char::is_alphanumeric))
+        {
+            lines.extend(between.filter(|line| !text_of(*line).is_empty()));
+        }
+    }
+    lines
 }
 
 fn cost(excerpt: &[Line]) -> usize {

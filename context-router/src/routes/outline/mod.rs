@@ -1,5 +1,8 @@
 //! What a file or a type holds, without its text.
 
+mod headings;
+mod titles;
+
 use context_core::internal::facts::{Definition, DefinitionId, DefinitionKind, FileFacts};
 use context_core::internal::{Codebase, Role, Symbol, path};
 use context_core::{Evidence, Route, Section};
@@ -46,7 +49,16 @@ pub(super) fn add(inquiry: &Inquiry<'_>, findings: &mut Findings, file: &str) ->
     let before = findings.candidates.len();
     match inquiry.facts(file) {
         Some(facts) => {
-            for (id, _) in facts.each_definition() {
+            let mut titles = titles::entries(file, &facts);
+            let suites = titles.iter().filter(|it| it.evidence.depth() == Some(0));
+            let suites = Vec::from_iter(suites.filter_map(|it| it.evidence.range()));
+            // What a suite defines for itself would bury its cases.
+            let is_in_suite = |line: u32| {
+                let next = suites.partition_point(|(_, end)| *end < line);
+                suites.get(next).is_some_and(|(start, _)| *start <= line)
+            };
+            let definitions = facts.each_definition();
+            for (id, _) in definitions.filter(|(_, it)| !is_in_suite(it.position.line)) {
                 add_entry(
                     findings,
                     &Symbol {
@@ -57,9 +69,13 @@ pub(super) fn add(inquiry: &Inquiry<'_>, findings: &mut Findings, file: &str) ->
                     0,
                 );
             }
+            if !titles.is_empty() {
+                findings.candidates.append(&mut titles);
+                findings.candidates[before..].sort_by_key(|entry| entry.evidence.line());
+            }
         }
         None if matches!(path::extension(file), "md" | "mdx" | "markdown") => {
-            add_headings(findings, file, &inquiry.text(file).unwrap_or_default());
+            headings::add(findings, file, &inquiry.text(file).unwrap_or_default());
         }
         None => {}
     }
@@ -127,29 +143,4 @@ pub(super) fn importance(symbol: &Symbol) -> f32 {
     let is_small_value = is_value && definition.end_line < definition.start_line.saturating_add(10);
     let is_public = definition.is_exported && !symbol.name().starts_with('_');
     (if is_small_value { 0.2 } else { 1.0 }) * (if is_public { 1.0 } else { 0.7 })
-}
-
-fn add_headings(findings: &mut Findings, file: &str, text: &str) {
-    let mut headings: Vec<(u32, usize, &str)> = Vec::new();
-    let (mut is_in_code, mut last_line) = (false, 0);
-    for (number, line) in (1..).zip(text.lines()) {
-        is_in_code ^= line.trim_start().starts_with("```");
-        let title = line.trim_start_matches('#');
-        if !is_in_code && title.len() < line.len() && title.starts_with(' ') {
-            headings.push((number, line.len() - title.len(), line.trim_end()));
-        }
-        last_line = number;
-    }
-    for (index, &(number, level, line)) in headings.iter().enumerate() {
-        let next = headings[index + 1..]
-            .iter()
-            .find(|(_, other, _)| *other <= level);
-        let end = next.map_or(last_line, |(start, ..)| start - 1);
-        let evidence = Evidence::new(Section::Definition, file).with_line(number);
-        let evidence = evidence
-            .with_range(number, end)
-            .with_text(line)
-            .with_depth(0);
-        findings.push(evidence, 1.0 / level as f32, Role::Source);
-    }
 }
