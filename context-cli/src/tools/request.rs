@@ -10,6 +10,8 @@ use serde_json::{Map, Value, json};
 use super::definitions::{catalog, unknown_tool};
 use crate::args::{Cli, Command};
 
+const ROOT_FLAGS: [&str; 2] = ["--root", "--workspace"];
+
 pub type Arguments = Map<String, Value>;
 
 pub enum Request {
@@ -114,7 +116,17 @@ fn decode<T: DeserializeOwned>(value: Value) -> Result<T> {
 /// The words of a query that is one of the commands which answers suggest. Taking those as they
 /// are keeps every flag within reach of a model that has no shell, at no cost in schemas.
 fn hint_words(query: &str) -> Option<Vec<String>> {
-    let words = shlex::split(query.trim().trim_matches('`'))?;
+    let mut words = shlex::split(query.trim().trim_matches('`'))?;
+    // A hint names several roots for the sake of a shell. A tool always works in its server's.
+    let mut command = 1;
+    loop {
+        match words.get(command)?.split_once('=') {
+            Some((flag, _)) if ROOT_FLAGS.contains(&flag) => command += 1,
+            None if ROOT_FLAGS.contains(&words[command].as_str()) => command += 2,
+            _ => break,
+        }
+    }
+    words.drain(1..command);
     let is_hint = words.first()? == "ctx" && Command::has_subcommand(words.get(1)?);
     is_hint.then_some(words)
 }

@@ -254,3 +254,32 @@ fn input_over_a_limit_is_refused_under_a_memory_cap() {
         );
     }
 }
+
+#[test]
+fn with_several_roots_each_hint_works_in_a_shell_and_through_a_tool() {
+    let lines = "x = 1\n".repeat(60);
+    let sandbox = Sandbox::new(&[("my web/a.txt", ""), ("api/b.py", &lines)]);
+    let ctx = "ctx --root 'my web' --root api --session s";
+    let steps = [
+        ("run -- seq -f 'step %g' 900", "1: step 1\n"),
+        ("recall --run 1 --max-tokens 90", ": step 99\n"),
+        (
+            "read api/b.py >/dev/null; CTX session resume --max-tokens 60",
+            "60\tx = 1",
+        ),
+        ("session phase --searches 0; CTX find b.py", "is extended"),
+    ];
+    for (step, expected) in steps {
+        let printed = sandbox
+            .run(&format!("CTX {step}").replace("CTX", ctx))
+            .stdout;
+        let hint = printed[printed.rfind("ctx ").unwrap()..].trim_end_matches([']', '\n']);
+        assert!(sandbox.run(hint).stdout.contains(expected), "{hint}");
+        let params = json!({"name": "code_context", "arguments": {"query": hint}});
+        let request = json!({"id": 1, "method": "tool", "params": params}).to_string();
+        let reply = sandbox.run_with_input(&format!("{ctx} serve"), &request);
+        let reply: Value = serde_json::from_str(&reply.stdout).unwrap();
+        let text = reply["result"]["text"].as_str().unwrap();
+        assert!(text.contains(expected), "{hint}: {text}");
+    }
+}

@@ -97,7 +97,10 @@ impl<'a> Capture<'a> {
             Ok(run)
         });
         let hint = match &stored {
-            Ok(run) => format!("more (add words to search): ctx recall --run {run}"),
+            Ok(run) => format!(
+                "more (add words to search): {}",
+                self.engine.recall_hint(*run)
+            ),
             Err(_) => "not stored".to_owned(),
         };
         let lines = self.reducer.lines();

@@ -47,6 +47,11 @@ impl Engine {
         recall.answer(self, None)
     }
 
+    /// The command that shows a stored run.
+    pub(crate) fn recall_hint(&self, run: u64) -> String {
+        self.roots.hints.command(&format!("ctx recall --run {run}"))
+    }
+
     pub(crate) fn state_dir(&self) -> Result<&std::path::Path> {
         let dir = self.state_dir.as_deref();
         dir.ok_or_else(|| Error::invalid("there is no state folder", "set CTX_STATE_DIR or HOME"))

@@ -198,7 +198,7 @@ impl Recall {
             }
         };
         loop {
-            let answer = recall.answer(bytes, more);
+            let answer = recall.answer(bytes, |rest| engine.roots.hints.command(&more(rest)));
             let is_over = |max: usize| engine.counter.count(&answer.text) > max;
             if bytes == 0 || !self.max_tokens.is_some_and(is_over) {
                 return answer;

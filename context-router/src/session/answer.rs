@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use context_core::internal::{BundleParts, ChangeSource, Layout, Operation, shell_quote};
+use context_core::internal::{BundleParts, ChangeSource, Layout, Operation};
 use context_core::{Bundle, Evidence, Query, Result, Route, Section, Status};
 use context_session::digest;
 use context_session::session::{Answer, FileRead, IN_CONTEXT, Place, Plan, Reason, Segment, State};
 
-use super::count;
 use super::tree::FileNow;
+use super::{count, session_hint};
 use crate::Engine;
 use crate::roots::Attribution;
 
@@ -71,9 +71,8 @@ impl<'a> Draft<'a> {
         if let Some(limit) = state.newly_passed_limit(&answer) {
             answer.has_request = true;
             self.parts.notes.push(format!(
-                "This phase is past {limit}. To go on exploring, say what is still unknown: \
-                 ctx session extend REASON --session={}",
-                shell_quote(session)
+                "This phase is past {limit}. To go on exploring, say what is still unknown: {}",
+                session_hint(self.engine, session, "extend REASON")
             ));
         }
         self.attribution.apply(&mut self.parts.evidence);

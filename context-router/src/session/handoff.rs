@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use context_core::internal::{Printable, path, shell_quote};
+use context_core::internal::{Printable, path};
 use context_core::{Result, Snapshot};
 use context_session::handoff::{ChangedFile, Check, HandoffParts};
 use context_session::session::{Action, Ran, State};
 
 use super::tree::FileNow;
-use super::{Handoff, Session, tree};
+use super::{Handoff, Session, session_hint, tree};
 use crate::Engine;
 
 const MAX_PASSAGES: usize = 30;
@@ -88,8 +88,8 @@ impl Session<'_> {
         let mut news = describe_changes(tree::changed_since(engine, &snapshot, &parts.tree));
         if !parts.passages.is_empty() {
             news += &format!(
-                "- To restore the code that was read: ctx session rehydrate --session={}\n",
-                shell_quote(&self.id)
+                "- To restore the code that was read: {}\n",
+                session_hint(engine, &self.id, "rehydrate")
             );
         }
         Ok(format!(

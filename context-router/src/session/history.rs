@@ -57,7 +57,8 @@ impl Session<'_> {
             let run = self.store_once(index, call, messages[index].text())?;
             let call: String = call.to_string().chars().take(MAX_CALL_CHARS).collect();
             let call = Printable(&call);
-            let text = format!("[pruned: {call} ({why}); ctx recall --run {run}]");
+            let recall = self.engine.recall_hint(run);
+            let text = format!("[pruned: {call} ({why}); {recall}]");
             replacements.push(Replacement { index, text });
         }
         Ok(replacements)

@@ -12,6 +12,7 @@ mod tree;
 use std::fmt;
 use std::path::Path;
 
+use context_core::internal::shell_quote;
 use context_core::{Bundle, Error, Query, Result};
 use context_session::session::{Action, Answer, Event, Log, Ran, Sessions, State};
 use context_session::shortened;
@@ -82,6 +83,12 @@ impl Engine {
     fn session_store(&self) -> Result<Sessions> {
         Ok(Sessions::new(self.state_dir()?, self.root()))
     }
+}
+
+/// `ctx session WORDS`, for this session and these roots.
+fn session_hint(engine: &Engine, session: &str, words: &str) -> String {
+    let command = format!("ctx session {words} --session={}", shell_quote(session));
+    engine.roots.hints.command(&command)
 }
 
 impl<'e> Session<'e> {

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use context_core::internal::{BundleParts, Printable, path, shell_quote};
+use context_core::internal::{BundleParts, Printable, path};
 use context_core::{Bundle, Evidence, Omission, Result, Route, Section, Status};
 use context_session::handoff::{self, Topic};
 use context_session::session::{Action, Answer, FileRead, Passage, Reason, State};
 
 use super::answer::record;
 use super::tree::FileNow;
-use super::{Session, count};
+use super::{Session, count, session_hint};
 use crate::{Engine, hint};
 
 const MAX_SEARCHES: usize = 4;
@@ -50,7 +50,7 @@ struct Restoration<'a> {
 
 impl Restoration<'_> {
     fn fill(&mut self, state: &State, session: &str) {
-        let waiting = self.add_notes(reminders(state), self.max_tokens / NOTES_SHARE);
+        let waiting = self.add_notes(reminders(self.engine, state), self.max_tokens / NOTES_SHARE);
         self.count_notes(waiting.len(), session);
         let passages = self.passages(state);
         self.add_passages(&passages);
@@ -158,6 +158,7 @@ impl Restoration<'_> {
         let targets: Vec<String> = hinted.map(Evidence::target).collect();
         let targets: Vec<&str> = targets.iter().map(String::as_str).collect();
         let command = hint::command("read", &targets, &[]);
+        let command = self.engine.roots.hints.command(&command);
         let count = left_out.len() + to_come.len();
         self.set_omission(Omission::new(
             Section::Source,
@@ -168,7 +169,7 @@ impl Restoration<'_> {
     }
 
     fn count_notes(&mut self, count: usize, session: &str) {
-        let command = format!("ctx session handoff --session={}", shell_quote(session));
+        let command = session_hint(self.engine, session, "handoff");
         let what = if count == 1 { "note" } else { "notes" };
         self.set_omission(Omission::new(Section::Instruction, count, what, command));
     }
@@ -251,7 +252,7 @@ fn covers(outer: &Evidence, inner: &Evidence) -> bool {
 }
 
 /// The goal, the failures among the latest commands, and the other notes, newest first in a topic.
-fn reminders(state: &State) -> Vec<String> {
+fn reminders(engine: &Engine, state: &State) -> Vec<String> {
     let notes = handoff::notes(state);
     let on = |topic: Topic| {
         let texts = notes.get(&topic).into_iter().flatten().rev();
@@ -264,8 +265,10 @@ fn reminders(state: &State) -> Vec<String> {
         .filter(|ran| !ran.passed);
     let failures = failures.map(|ran| match ran.run {
         Some(run) => format!(
-            "Last failed ({}): {}; see ctx recall --run {run}",
-            ran.outcome, ran.command
+            "Last failed ({}): {}; see {}",
+            ran.outcome,
+            ran.command,
+            engine.recall_hint(run)
         ),
         None => format!("Last failed: {}", ran.command),
     });
