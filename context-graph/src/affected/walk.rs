@@ -105,9 +105,9 @@ impl<'a, 'r> Walk<'a, 'r> {
         for id in touched.definitions {
             let (path, facts) = (file.clone(), facts.clone());
             let symbol = Symbol { path, facts, id };
-            self.impact
-                .symbols
-                .extend(change.lines.is_some().then(|| symbol.clone()));
+            if change.lines.is_some() && !is_local_to_test(&symbol) {
+                self.impact.symbols.push(symbol.clone());
+            }
             self.wait(Trail::start(Node::Symbol(symbol), 1.0, file));
         }
     }
@@ -270,7 +270,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         let (tests, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_test);
         let share = BY_IMPORT_ALONE / crowd(tests.len(), CROWDING_OF_IMPORTERS);
         for test in &tests {
-            let clue = trail.clue("imports", share, Confidence::Resolved);
+            let clue = trail.clue(import_verb(test, file), share, Confidence::Resolved);
             self.impact.scores.add(test, clue);
         }
         let share = TO_IMPORTER / crowd(others.len(), CROWDING_OF_IMPORTERS);
@@ -338,6 +338,21 @@ impl<'a, 'r> Walk<'a, 'r> {
             .prefetch(&files.iter().map(|file| &**file).collect::<Vec<_>>());
         files
     }
+}
+
+/// Go imports packages, and the files of one see each other with no import.
+fn import_verb(test: &str, file: &str) -> &'static str {
+    match family(file) {
+        Some(Language::Go) if path::parent(test) == path::parent(file) => "shares a package with",
+        Some(Language::Go) => "imports the package of",
+        _ => "imports",
+    }
+}
+
+/// What a test's callback defines for itself says less than the file's name does.
+fn is_local_to_test(symbol: &Symbol) -> bool {
+    let scope = &symbol.facts[symbol.definition().scope];
+    Role::of(&symbol.path) == Role::Test && scope.parent.is_some() && scope.definition.is_none()
 }
 
 fn changed_test(file: &Arc<str>) -> Clue {

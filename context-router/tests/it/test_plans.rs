@@ -277,6 +277,26 @@ fn a_change_too_large_to_follow_is_partial() {
 }
 
 #[test]
+fn a_plan_leaves_out_examples_and_the_locals_of_a_test() {
+    let project = Project::new(
+        r#"//- package.json
+{"name": "shop"}
+//- examples/demo/package.json
+{"name": "demo", "dependencies": {"shop": "file:../.."}}
+//- index.js
+//- page.test.js
+it('shows', () => {
+  function App() { return 1 }
+})
+"#,
+    );
+    let plan = project.answer(Query::tests(Changes::to(["index.js", "page.test.js:2"])));
+    let text = plan.to_string();
+    assert_eq!(tests(&plan), ["page.test.js"]);
+    assert!(!text.contains("App") && !text.contains("demo"), "{text}");
+}
+
+#[test]
 fn what_changed_together_is_a_clue() {
     let project = Project::new(PRICES).committed();
     for round in ["1", "2"] {

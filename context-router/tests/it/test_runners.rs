@@ -71,6 +71,19 @@ it('adds', () => {})
 }
 
 #[test]
+fn bun_beside_another_runner_keeps_to_its_folder() {
+    check(
+        "//- package.json\n{\"devDependencies\": {\"vitest\": \"1\"}}\n\
+         //- on/bun/a.test.ts\nimport { it } from 'bun:test'\n",
+        [
+            "bun test on/bun/a.test.ts",
+            "bun test ./on/bun",
+            "bun test ./on/bun",
+        ],
+    );
+}
+
+#[test]
 fn javascript() {
     let workspace = |runner: &str| {
         format!(

@@ -75,7 +75,7 @@ pub(super) fn add_endpoints(findings: &mut Findings, impact: &Impact) {
     }
 }
 
-/// The package at the root of a repository goes without saying.
+/// The package at the root of a repository goes without saying, and so do its examples.
 pub(super) fn add_components(
     findings: &mut Findings,
     components: &Components,
@@ -83,7 +83,8 @@ pub(super) fn add_components(
 ) {
     for index in affected.packages.iter().chain(&affected.services) {
         let component = &components.list[*index];
-        if component.folder.as_deref() != Some("") {
+        if component.folder.as_deref() != Some("") && Role::of(&component.manifest) != Role::Example
+        {
             push(
                 findings,
                 component_row(Section::Dependent, component),

@@ -80,13 +80,6 @@ impl Suites<'_> {
             );
             return Some(self.with_set_up(node, "node"));
         }
-        if imports("bun:test") {
-            return Some(suite(
-                package.unwrap_or_default(),
-                &["bun", "test"],
-                Style::Paths,
-            ));
-        }
         if path::stem(file).ends_with(".cy") {
             return None;
         }
@@ -101,6 +94,13 @@ impl Suites<'_> {
                 .iter()
                 .find(|runner| is_declared(runner.package))
         };
+        if imports("bun:test") {
+            let style = match path::ancestors(file).find_map(declared) {
+                Some(_) => Style::FilesUnder(path::parent(file).to_owned()),
+                None => Style::Paths,
+            };
+            return Some(suite(package.unwrap_or_default(), &["bun", "test"], style));
+        }
         let runner = NODE_RUNNERS.iter().find(|runner| imports(runner.module));
         let Some(runner) = runner.or_else(|| path::ancestors(file).find_map(declared)) else {
             let folder = package.filter(has_script)?;

@@ -31,6 +31,8 @@ enum Style {
     Files,
     /// Paths of files, while only `npm test` knows them all.
     FilesOrScript,
+    /// Paths of files in this folder, for a runner that would take up another's tests beside it.
+    FilesUnder(String),
     /// A flag and then paths of files, or else paths of folders.
     FilesAfter(&'static str),
     /// Dotted modules, as Django takes.
@@ -78,7 +80,7 @@ impl Suite {
             .collect();
         let classes: Vec<&str> = files.iter().map(|file| path::stem(file)).collect();
         let arguments: Vec<String> = match &self.style {
-            Style::Paths | Style::Files | Style::FilesOrScript => {
+            Style::Paths | Style::Files | Style::FilesOrScript | Style::FilesUnder(_) => {
                 files.iter().map(|file| operand(file)).collect()
             }
             Style::FilesAfter(flag) => [flag.to_string()]
@@ -155,6 +157,7 @@ impl Suite {
 
     fn whole(&self) -> Vec<String> {
         match &self.style {
+            Style::FilesUnder(folder) => vec![format!("./{}", relative(folder, &self.folder))],
             Style::Go => vec!["./...".to_owned()],
             Style::Gradle { .. } => vec!["test".to_owned()],
             Style::DotNet { project } => vec![operand(project)],
