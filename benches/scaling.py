@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""How the time and memory of text search grow with the tree, beside a ripgrep scan of each.
+"""How time and memory grow with the input. Linux only.
 
-Times are CPU milliseconds, the median of a few rounds. Each tree must be a Git repository. It gets
-a scratch file, and for a moment a linked worktree. Linux only.
+Given trees, it measures text search in each beside a ripgrep scan. Times are CPU milliseconds, the
+median of a few rounds. Each tree must be a Git repository. It gets a scratch file, and for a moment
+a linked worktree.
+
+Given none, it generates each project of `shapes.py` at a large usual size and at ten times that, and
+prints the ratios of CPU time and of peak memory. Linear growth gives at most 10.
 """
 
 from __future__ import annotations
@@ -18,6 +22,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from shapes import SHAPES, Shape
+
 RIPGREP = ["rg", "--no-config", "--hidden", "-g", "!.git", "-n", "-F"]
 SCRATCH = "scratch-of-the-scaling-benchmark.txt"
 NEEDLE = "text_of_the_scaling_benchmark"
@@ -26,6 +32,7 @@ REQUEST = (
     f'"params": {{"pattern": "{NEEDLE}", "regex": false, "all": true}}}}\n'
 ).encode()
 ROUNDS = 3
+GROWTH = 10
 
 Figures = dict[str, float]
 
@@ -143,11 +150,43 @@ def measure(ctx: Path, tree: Path) -> Figures:
             (tree / SCRATCH).unlink(missing_ok=True)
 
 
+def cost_of_shape(ctx: Path, shape: Shape, size: int) -> Cost:
+    """The least cost of the shape's question over a few rounds, each with an empty cache."""
+
+    def once(tree: Path) -> Cost:
+        with tempfile.TemporaryDirectory() as cache:
+            bench = Bench(str(ctx.resolve()), tree, Path(cache))
+            return bench.run(bench.ctx, *shape.question.split())
+
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in shape.files(size).items():
+            file = Path(folder, name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text)
+        return min((once(Path(folder)) for _ in range(ROUNDS)), key=lambda cost: cost.cpu_ms)
+
+
+def print_shapes(ctx: Path, word: str) -> None:
+    print(f"{'':46}{'size':>6}{'ms':>8}{'ms at 10x':>11}{'time':>7}{'memory':>8}")
+    for shape in SHAPES:
+        name = f"{shape.files.__name__}: {shape.question}"
+        if word not in name:
+            continue
+        usual, large = (cost_of_shape(ctx, shape, shape.size * factor) for factor in (1, GROWTH))
+        times = f"{usual.cpu_ms:8.0f}{large.cpu_ms:11.0f}"
+        ratios = f"{large.cpu_ms / usual.cpu_ms:7.1f}{large.peak_mb / usual.peak_mb:8.1f}"
+        print(f"{name:46}{shape.size:6}{times}{ratios}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ctx", type=Path, help="the binary")
-    parser.add_argument("trees", type=Path, nargs="+")
+    parser.add_argument("trees", type=Path, nargs="*")
+    parser.add_argument("--only", default="", help="the shapes whose name or question has this")
     args = parser.parse_args()
+    if not args.trees:
+        print_shapes(args.ctx, args.only)
+        return
     columns = [measure(args.ctx, tree) for tree in args.trees]
     print(f"{'':34}" + "".join(f"{tree.name:>12}" for tree in args.trees))
     for name in columns[0]:

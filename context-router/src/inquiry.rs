@@ -239,7 +239,8 @@ impl<'a> Inquiry<'a> {
             .ok()??;
         if facts.has_lone_returns {
             self.lasting_gap(format!(
-                "{path}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF."
+                "{}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF.",
+                path::shown(path)
             ));
         }
         Some(facts)

@@ -244,10 +244,16 @@ fn source_with_lone_carriage_returns_is_named() {
 }
 
 #[test]
+fn source_with_a_nul_byte_is_not_called_empty() {
+    let sandbox = Sandbox::new(&[("a.py", "def total(): return '\0'\n")]);
+    assert_holds(&sandbox.run("ctx symbol a.py").stdout, &["A NUL byte"]);
+}
+
+#[test]
 fn a_name_in_code_that_does_not_parse_is_not_passed_over() {
     let broken = "class A {\n  ) ) total 1 2 \"\n  ] tax ] 3\n";
     let sandbox = Sandbox::new(&[("a.kt", broken), ("b.kt", "fun total() {}\n")]);
-    for command in ["symbol tax", "references total"] {
+    for command in ["symbol tax", "references total", "symbol a.kt"] {
         let answer = sandbox.run(&format!("ctx --json {command}")).stdout;
         assert_holds(&answer, &["\"partial\"", "a.kt:", "did not parse"]);
     }

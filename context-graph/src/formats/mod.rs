@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 use context_core::Snapshot;
 use context_core::internal::facts::MAX_PARSED_BYTES;
+use context_core::internal::path;
 use serde_json::Value;
 
 /// No manifest that a person wrote is larger.
@@ -46,11 +47,15 @@ impl<'a> Reader<'a> {
     /// A file's text, with `\n` for any line ending. A file that does not exist gives no note.
     pub fn text(&self, file: &str) -> Option<String> {
         if self.snapshot.file(file)?.size > MAX_MANIFEST_BYTES {
-            self.note(file, &format!("over {} MiB", MAX_MANIFEST_BYTES >> 20));
+            self.note(
+                file,
+                None,
+                &format!("over {} MiB", MAX_MANIFEST_BYTES >> 20),
+            );
             return None;
         }
         let text = self.snapshot.read_text(file);
-        let text = text.inspect_err(|error| self.note(file, &error.to_string()));
+        let text = text.inspect_err(|error| self.note(file, None, &error.to_string()));
         Some(text.ok()?.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
@@ -70,12 +75,13 @@ impl<'a> Reader<'a> {
 
     /// What was parsed from a file. A fault becomes a note.
     pub fn checked<T>(&self, file: &str, parsed: Result<T, Fault>) -> Option<T> {
-        let note = |fault: &Fault| self.note(&format!("{file}:{}", fault.line), fault.problem);
+        let note = |fault: &Fault| self.note(file, Some(fault.line), fault.problem);
         parsed.inspect_err(note).ok()
     }
 
-    pub fn note(&self, place: &str, problem: &str) {
-        let note = format!("{place}: {problem}, so {}.", self.loss);
+    pub fn note(&self, file: &str, line: Option<usize>, problem: &str) {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let note = format!("{}{line}: {problem}, so {}.", path::shown(file), self.loss);
         self.notes.borrow_mut().insert(note);
     }
 }

@@ -73,7 +73,7 @@ impl Links<'_, '_> {
             if (snapshot.file(path)).is_some_and(|file| file.size < MAX_FILE_BYTES) {
                 chosen.insert(mention.path);
             } else if Role::of(path) == Role::Source {
-                (self.reader).note(path, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
+                (self.reader).note(path, None, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
             }
         }
         chosen

@@ -56,8 +56,7 @@ impl Modules<'_> {
                     let text = self.reader.text(manifest)?;
                     let name = text.lines().find_map(module_name);
                     if name.is_none() && !text.trim().is_empty() {
-                        self.reader
-                            .note(&format!("{manifest}:1"), "no `module` line");
+                        self.reader.note(manifest, Some(1), "no `module` line");
                     }
                     Some((name?.to_owned(), path::parent(manifest).to_owned()))
                 })

@@ -155,11 +155,12 @@ fn previous_binding(file: &File, id: BindingId) -> Option<BindingId> {
 
 fn is_read_between(file: &File, first: BindingId, second: BindingId) -> bool {
     let (first, second) = (&file.facts[first], &file.facts[second]);
-    file.expressions_named(first.name).iter().any(|id| {
-        let usage = &file.facts[*id];
-        let is_before_second = second.value.is_some_and(|value| *id <= value);
-        !matches!(usage.kind, ExpressionKind::Member { .. })
-            && usage.position > first.position
-            && (usage.position < second.position || is_before_second)
+    let all = file.expressions_named(first.name);
+    let later = &all[all.partition_point(|id| file.facts[*id].position <= first.position)..];
+    let is_variable =
+        |id: &&ExpressionId| !matches!(file.facts[**id].kind, ExpressionKind::Member { .. });
+    // The first may be the target of the second assignment, and the next in its value.
+    later.iter().filter(is_variable).take(2).any(|id| {
+        file.facts[*id].position < second.position || second.value.is_some_and(|value| *id <= value)
     })
 }

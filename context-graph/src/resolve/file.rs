@@ -21,14 +21,16 @@ pub(super) struct Indexed {
     pub path: Arc<str>,
     pub facts: Arc<FileFacts>,
     definitions: OnceCell<HashMap<NameId, Vec<DefinitionId>>>,
-    in_scope: OnceCell<HashMap<(ScopeId, NameId), Vec<DefinitionId>>>,
-    in_parent: OnceCell<HashMap<(Option<DefinitionId>, NameId), Vec<DefinitionId>>>,
+    in_scope: OnceCell<DefinitionsBy<ScopeId>>,
+    in_parent: OnceCell<DefinitionsBy<Option<DefinitionId>>>,
     imports: OnceCell<HashMap<Option<NameId>, Vec<usize>>>,
     bindings: OnceCell<HashMap<(ScopeId, NameId), Vec<BindingId>>>,
     named: OnceCell<HashMap<NameId, Vec<ExpressionId>>>,
     parents: OnceCell<Parents>,
     types: OnceCell<Vec<bool>>,
 }
+
+type DefinitionsBy<Place> = HashMap<(Place, NameId), Vec<DefinitionId>>;
 
 #[derive(Default)]
 struct Parents {
@@ -141,11 +143,15 @@ impl File {
         by_name.get(&(scope, name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The names, variables and member accesses that end in a name.
+    /// The names, variables and member accesses that end in a name, in source order.
     pub fn expressions_named(&self, name: NameId) -> &[ExpressionId] {
         let by_name = self.named.get_or_init(|| {
             let all = self.facts.each_expression();
-            group(all.filter_map(|(id, _)| Some((self.own_name(id)?, id))))
+            let mut groups = group(all.filter_map(|(id, _)| Some((self.own_name(id)?, id))));
+            for ids in groups.values_mut() {
+                ids.sort_by_key(|id| self.facts[*id].position);
+            }
+            groups
         });
         by_name.get(&name).map_or(&[], Vec::as_slice)
     }

@@ -1,6 +1,7 @@
 //! The mechanisms that find evidence, one file each.
 
 mod ask;
+mod broken;
 pub(crate) mod concept;
 mod context;
 mod find;

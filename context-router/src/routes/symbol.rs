@@ -116,7 +116,7 @@ pub(super) fn missing(
     );
     match SymbolName::parse(&subject.name).filter(|name| !name.looks_like_file()) {
         Some(name) => {
-            super::references::note_lost_definitions(inquiry, &name.name);
+            super::broken::note_lost_definitions(inquiry, &name.name);
             add_unparsed_lines(inquiry, &mut findings, &name.name)?;
         }
         None => check_place(inquiry, &subject.name)?,

@@ -105,3 +105,15 @@ This repository does not define Pets.findById; these match by name.
 ",
     );
 }
+
+#[test]
+fn a_bundle_looks_past_a_sample_that_holds_only_guesses() {
+    let guess = |n| format!("//- app/m{n}.py\ndef run(x):\n    x.get()\n");
+    let guesses: String = (0..60).map(guess).collect();
+    let project = Project::new(&format!(
+        "{guesses}//- app/cart.py\nclass Cart:\n    def get(self): ...
+//- tests/test_cart.py\nfrom app.cart import Cart\nCart().get()\n"
+    ));
+    let answer = project.answer(Query::ask("Cart.get")).to_string();
+    assert!(answer.contains("tests/test_cart.py:2"), "{answer}");
+}

@@ -157,3 +157,22 @@ fn bundles_lists_and_diagrams_show_links() {
         "{diagram}"
     );
 }
+
+#[test]
+fn a_capitalised_method_is_not_taken_for_the_rpc_of_its_name() {
+    let project = Project::new(
+        "
+//- notes.proto
+service Notes { rpc DeleteNote(A) returns (B); }
+//- store.go
+package main
+type Store struct{}
+func (s *Store) DeleteNote() {}
+func purge(s *Store) { s.DeleteNote() }
+//- web.ts
+function remove() { notesClient.deleteNote() }
+",
+    );
+    let query = Query::trace_up("Store.DeleteNote");
+    check(&project.open(""), query, &["store.go:4"], &["web.ts"]);
+}

@@ -51,9 +51,9 @@ pub fn front_end(language: Language) -> Option<FrontEnd> {
         #[cfg(feature = "php")]
         Language::Php => Some(|l| l.file(tree_sitter_php::LANGUAGE_PHP, php::lower)),
         #[cfg(feature = "python")]
-        Language::Python => Some(|l| l.file(tree_sitter_python::LANGUAGE, python::lower)),
+        Language::Python => Some(python::file),
         #[cfg(feature = "ruby")]
-        Language::Ruby => Some(|l| l.file(tree_sitter_ruby::LANGUAGE, ruby::lower)),
+        Language::Ruby => Some(ruby::file),
         #[cfg(feature = "rust")]
         Language::Rust => Some(|l| l.file(tree_sitter_rust::LANGUAGE, rust::lower)),
         #[cfg(feature = "typescript")]

@@ -8,6 +8,9 @@ use super::signature::signature;
 use super::{Lowered, Lowerer};
 use crate::tree::Node;
 
+/// Every look-up of a name climbs its scopes, so a file nested deeper than this is not resolved.
+const MAX_SCOPE_DEPTH: u32 = 256;
+
 /// An assignment such as `self.a = b`, which declares the field unless something else does.
 pub struct AssignedField {
     definition: Definition,
@@ -43,10 +46,25 @@ impl Lowerer<'_> {
     }
 
     pub fn finish(mut self) -> FileFacts {
+        if self.deepest_scope() > MAX_SCOPE_DEPTH {
+            self.give_up();
+        }
         self.declare_assigned_fields();
         self.sort_definitions();
         self.facts.expressions.shrink_to_fit();
         self.facts
+    }
+
+    fn deepest_scope(&self) -> u32 {
+        let mut depths: Vec<u32> = Vec::new();
+        for scope in &self.facts.scopes {
+            depths.push(
+                scope
+                    .parent
+                    .map_or(0, |parent| depths[parent.0 as usize] + 1),
+            );
+        }
+        depths.into_iter().max().unwrap_or(0)
     }
 
     /// The first assignment declares a field, and one in a constructor counts as first. A field

@@ -109,11 +109,28 @@ impl<'a> Lowerer<'a> {
 
     /// Parses and lowers the whole text. Gives `None` if interrupted.
     pub fn file(&mut self, grammar: impl Into<tree_sitter::Language>, table: Table) -> Option<()> {
+        self.file_as(self.text.as_bytes(), grammar, table)
+    }
+
+    /// As [`file`](Self::file), but the grammar sees `source`, which is as long as the text.
+    pub fn file_as(
+        &mut self,
+        source: &[u8],
+        grammar: impl Into<tree_sitter::Language>,
+        table: Table,
+    ) -> Option<()> {
         let grammar = grammar.into();
-        let tree = Parser::new(&grammar, self.interrupt)?.parse(self.text, 0..self.text.len())?;
+        let tree = Parser::new(&grammar, self.interrupt)?.parse_as(self.text, 0, source)?;
         self.note_errors(&tree);
         self.tree(&tree, table, Self::lower);
         Some(())
+    }
+
+    /// Drops every fact, and records that none of the file parsed.
+    pub fn give_up(&mut self) {
+        *self = Self::new(self.facts.language, self.text, self.interrupt);
+        self.facts.has_errors = true;
+        self.facts.unparsed_lines = vec![(1, self.position(self.text.trim_end().len()).line)];
     }
 
     /// Records where a tree of the file is broken.

@@ -1,6 +1,7 @@
 //! Input that is broken, deep or cancelled.
 
 use context_core::internal::Interrupt;
+use context_core::internal::facts::FileFacts;
 
 use crate::fixtures::fixtures;
 use crate::parse;
@@ -44,23 +45,25 @@ fn other_files_are_not_supported() {
     );
 }
 
-/// Nests `open` and `close` around a name, and checks that the name is found on a small stack.
-fn check_nesting(path: &'static str, (head, open, close, tail): (&str, &str, &str, &str)) {
-    let text = [
-        head,
-        &open.repeat(3000),
-        "innermost",
-        &close.repeat(3000),
-        tail,
-    ]
-    .concat();
+/// The head, what opens a level, what closes it, and the tail.
+type Nesting<'a> = (&'a str, &'a str, &'a str, &'a str);
+
+/// Nests a name, and parses that on a small stack.
+fn parse_nested(
+    path: &'static str,
+    (head, open, close, tail): Nesting<'_>,
+    depth: usize,
+) -> FileFacts {
+    let (open, close) = (open.repeat(depth), close.repeat(depth));
+    let text = format!("{head}{open}innermost{close}{tail}");
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     let running = thread.spawn(move || parse(path, &text)).expect("a thread");
-    let facts = running.join().expect("no panic");
-    assert!(
-        facts.name_id("innermost").is_some(),
-        "{path} with {open}{close}"
-    );
+    running.join().expect("no panic")
+}
+
+fn check_nesting(path: &'static str, nesting: Nesting<'_>, depth: usize) {
+    let facts = parse_nested(path, nesting, depth);
+    assert!(facts.name_id("innermost").is_some(), "{path} {nesting:?}");
 }
 
 #[test]
@@ -83,21 +86,59 @@ fn deep_nesting_fits_a_small_stack() {
     ];
     for (path, head, tail) in places {
         for (open, close) in [("f(", ")"), ("", " + b"), ("", ".f()")] {
-            check_nesting(path, (head, open, close, tail));
+            check_nesting(path, (head, open, close, tail), 3000);
         }
     }
-    check_nesting("a.ts", ("const a = ", "{ a: () => (", ") }", ""));
-    check_nesting("a.ts", ("", "class A { f() { ", "} }", ""));
-    check_nesting("a.rs", ("", "a! { fn innermost() {} mod a {", "} }", ""));
     check_nesting(
-        "a.vue",
-        (
-            "<template>",
-            "<A v-for='a in b' :c='innermost'>",
-            "</A>",
-            "",
-        ),
+        "a.rs",
+        ("", "a! { fn innermost() {} mod a {", "} }", ""),
+        3000,
     );
+}
+
+#[test]
+fn a_file_whose_scopes_are_too_deep_counts_as_not_parsed() {
+    let nestings = [
+        ("a.ts", ("const a = ", "{ a: () => (", ") }", "")),
+        ("a.ts", ("", "class A { f() { ", "} }", "")),
+        ("a.cpp", ("", "namespace a { int b = 1; ", ";}", "")),
+        (
+            "a.vue",
+            (
+                "<template>",
+                "<A v-for='a in b' :c='innermost'>",
+                "</A>",
+                "",
+            ),
+        ),
+    ];
+    for (path, nesting) in nestings {
+        assert!(
+            parse_nested(path, nesting, 120).scopes.len() > 120,
+            "{path}"
+        );
+        let facts = parse_nested(path, nesting, 3000);
+        assert_eq!(
+            (facts.scopes.len(), facts.unparsed_lines),
+            (1, vec![(1, 1)])
+        );
+    }
+}
+
+#[test]
+fn text_on_which_a_scanner_would_abort_is_kept_from_it() {
+    let appended = format!("text <<\"{}\"\ndef after; end\n", "word ".repeat(60));
+    assert!(parse("a.rb", &appended).name_id("after").is_some());
+    for length in 1..12 {
+        let heredocs = format!("<<{}, ", "A".repeat(length)).repeat(200);
+        assert!(
+            parse("a.rb", &format!("before(1)\nf({heredocs})\n"))
+                .name_id("before")
+                .is_some()
+        );
+    }
+    let stairs: String = (0..600).map(|n| format!("{:n$}if 'a':\n", "")).collect();
+    assert_eq!(parse("a.py", &stairs).unparsed_lines, [(1, 600)]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Rules {
         let mut rules = Self::default();
         let mut read = |path: &str, text: &str| {
             rules.read(text).unwrap_or_else(|(offset, mistake)| {
-                reader.note(&format!("{path}:{}", line_at(text, offset)), &mistake);
+                reader.note(path, Some(line_at(text, offset)), &mistake);
                 Vec::new()
             })
         };

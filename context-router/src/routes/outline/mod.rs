@@ -18,6 +18,7 @@ const CARD_DEFINITIONS: usize = 12;
 pub(super) fn run(inquiry: &Inquiry<'_>, file: &str) -> Findings {
     let mut findings = Findings::new(Route::Symbol, file, hint::show_all("symbol", file));
     findings.order = Order::Given;
+    super::broken::note_lost_outline(inquiry, file);
     if add(inquiry, &mut findings, file) == 0 {
         let read = hint::command("read", &[file], &[]);
         match context_syntax::supports(file) {

@@ -21,7 +21,7 @@ pub(super) use files::Effort;
 
 pub(super) use rows::add_uses;
 pub(super) use undefined::of_undefined;
-pub(super) use unparsed::{add_unparsed, note_lost_definitions};
+pub(super) use unparsed::add_unparsed;
 
 /// How many of the lines that stub a function in tests are shown before the rest is counted.
 const USUAL_DOUBLES: usize = 3;

@@ -9,11 +9,11 @@ use context_core::{Confidence, Evidence, Section};
 use context_graph::internal::{Resolver, Use, UseKind};
 
 use super::files::{Effort, Examined, likeliest_first, owner_name};
-use super::unparsed::lost_lines;
 use crate::findings::Findings;
 use crate::inquiry::Inquiry;
 use crate::names::Entity;
 use crate::present::with_enclosing;
+use crate::routes::broken::lost_lines;
 use crate::routes::symbol::line_text;
 
 /// What stands on each line of one file.

@@ -9,11 +9,11 @@ use context_graph::internal::{Resolver, Type};
 
 use super::files::{Effort, Examined};
 use super::rows::{Rows, add_rows};
-use super::unparsed::note_lost_definitions;
 use crate::findings::Findings;
 use crate::hint;
 use crate::inquiry::Inquiry;
 use crate::names::Subject;
+use crate::routes::broken::note_lost_definitions;
 
 /// The uses that match by name or, for `A.b`, by the type of their receiver. `None` if there are none.
 pub(in crate::routes) fn of_undefined(

@@ -1,7 +1,6 @@
-//! The lines that hold a symbol's name and have no facts: in templates, configuration and prose, and
-//! in code that did not parse.
+//! The lines of templates, configuration and prose that hold a symbol's name.
 
-use context_core::internal::{Codebase, Language, Role, SearchOptions, Symbol, path, split_words};
+use context_core::internal::{Language, Role, SearchOptions, Symbol, path, split_words};
 use context_core::{Evidence, Section};
 use context_graph::internal::Resolver;
 
@@ -47,48 +46,6 @@ pub(in crate::routes) fn add_unparsed(
                 .with_text(line_text(&line.text, name));
             findings.push(evidence, 1.0, Role::of(&file.path));
         }
-    }
-}
-
-/// Those of a file's lines that are code which did not parse. Any makes the answer partial.
-pub(super) fn lost_lines(inquiry: &Inquiry<'_>, file: &str, lines: &[u32]) -> Vec<u32> {
-    let Some(facts) = inquiry.facts(file) else {
-        return Vec::new();
-    };
-    let stretch_of = |line: u32| {
-        let stretches = &facts.unparsed_lines;
-        let next = stretches.get(stretches.partition_point(|(_, last)| *last < line));
-        next.filter(|(first, _)| *first <= line)
-    };
-    let mut lost = lines.to_vec();
-    lost.retain(|line| stretch_of(*line).is_some());
-    if lost.is_empty() {
-        return lost;
-    }
-    let text = inquiry.text(file).unwrap_or_default();
-    let texts: Vec<&str> = text.lines().map(str::trim_start).collect();
-    let is_comment = |text: &&str| {
-        ["//", "/*", "* ", "# "]
-            .iter()
-            .any(|mark| text.starts_with(mark))
-    };
-    lost.retain(|line| !texts.get(*line as usize - 1).is_some_and(is_comment));
-    if let Some((first, last)) = lost.first().and_then(|line| stretch_of(*line)) {
-        inquiry.lasting_gap(format!(
-            "{file}:{first}-{last} holds the name and did not parse; read it."
-        ));
-    }
-    lost
-}
-
-/// Makes the answer partial if code that did not parse may define a name that nothing else does.
-pub(in crate::routes) fn note_lost_definitions(inquiry: &Inquiry<'_>, name: &str) {
-    for file in inquiry
-        .mentions(&[name])
-        .iter()
-        .filter(|file| file.may_define)
-    {
-        lost_lines(inquiry, &file.path, &file.lines);
     }
 }
 

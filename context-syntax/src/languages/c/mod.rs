@@ -7,7 +7,7 @@ mod preprocessor;
 use context_core::internal::facts::ExpressionKind;
 
 use crate::lower::{Lowered, Lowerer};
-use crate::tree::{Node, Parser};
+use crate::tree::Node;
 
 /// A `.c` or `.h` file. A header that looks like C++ is parsed as that.
 #[cfg(feature = "c")]
@@ -36,11 +36,7 @@ pub fn cpp_file(l: &mut Lowerer<'_>) -> Option<()> {
 }
 
 fn without_attributes(l: &mut Lowerer<'_>, grammar: &tree_sitter::Language) -> Option<()> {
-    let tree =
-        Parser::new(grammar, l.interrupt)?.parse_as(l.text, 0, &attributes::blanked(l.text))?;
-    l.note_errors(&tree);
-    l.tree(&tree, lower, Lowerer::lower);
-    Some(())
+    l.file_as(&attributes::blanked(l.text), grammar.clone(), lower)
 }
 
 pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {

@@ -8,6 +8,19 @@ use context_core::internal::facts::{Argument, ExpressionKind, Imported};
 use crate::lower::{Lowered, Lowerer};
 use crate::tree::Node;
 
+/// Python allows 100 levels of indentation. Past 380, the grammar's scanner can abort the process.
+const MAX_INDENTS: usize = 300;
+
+pub fn file(l: &mut Lowerer<'_>) -> Option<()> {
+    let indents =
+        (l.text.split(['\n', '\r'])).map(|line| &line[..line.len() - line.trim_start().len()]);
+    if indents.collect::<hashbrown::HashSet<_>>().len() > MAX_INDENTS {
+        l.give_up();
+        return Some(());
+    }
+    l.file(tree_sitter_python::LANGUAGE, lower)
+}
+
 pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
     match node.kind() {
         "identifier" => l.name(node),

@@ -1,11 +1,17 @@
 //! Ruby.
 
 mod definitions;
+mod heredocs;
 
 use context_core::internal::facts::{Argument, DefinitionKind, ExpressionKind};
 
 use crate::lower::{Lowered, Lowerer};
 use crate::tree::Node;
+
+pub fn file(l: &mut Lowerer<'_>) -> Option<()> {
+    let source = heredocs::defused(l.text);
+    l.file_as(&source, tree_sitter_ruby::LANGUAGE, lower)
+}
 
 pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
     match node.kind() {
