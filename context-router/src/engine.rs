@@ -1,5 +1,6 @@
 //! The engine, and the path that every query takes through it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -158,16 +159,12 @@ impl Engine {
         let mut retries = query.options().timeout.map_or(MAX_RETRIES, |_| 0);
         loop {
             let (mut bundle, inquiry) = self.attempt(query)?;
-            if let Some(path) = inquiry.changed_file(&bundle.evidence) {
-                if retries > 0 {
-                    retries -= 1;
-                    continue;
-                }
-                let note = format!("The file {path} changed while it was read; ask again.");
-                bundle.notes.insert(0, note);
-                bundle.status = Status::Partial;
+            let changed = inquiry.changed_files(bundle.evidence.iter());
+            if changed.is_empty() || retries == 0 {
+                leave_out(&mut bundle, &changed);
+                return Ok((bundle, inquiry.view.attribution()));
             }
-            return Ok((bundle, inquiry.view.attribution()));
+            retries -= 1;
         }
     }
 
@@ -188,6 +185,21 @@ impl Engine {
         bundle.cache_hit = cache_hit;
         Ok((bundle, inquiry))
     }
+}
+
+/// Removes the evidence of files that kept changing, since it may mix two versions.
+fn leave_out(bundle: &mut BundleParts, changed: &BTreeSet<String>) {
+    let Some(first) = changed.first() else {
+        return;
+    };
+    bundle.evidence.retain(|it| !changed.contains(it.path()));
+    bundle.status = Status::Partial;
+    let files = match changed.len() - 1 {
+        0 => first.clone(),
+        others => format!("{first} and {others} more"),
+    };
+    let note = format!("Left out for changing during the query: {files}. Ask again.");
+    bundle.notes.insert(0, note);
 }
 
 /// Findings, with the view of the files that they were found in.
@@ -237,7 +249,11 @@ fn find_or_recall(inquiry: &Inquiry<'_>, operation: &Operation) -> Result<(Findi
     }
     let mut findings = routes::run(inquiry, operation)?;
     findings.gaps.extend(inquiry.gaps());
-    if let Some(key) = key.filter(|_| findings.candidates.len() <= MAX_CACHED_CANDIDATES) {
+    // Another query may have the same snapshot, and would not know that a file had since changed.
+    let found = findings.candidates.iter().map(|it| &it.evidence);
+    if let Some(key) = key.filter(|_| findings.candidates.len() <= MAX_CACHED_CANDIDATES)
+        && inquiry.changed_files(found).is_empty()
+    {
         inquiry.remember(key, &findings);
     }
     Ok((findings, false))

@@ -142,17 +142,20 @@ impl<'a> Inquiry<'a> {
             .ok()
     }
 
-    /// A file that has changed since the snapshot, so that its facts may not fit its text.
+    /// The files that have changed since the snapshot, so that their facts may not fit their text.
     ///
     /// A search, a parse and a read each open the file, and any one of them alone is sound.
-    pub(crate) fn changed_file(&self, shown: &[Evidence]) -> Option<Arc<str>> {
+    pub(crate) fn changed_files<'e>(
+        &self,
+        shown: impl Iterator<Item = &'e Evidence>,
+    ) -> BTreeSet<String> {
         let (facts, seen) = (lock(&self.facts), lock(&self.seen));
-        let paths = (seen.iter().map(|path| &**path)).chain(shown.iter().map(Evidence::path));
+        let paths = (seen.iter().map(|path| &**path)).chain(shown.map(|it| it.path()));
         let is_parsed = |path: &&str| facts.get(*path).is_some_and(Option::is_some);
         let parsed: BTreeSet<&str> = paths.filter(is_parsed).collect();
         let mut buffer = Vec::new();
-        let changed = (parsed.into_iter()).find(|path| self.view.has_changed(path, &mut buffer));
-        changed.map(Arc::from)
+        let changed = (parsed.into_iter()).filter(|path| self.view.has_changed(path, &mut buffer));
+        changed.map(str::to_owned).collect()
     }
 
     /// A file's role, by its path and, if it has been parsed, by what its header says.

@@ -196,7 +196,7 @@ impl Backend for Editor {
 }
 
 #[test]
-fn a_file_that_changes_under_a_query_is_read_again_or_named() {
+fn a_file_that_changes_under_a_query_is_read_again_or_left_out() {
     let ask = |max_edits| {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.py");
@@ -217,5 +217,6 @@ fn a_file_that_changes_under_a_query_is_read_again_or_named() {
     );
     let restless = ask(usize::MAX);
     assert_eq!(restless.status(), Status::Partial);
-    assert!(restless.notes()[0].contains("a.py changed while it was read"));
+    assert!(restless.notes()[0].contains("changing during the query: a.py"));
+    assert!(restless.evidence().is_empty());
 }
