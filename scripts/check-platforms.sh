@@ -19,6 +19,8 @@ cat >"$stand_in" <<'SCRIPT'
 previous=
 for argument; do
   case "$previous:$argument" in
+    *:-out:*) : >"${argument#-out:}" ;;
+    *:-Fo*) : >"${argument#-Fo}" ;;
     -o:* | *:*.a) : >"$argument" ;;
   esac
   previous=$argument

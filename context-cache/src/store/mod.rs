@@ -58,7 +58,7 @@ impl Cache {
         }
     }
 
-    /// `CTX_CACHE_DIR`, or else `ctx` in the platform's cache folder.
+    /// `CTX_CACHE_DIR`, or else `ctx` in the platform's cache folder (`ctx-cache` on Windows).
     pub fn default_dir() -> Option<PathBuf> {
         let variable = |name| {
             env::var_os(name)
@@ -75,7 +75,9 @@ impl Cache {
                 configured.or_else(|| Some(env::home_dir()?.join(".cache")))
             }
         };
-        variable("CTX_CACHE_DIR").or_else(|| Some(platform_dir()?.join("ctx")))
+        // On Windows `ctx` there holds the sessions, which must outlive a deleted cache.
+        let name = if cfg!(windows) { "ctx-cache" } else { "ctx" };
+        variable("CTX_CACHE_DIR").or_else(|| Some(platform_dir()?.join(name)))
     }
 
     /// Sets the size above which the least recently used values are dropped. The default is 2 GiB.

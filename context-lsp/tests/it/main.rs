@@ -1,4 +1,5 @@
 //! Tests against real servers, which `scripts/install-test-tools.sh` installs, and scripted ones.
+#![cfg(unix)]
 
 mod config;
 mod misbehaving;
