@@ -1,5 +1,7 @@
 //! Tests of the `ctx` binary.
 #![allow(clippy::unwrap_used)]
+// Some helpers serve only the tests that need Unix.
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
 mod commands;
 mod gate;
