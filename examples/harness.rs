@@ -71,7 +71,7 @@ const SCRIPT: &[Step] = &[
 
 struct Harness<'e> {
     root: &'e Path,
-    session: Session<'e>,
+    session: Session,
     /// Each turn's id, what the model said, its call and the result.
     turns: Vec<(String, String, Call, String)>,
     next_id: usize,

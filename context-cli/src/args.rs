@@ -115,7 +115,7 @@ impl Global {
     }
 
     /// The session that the flags name, if any.
-    pub fn session<'e>(&self, engine: &'e Engine) -> Result<Option<Session<'e>>, Failure> {
+    pub fn session(&self, engine: &Engine) -> Result<Option<Session>, Failure> {
         let Some(id) = self.session_id() else {
             return Ok(None);
         };

@@ -10,7 +10,8 @@ pub type BackendError = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// The engine asks every backend on every query but a read or an exhaustive search, then ranks
 /// their evidence with its own and fits it to the budget. A failure makes the answer partial and
-/// is named in its notes.
+/// is named in its notes. The engine shows the evidence unchecked, and waits for the call however
+/// long it takes, so slow work should poll [`Request::should_stop`].
 ///
 /// ```
 /// use context_core::{Backend, BackendError, Evidence, Request, Section};

@@ -90,7 +90,8 @@ impl Omission {
         &self.what
     }
 
-    /// A `ctx` command that shows them, quoted for a POSIX shell.
+    /// A `ctx` command that shows them, quoted for a POSIX shell. A host with no shell can repeat
+    /// its query [`with_all`](crate::Query::with_all), or with this one section.
     pub fn command(&self) -> &str {
         &self.command
     }
@@ -172,7 +173,8 @@ impl Bundle {
         &self.0.evidence
     }
 
-    /// In an answer about tests, the commands that run them, the narrowest tier first.
+    /// In an answer about tests, the commands that run them, the narrowest tier first. They
+    /// count against the budget; [`with_all`](crate::Query::with_all) gives every one.
     pub fn commands(&self) -> &[TestCommand] {
         &self.0.commands
     }

@@ -105,7 +105,8 @@ impl Query {
         Self::new(Operation::Endpoints(filter.into()))
     }
 
-    /// Source text. Each target is `PATH`, `PATH:A-B` or a symbol.
+    /// Source text. Each target is `PATH`, `PATH:A-B` or a symbol. Targets that cannot be read make
+    /// the answer partial, and it is an error only if none can.
     pub fn read(targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::new(Operation::Read(
             targets.into_iter().map(Into::into).collect(),

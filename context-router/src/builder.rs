@@ -8,7 +8,6 @@ use context_cache::Cache;
 use context_core::{Backend, Embedder, Result, TokenCounter, TokenEstimate};
 
 use crate::config::ConfigDir;
-use crate::fact_cache::FactCache;
 use crate::paths::Origin;
 use crate::roots::{Hints, Roots, workspace_dirs};
 use crate::servers::LanguageServers;
@@ -141,21 +140,26 @@ impl EngineBuilder {
     /// Opens an engine on the folders of a workspace that the user named in `workspaces.toml`.
     pub fn open_workspace(self, name: &str) -> Result<Engine> {
         let dirs = workspace_dirs(&self.config_dir, name)?;
-        let mut engine = self.open_all(dirs)?;
-        engine.roots.hints = Hints::for_workspace(name);
-        Ok(engine)
+        self.open_roots(&dirs, Some(name))
     }
 
     /// Opens an engine on several checkouts, which every operation then spans. Evidence names its
     /// root in [`repo`](crate::Evidence::repo). Language servers are used with one root only.
-    pub fn open_all(mut self, dirs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Engine> {
+    pub fn open_all(self, dirs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Engine> {
         let dirs: Vec<PathBuf> = dirs
             .into_iter()
             .map(|dir| dir.as_ref().to_owned())
             .collect();
+        self.open_roots(&dirs, None)
+    }
+
+    fn open_roots(mut self, dirs: &[PathBuf], workspace: Option<&str>) -> Result<Engine> {
         let cache = self.cache_dir.map_or_else(Cache::in_memory, Cache::open);
         let indexing = self.indexing.map_or_else(Indexing::from_environment, Ok)?;
-        let roots = Roots::open(&dirs, &cache, indexing, self.long_lived)?;
+        let mut roots = Roots::open(dirs, &cache, indexing, self.long_lived)?;
+        if let Some(name) = workspace {
+            roots.hints = Hints::for_workspace(name);
+        }
         if roots.only().is_none() {
             self.language_servers = Some(false);
         }
@@ -165,13 +169,14 @@ impl EngineBuilder {
                 self.language_servers,
                 &self.config_dir,
                 self.long_lived,
-            )?,
-            origin: Origin::new(&roots, &dirs),
-            roots,
+            )?
+            .into(),
+            origin: Origin::new(&roots, dirs).into(),
+            roots: roots.into(),
             #[cfg(feature = "remote")]
-            corpora: crate::remote::Corpora::new(self.config_dir),
+            corpora: crate::remote::Corpora::new(self.config_dir).into(),
             cache,
-            facts: FactCache::default(),
+            facts: Arc::default(),
             #[cfg(feature = "sessions")]
             state_dir: self.state_dir,
             max_tokens: self.max_tokens,

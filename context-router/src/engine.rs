@@ -34,18 +34,18 @@ const MAX_RETRIES: usize = 2;
 ///
 /// Every call starts from the files as they are on disk, so there is nothing to refresh. The engine
 /// is `Send + Sync`, never writes inside the repository, and may share its cache with other engines
-/// and processes.
+/// and processes. A clone is a cheap handle to the same engine.
+#[derive(Clone)]
 pub struct Engine {
-    pub(crate) roots: Roots,
+    pub(crate) roots: Arc<Roots>,
     #[cfg(feature = "remote")]
-    pub(crate) corpora: crate::remote::Corpora,
-    pub(crate) origin: Origin,
+    pub(crate) corpora: Arc<crate::remote::Corpora>,
+    pub(crate) origin: Arc<Origin>,
     pub(crate) cache: Cache,
-    pub(crate) facts: FactCache,
-
+    pub(crate) facts: Arc<FactCache>,
     #[cfg(feature = "sessions")]
     pub(crate) state_dir: Option<std::path::PathBuf>,
-    pub(crate) servers: LanguageServers,
+    pub(crate) servers: Arc<LanguageServers>,
     pub(crate) max_tokens: usize,
     pub(crate) counter: Arc<dyn TokenCounter>,
     pub(crate) embedder: Option<Arc<dyn Embedder>>,

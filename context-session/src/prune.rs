@@ -61,7 +61,7 @@ impl<'a> Message<'a> {
     }
 }
 
-/// When to prune.
+/// When to prune: by default, results over 4 turns old, once that would save 8,000 tokens.
 #[derive(Clone, Copy, Debug)]
 pub struct Pruning {
     recent_turns: usize,

@@ -89,7 +89,7 @@ pub fn recall(global: &Global, mut args: RecallArgs) -> Result<ExitCode, Failure
 /// Starts on a command's output, in the session if there is one.
 pub fn capture<'a>(
     engine: &'a Engine,
-    session: Option<&'a mut Session<'_>>,
+    session: Option<&'a mut Session>,
     command: &str,
 ) -> Capture<'a> {
     match session {

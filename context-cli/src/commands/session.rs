@@ -134,7 +134,7 @@ pub fn run(global: &Global, command: SessionCommand) -> Result<ExitCode, Failure
 fn run_in(
     global: &Global,
     engine: &Engine,
-    session: &mut Session<'_>,
+    session: &mut Session,
     command: OpenCommand,
 ) -> Result<ExitCode, Failure> {
     match command {
@@ -181,7 +181,7 @@ fn run_in(
     Ok(ExitCode::SUCCESS)
 }
 
-fn rehydrate(global: &Global, session: &mut Session<'_>) -> Result<ExitCode, Failure> {
+fn rehydrate(global: &Global, session: &mut Session) -> Result<ExitCode, Failure> {
     let bundle = session.rehydrate(global.max_tokens.unwrap_or(RESTORED_TOKENS))?;
     answer::print(global, &bundle)?;
     // Notes alone are an answer here, though they are no evidence.
@@ -258,7 +258,7 @@ fn say(global: &Global, text: &str) -> io::Result<()> {
 }
 
 /// Opens a session, and does not start it if there is none.
-pub fn existing<'e>(engine: &'e Engine, id: &str) -> Result<Session<'e>, Error> {
+pub fn existing(engine: &Engine, id: &str) -> Result<Session, Error> {
     match engine.sessions()?.iter().any(|known| known == id) {
         true => engine.session(id),
         false => Err(no_such_session(id)),

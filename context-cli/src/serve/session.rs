@@ -110,7 +110,7 @@ fn with_text(value: impl serde::Serialize + ToString) -> Value {
     fields
 }
 
-fn begin(session: &mut Session<'_>, prompt: &str) -> Result<()> {
+fn begin(session: &mut Session, prompt: &str) -> Result<()> {
     let goal: String = prompt.trim().chars().take(MAX_GOAL_CHARS).collect();
     // A session that has events already took them from a handoff.
     if session.is_new()? && !goal.is_empty() {
@@ -130,7 +130,7 @@ fn fork(engine: &Engine, from: &str, id: &str) -> Result<()> {
 
 impl Turn {
     /// Prunes, restores after a compaction, and records which results the model is left with.
-    fn take(&self, session: &mut Session<'_>) -> Result<Value> {
+    fn take(&self, session: &mut Session) -> Result<Value> {
         let messages = self.messages.iter().map(HostMessage::neutral);
         let replacements = session.prune(&Vec::from_iter(messages), Pruning::default())?;
         let pruned: HashSet<usize> = replacements.iter().map(|it| it.index()).collect();

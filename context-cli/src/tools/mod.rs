@@ -70,7 +70,7 @@ impl Caller {
         }
     }
 
-    pub fn open<'e>(&self, engine: &'e Engine) -> Result<Session<'e>> {
+    pub fn open(&self, engine: &Engine) -> Result<Session> {
         let mut session = engine.session(self.session_id()?)?;
         session.always_resend(self.resend);
         if let Some(id) = &self.id {

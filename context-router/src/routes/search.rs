@@ -135,7 +135,7 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
             }
         }
     }
-    if findings.candidates.is_empty() {
+    if findings.candidates.is_empty() && inquiry.gaps().is_empty() {
         findings.notes.push(no_match_note(options));
     }
     Ok(findings)

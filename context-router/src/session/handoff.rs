@@ -29,11 +29,11 @@ const MANIFESTS: &[&str] = &[
     "mix.exs",
 ];
 
-impl Session<'_> {
+impl Session {
     /// The state of the task: the agent's notes, the files changed since it began, the packages and
     /// symbols involved, and each command's latest result with whether an edit has outdated it.
     pub fn handoff(&mut self) -> Result<Handoff> {
-        let (engine, snapshot) = (self.engine, self.engine.roots.snapshot()?);
+        let (engine, snapshot) = (&self.engine, self.engine.roots.snapshot()?);
         let state = self.log.state()?;
         let mut parts = HandoffParts::of(&self.id, state);
         let from_git = parts
@@ -58,7 +58,7 @@ impl Session<'_> {
     /// Adopts a handoff's notes, commands and working set, none of which is taken to be in the
     /// context. Gives the text to start the model with: the handoff, and what has changed since.
     pub fn take_over(&mut self, handoff: &Handoff) -> Result<String> {
-        let (engine, snapshot) = (self.engine, self.engine.roots.snapshot()?);
+        let (engine, snapshot) = (&self.engine, self.engine.roots.snapshot()?);
         let mut parts = handoff.parts().clone();
         // Each command costs a call to Git, and a handoff that this engine wrote has no more.
         (parts.commands).drain(..parts.commands.len().saturating_sub(MAX_COMMANDS));

@@ -29,7 +29,7 @@ impl Replacement {
     }
 }
 
-impl Session<'_> {
+impl Session {
     /// Chooses results in a conversation to replace with pointers, and stores them for recall.
     ///
     /// It replaces reads that were repeated later, failures of commands that were run again, and

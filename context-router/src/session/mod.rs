@@ -29,7 +29,7 @@ use crate::{Capture, Engine, Exit, Recall, Recollection, Reduction};
 const MAX_NOTE_BYTES: usize = 64 << 10;
 
 /// One task's memory. Every call is saved before it returns, and any number of threads and
-/// processes may open the same session.
+/// processes may open the same session. It holds a handle to its engine, so it can be stored anywhere.
 ///
 /// ```
 /// use context_router::Engine;
@@ -46,8 +46,8 @@ const MAX_NOTE_BYTES: usize = 64 << 10;
 /// assert_eq!(session.stats()?.files_reopened, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Session<'e> {
-    engine: &'e Engine,
+pub struct Session {
+    engine: Engine,
     id: String,
     log: Log,
     call_id: Option<String>,
@@ -57,7 +57,7 @@ pub struct Session<'e> {
 impl Engine {
     /// Opens the session with this name in this root, or starts it. A subagent, which has a context
     /// of its own, needs a session of its own.
-    pub fn session(&self, id: &str) -> Result<Session<'_>> {
+    pub fn session(&self, id: &str) -> Result<Session> {
         let start = || Action::Started {
             head: tree::head(self),
         };
@@ -91,10 +91,10 @@ fn session_hint(engine: &Engine, session: &str, words: &str) -> String {
     engine.roots.hints.command(&command)
 }
 
-impl<'e> Session<'e> {
-    fn new(engine: &'e Engine, id: &str, log: Log) -> Self {
+impl Session {
+    fn new(engine: &Engine, id: &str, log: Log) -> Self {
         Self {
-            engine,
+            engine: engine.clone(),
             id: id.to_owned(),
             log,
             call_id: None,
@@ -128,10 +128,11 @@ impl<'e> Session<'e> {
     /// As [`Engine::query`], leaving out what the model still has.
     ///
     /// Unchanged evidence that is in the context becomes a pointer, an overlap gives the new lines,
-    /// and a changed file gives the change. Repeating such a call at once gives everything.
+    /// and a changed file gives the change. Repeating such a call at once gives everything. A
+    /// pointer is evidence with no [`text`](crate::Evidence::text) and `in context` in its remark.
     pub fn query(&mut self, query: &Query) -> Result<Bundle> {
         let id = self.call_id.take();
-        let draft = answer::Draft::new(self.engine, query)?;
+        let draft = answer::Draft::new(&self.engine, query)?;
         let decide = |state: &State| {
             let (answer, bundle) = draft.finish(state, &self.id, self.always_resend);
             ([Action::Answered(Answer { id, ..answer })], bundle)
@@ -159,7 +160,7 @@ impl<'e> Session<'e> {
     /// As [`Engine::capture`], and records the command when it finishes.
     pub fn capture(&mut self, command: &str) -> Capture<'_> {
         self.call_id = None;
-        let (engine, log, text) = (self.engine, &mut self.log, shortened(command));
+        let (engine, log, text) = (&self.engine, &mut self.log, shortened(command));
         Capture::begin(engine, command, Some(&self.id)).then(move |exit, reduction| {
             let ran = Ran {
                 command: text,
@@ -177,24 +178,25 @@ impl<'e> Session<'e> {
     /// As [`Engine::recall`], in this session's output. A run's number finds it in any session.
     pub fn recall(&mut self, recall: &Recall) -> Result<Recollection> {
         let id = self.call_id.take();
-        let found = recall.answer(self.engine, Some(&self.id))?;
+        let found = recall.answer(&self.engine, Some(&self.id))?;
         self.append(Action::Answered(Answer {
             id,
             call: shortened(&format!("recall {}", recall.query())),
             is_output: true,
-            tokens: count(self.engine, &found.to_string()),
+            tokens: count(&self.engine, &found.to_string()),
             ..Answer::default()
         }))?;
         Ok(found)
     }
 
     /// Counts a call to one of the host's own tools, whose result was `text`. An edit starts a new
-    /// phase of the budget.
+    /// phase of the budget. A read that is reported here does not shorten later answers, since the
+    /// engine cannot know what the host's tool showed.
     pub fn report(&mut self, call: &Call, text: &str) -> Result<()> {
         self.call_id = None;
-        let mut action = Action::of_call(&self.relative(call), text, count(self.engine, text));
+        let mut action = Action::of_call(&self.relative(call), text, count(&self.engine, text));
         if let Action::Ran(ran) = &mut action {
-            ran.tree = tree::state(self.engine, &self.engine.roots.snapshot()?);
+            ran.tree = tree::state(&self.engine, &self.engine.roots.snapshot()?);
         }
         self.append(action)
     }
@@ -207,6 +209,7 @@ impl<'e> Session<'e> {
     }
 
     /// Says that exactly these results are in the context. It is cheap enough for every turn.
+    /// Ids that the session does not know are passed over, so a host may give all of its own.
     pub fn retain<'a>(&mut self, results: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let state = self.log.state()?;
         let kept = state.results_named(results);
@@ -267,14 +270,14 @@ impl<'e> Session<'e> {
 
     /// A new session that starts as a copy of this one, for a conversation that is forked. From
     /// then on each has its own residency.
-    pub fn fork(&mut self, id: &str) -> Result<Session<'e>> {
+    pub fn fork(&mut self, id: &str) -> Result<Session> {
         let mut log = self
             .engine
             .session_store()?
             .copy(id, self.log.state()?.events())?;
         let parent = self.id.clone();
         log.append([Action::Forked { parent }])?;
-        Ok(Session::new(self.engine, id, log))
+        Ok(Session::new(&self.engine, id, log))
     }
 
     /// The stored events, for `ctx session export`.
@@ -299,7 +302,7 @@ impl<'e> Session<'e> {
     }
 }
 
-impl fmt::Debug for Session<'_> {
+impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session")
             .field("id", &self.id)

@@ -19,7 +19,7 @@ const MAX_HINTED: usize = 6;
 /// Notes may take one part in this many of the budget, and then what the passages leave.
 const NOTES_SHARE: usize = 3;
 
-impl Session<'_> {
+impl Session {
     /// Restores the working set within a budget, with no search: the agent's notes, the passages
     /// that are no longer in the context, and the best places of the latest searches.
     ///
@@ -29,7 +29,7 @@ impl Session<'_> {
     pub fn rehydrate(&mut self, max_tokens: usize) -> Result<Bundle> {
         let id = self.call_id.take();
         let mut restoration = Restoration {
-            engine: self.engine,
+            engine: &self.engine,
             files: HashMap::new(),
             parts: BundleParts::default(),
             max_tokens,

@@ -87,6 +87,8 @@ fn a_missed_deadline_is_partial_and_is_not_cached() {
     let project = Project::new(SHOP);
     let late = project.answer(Query::ask("Mailer").with_timeout(Duration::ZERO));
     assert_eq!(late.status(), Status::Partial);
+    let search = Query::search(Search::literal("Mailer")).with_timeout(Duration::ZERO);
+    assert!(!project.answer(search).to_string().contains("No match"));
     let next = project.answer(Query::ask("Mailer"));
     assert_eq!(
         (next.status(), next.is_cache_hit()),

@@ -25,12 +25,12 @@ fn numbered(lines: impl Iterator<Item = u32>) -> String {
 
 /// Reads a target and compares the text, which starts on the line after the opening quote.
 #[track_caller]
-fn check(session: &mut Session<'_>, target: &str, expected: &str) {
+fn check(session: &mut Session, target: &str, expected: &str) {
     let actual = format!("\n{}", session.read([target]).unwrap());
     assert!(actual == expected, "expected:{expected}\nbut got:{actual}");
 }
 
-fn is_pointer(session: &mut Session<'_>, target: &str) -> bool {
+fn is_pointer(session: &mut Session, target: &str) -> bool {
     session
         .read([target])
         .unwrap()
@@ -181,7 +181,7 @@ fn a_budget_asks_once_and_never_blocks() {
     session
         .begin_phase(Budget::default().with_searches(2))
         .unwrap();
-    let requests = |session: &mut Session<'_>| {
+    let requests = |session: &mut Session| {
         [(); 4].map(|()| {
             let bundle = session.query(&Query::find("mail")).unwrap();
             assert!(!bundle.evidence().is_empty());
@@ -400,4 +400,14 @@ fn the_ledger_words_every_call_as_a_command() {
         ledger.contains("  tests a.txt\n") && ledger.ends_with("  graph shop\n"),
         "{ledger}"
     );
+}
+
+#[test]
+fn a_session_can_move_to_another_thread_and_outlive_its_engine() {
+    let (root, state) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    std::fs::write(root.path().join("a.py"), "answer = 42\n").unwrap();
+    let builder = Engine::builder().cache_in_memory().state_dir(state.path());
+    let mut session = builder.open(root.path()).unwrap().session("task").unwrap();
+    let read = std::thread::spawn(move || session.read(["a.py"]).unwrap());
+    assert!(read.join().unwrap().to_string().contains("answer = 42"));
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Answer};
 
-/// How much exploration one phase of a task is expected to take.
+/// How much exploration one phase of a task is expected to take: by default 10 searches, 5 reads
+/// and 20,000 tokens of source. It blocks nothing. The answer that passes it has a note, once.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Budget {
