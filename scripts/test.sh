@@ -20,6 +20,7 @@ step() {
 }
 
 step cargo fmt --all --check
+step cargo fmt --manifest-path api/Cargo.toml --check
 step shellcheck .ci/run install.sh scripts/*.sh benches/score/*.sh
 step ruff check --quiet benches extensions
 step ruff format --quiet --check benches extensions
@@ -29,6 +30,8 @@ step mypy --cache-dir "$scratch/mypy" benches
 step cargo clippy --locked --workspace --all-targets --features context-cli/embed -- --deny warnings
 step cargo clippy --locked --package context-router --no-default-features -- --deny warnings
 step cargo clippy --locked --package context-router --no-default-features --features python -- --deny warnings
+step cargo clippy --locked --manifest-path api/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}/api" \
+  --examples -- --deny warnings
 RUSTDOCFLAGS="--deny warnings" step cargo doc --locked --workspace --lib --no-deps
 
 step cargo test --locked --workspace
@@ -37,4 +40,5 @@ step cargo test --locked --package context-embed --features download
 for example in ask backend cache graph harness; do
   step cargo run --locked --quiet --example "$example" >/dev/null
 done
+step scripts/check-api.sh
 step scripts/test-agents.sh
