@@ -196,7 +196,9 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--breaks", type=Path, help="keep the breaks here, and go on from them")
-    parser.add_argument("--timeout", type=float, default=60, help="seconds for one run of the suite")
+    parser.add_argument(
+        "--timeout", type=float, default=60, help="seconds for one run of the suite"
+    )
     parser.add_argument("--misses", action="store_true", help="list what was not caught")
     args = parser.parse_intermixed_args()
 

@@ -2,20 +2,22 @@
 # Installs the last commit in each way that a user can, outside the checkout and with an empty home
 # folder, and asks each result a question. It builds from nothing, so CI leaves it out.
 #
-# Usage: scripts/check-install.sh FOLDER [cargo|library|archive]...
+# Usage: scripts/check-install.sh FOLDER [cargo|library|clone|archive]...
 # A second run in the same folder reuses what the first downloaded and built.
 set -euo pipefail
 
 project="$(cd "$(dirname "$0")/.." && pwd)"
-mkdir -p "${1:?usage: scripts/check-install.sh FOLDER [cargo|library|archive]...}"
+mkdir -p "${1:?usage: scripts/check-install.sh FOLDER [cargo|library|clone|archive]...}"
 work="$(cd "$1" && pwd)"
 shift
-(($# > 0)) || set -- cargo library archive
+(($# > 0)) || set -- cargo library clone archive
 
 export RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}" HOME="$work/home" CARGO_TARGET_DIR="$work/release-target"
 unset CARGO_HOME XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME "${!CTX_@}"
 mkdir -p "$HOME"
-rm -rf "$work/shop"
+# Cargo would take the crates of an earlier commit for those of this one.
+rm -rf "$work/shop" "$work/clone" "$CARGO_TARGET_DIR"/*/.fingerprint/context-*
+git clone --quiet "$project" "$work/clone"
 cp -R "$project/examples/monorepo" "$work/shop"
 
 # answers COMMAND...: given a question, it must name the caller.
@@ -29,7 +31,7 @@ answers() {
 }
 
 check_cargo() {
-  cargo install --locked --force --git "file://$project" context-cli
+  cargo install --locked --force --git "file://$project"
   answers "$HOME/.cargo/bin/ctx" ask
 }
 
@@ -62,12 +64,16 @@ END
   done
 }
 
+check_clone() {
+  rm -rf "$HOME/.local"
+  "$work/clone/install.sh"
+  answers "$HOME/.local/bin/ctx" ask
+}
+
 check_archive() {
   local archive
-  rm -rf "$work/clone" "$work/unpacked"
-  git clone --quiet "$project" "$work/clone"
   archive="$("$work/clone/scripts/release.sh" "$work/dist")"
-  rm -rf "$work/clone"
+  rm -rf "$HOME/.local" "$work/unpacked"
   mkdir "$work/unpacked"
   tar --extract --file "$archive" --directory "$work/unpacked" --strip-components 1
   answers "$work/unpacked/bin/ctx" ask

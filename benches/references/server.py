@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import queue
+import signal
 import subprocess
 import tempfile
 import threading
@@ -150,8 +151,10 @@ def start(root: Path, language: Language) -> Iterator[Server]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            start_new_session=True,
         ) as child:
             try:
                 yield Server(child, root, language)
             finally:
-                child.kill()
+                # A launcher's own child would otherwise keep the pipes open.
+                os.killpg(child.pid, signal.SIGKILL)
