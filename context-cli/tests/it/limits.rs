@@ -54,10 +54,9 @@ fn too_many_targets_are_refused() {
 
 #[test]
 fn a_pattern_that_explodes_is_refused() {
-    check_refused("ctx search '((\\w{100}){100}){100}'", "regex");
+    check_refused("ctx search '((\\w{100}){100}){100}'", "over 100 MiB");
     let nested = format!("{}a{}", "(".repeat(5_000), ")".repeat(5_000));
-    let outcome = run_capped(&project(), &format!("ctx search '{nested}'"));
-    assert_eq!(outcome.status, Some(2), "{outcome:?}");
+    check_refused(&format!("ctx search '{nested}'"), "nested parentheses");
 }
 
 #[test]

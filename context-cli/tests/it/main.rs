@@ -10,6 +10,8 @@ mod index;
 mod json_fuzz;
 #[cfg(unix)]
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod mcp;
 #[cfg(unix)]
 mod output;

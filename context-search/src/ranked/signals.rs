@@ -35,7 +35,7 @@ pub(super) enum Signal {
 }
 
 /// Each signal's weight and its name in an explanation. The weights come from a logistic
-/// regression on the tuning tasks, rounded; docs/ranking.md says which those are.
+/// regression on the tuning tasks, rounded; docs/benchmarks.md says which those are.
 const SIGNALS: [(Signal, f32, &str); 14] = [
     (Signal::Text, 2.3, "words in the text"),
     (Signal::Passage, 2.5, "best passage"),
