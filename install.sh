@@ -138,7 +138,8 @@ register() {
   command -v "$agent" >/dev/null || return 0
   report="$("$own/bin/ctx" doctor --root "$own/extension" --agent "$agent" || true)"
   if [[ "$report" == *"loaded only by ctx dev"* ]]; then
-    "$agent" "$@" "$own/extension" </dev/null
+    "$agent" "$@" "$own/extension" </dev/null ||
+      fail "ctx is installed, but $agent failed to register the extension; mend $agent, and run this again"
   fi
 }
 
