@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// The crates whose results are cached.
-const CRATES: [&str; 6] = ["cache", "core", "graph", "router", "search", "syntax"];
+const CRATES: [&str; 9] = [
+    "cache", "core", "graph", "links", "resolve", "router", "search", "syntax", "tests",
+];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();

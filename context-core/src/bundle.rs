@@ -202,7 +202,7 @@ impl Bundle {
     /// The notes and steps that the text form has no place for, a line each. It is empty but for an
     /// exhaustive search, whose text holds only matches. `ctx` prints it on standard error.
     #[doc(hidden)]
-    pub fn asides(&self) -> String {
+    pub fn stderr_notes(&self) -> String {
         let lines = self
             .0
             .notes

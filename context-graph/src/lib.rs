@@ -19,15 +19,11 @@
 //! [`Graph::from_manifests`] starts a graph with the packages and services that a [`Snapshot`]
 //! declares. `context-cache` takes the snapshot of a folder on disk.
 
-mod affected;
+#[allow(missing_docs)]
 mod formats;
 mod graph;
-mod importers;
-mod links;
-mod modules;
 mod packages;
 mod prior;
-mod resolve;
 
 pub use context_core::Snapshot;
 pub use graph::Graph;
@@ -36,12 +32,10 @@ pub use prior::Prior;
 /// What the engine's own crates share. Not part of the public API: any of it may change.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::affected::{
-        Caller, Change, Clue, Entrance, Impact, RankedTest, Reach, Scores, Signal, is_test_file,
-        is_test_name, may_be_test,
-    };
-    pub use crate::importers::{Importers, importers};
-    pub use crate::links::{Direction, Endpoint, Link, Links, Side, Start, Trace};
     pub use crate::packages::{Component, Components, Ecosystem};
-    pub use crate::resolve::{Declaration, Resolver, Type, Use, UseKind};
+
+    /// Readers of manifests and settings files.
+    pub mod formats {
+        pub use crate::formats::*;
+    }
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use context_core::internal::{Interrupt, clip, lock};
 use serde_json::{Value, json};
 
-use crate::Silence;
+use crate::LspUnavailable;
 use crate::config::Profile;
 use crate::handshake::Client;
 use crate::inbox::{End, Inbox, Reply, reply_in};
@@ -112,16 +112,21 @@ impl Connection {
     }
 
     /// Waits until the server has loaded.
-    pub fn wait_until_ready(&self, interrupt: &Interrupt) -> Result<(), Silence> {
+    pub fn wait_until_ready(&self, interrupt: &Interrupt) -> Result<(), LspUnavailable> {
         let Profile { name, ready, .. } = self.profile();
         self.wait(interrupt, |inbox| inbox.is_ready(ready).then_some(()))?
-            .ok_or_else(|| Silence::Loading(name.clone()))
+            .ok_or_else(|| LspUnavailable::Loading(name.clone()))
     }
 
     /// Sends a request and waits for its reply.
     ///
     /// One that runs out of time is not cancelled: the work it causes speeds up the next.
-    pub fn call(&self, method: &str, params: Value, until: &Interrupt) -> Result<Reply, Silence> {
+    pub fn call(
+        &self,
+        method: &str,
+        params: Value,
+        until: &Interrupt,
+    ) -> Result<Reply, LspUnavailable> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         lock(&self.shared.inbox).awaited.insert(id, None);
         lock(&self.shared.outbox).send(request(id, method, params));
@@ -130,7 +135,7 @@ impl Connection {
         let late_reply = inbox.awaited.remove(&id).flatten();
         reply?.or(late_reply).ok_or_else(|| {
             inbox.overdue.insert(id, Instant::now());
-            Silence::Slow(self.profile().name.clone())
+            LspUnavailable::Slow(self.profile().name.clone())
         })
     }
 
@@ -139,7 +144,7 @@ impl Connection {
         &self,
         interrupt: &Interrupt,
         mut look: impl FnMut(&mut Inbox) -> Option<T>,
-    ) -> Result<Option<T>, Silence> {
+    ) -> Result<Option<T>, LspUnavailable> {
         let mut inbox = lock(&self.shared.inbox);
         loop {
             if let Some(found) = look(&mut inbox) {
@@ -156,8 +161,8 @@ impl Connection {
         }
     }
 
-    pub fn failure(&self, cause: &str) -> Silence {
-        Silence::Failed {
+    pub fn failure(&self, cause: &str) -> LspUnavailable {
+        LspUnavailable::Failed {
             server: self.profile().name.clone(),
             cause: clip(cause, 0, MAX_CAUSE_WIDTH).into_owned(),
         }

@@ -19,7 +19,7 @@ use crate::documents::MAX_OPEN;
 use crate::handshake::METHOD_NOT_FOUND;
 use crate::places::{Text, path_of, uri_of};
 use crate::servers::Server;
-use crate::{Place, Silence};
+use crate::{LspUnavailable, Place};
 
 const REFERENCES: &str = "textDocument/references";
 /// `ServerCancelled`, `ContentModified` and `RequestCancelled`: the server wants to be asked again.
@@ -87,7 +87,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// Where the name at a place is defined. Empty if the server cannot tell.
-    pub fn definitions(&mut self, at: &Place) -> Result<Vec<Destination>, Silence> {
+    pub fn definitions(&mut self, at: &Place) -> Result<Vec<Destination>, LspUnavailable> {
         let locations = self.locations("textDocument/definition", at)?;
         let destination = |location: Location| match self.listed_path(&location.uri) {
             Some(_) => self.place(&location).map(Destination::Inside),
@@ -97,7 +97,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// The uses of the symbol whose name is at a place, its declarations among them.
-    pub fn references(&mut self, at: &Place) -> Result<Vec<Place>, Silence> {
+    pub fn references(&mut self, at: &Place) -> Result<Vec<Place>, LspUnavailable> {
         let Some(mut params) = self.position_params(at) else {
             return Ok(Vec::new());
         };
@@ -114,13 +114,13 @@ impl<'a> Conversation<'a> {
     }
 
     /// The subtypes of the type, or the overrides of the method, whose name is at a place.
-    pub fn implementations(&mut self, at: &Place) -> Result<Vec<Place>, Silence> {
+    pub fn implementations(&mut self, at: &Place) -> Result<Vec<Place>, LspUnavailable> {
         let locations = self.locations("textDocument/implementation", at)?;
         Ok(self.sorted_places(&locations))
     }
 
     /// The definitions that the function whose name is at a place calls, in the order of the calls.
-    pub fn callees(&mut self, at: &Place) -> Result<Vec<Place>, Silence> {
+    pub fn callees(&mut self, at: &Place) -> Result<Vec<Place>, LspUnavailable> {
         let Some(params) = self.position_params(at) else {
             return Ok(Vec::new());
         };
@@ -166,7 +166,7 @@ impl<'a> Conversation<'a> {
         })
     }
 
-    fn locations(&mut self, method: &str, at: &Place) -> Result<Vec<Location>, Silence> {
+    fn locations(&mut self, method: &str, at: &Place) -> Result<Vec<Location>, LspUnavailable> {
         let Some(params) = self.position_params(at) else {
             return Ok(Vec::new());
         };
@@ -192,10 +192,10 @@ impl<'a> Conversation<'a> {
         &self,
         method: &str,
         params: &Value,
-    ) -> Result<Option<T>, Silence> {
+    ) -> Result<Option<T>, LspUnavailable> {
         let connection = &self.server.connection;
         if self.until.should_stop() {
-            return Err(Silence::Slow(self.server().to_owned()));
+            return Err(LspUnavailable::Slow(self.server().to_owned()));
         }
         loop {
             match connection.call(method, params.clone(), &self.until)? {
@@ -213,10 +213,10 @@ impl<'a> Conversation<'a> {
     }
 
     /// Waits before asking again, if there is time.
-    fn pause(&self) -> Result<(), Silence> {
+    fn pause(&self) -> Result<(), LspUnavailable> {
         thread::sleep(RETRY_PAUSE);
         match self.until.should_stop() {
-            true => Err(Silence::Loading(self.server().to_owned())),
+            true => Err(LspUnavailable::Loading(self.server().to_owned())),
             false => Ok(()),
         }
     }

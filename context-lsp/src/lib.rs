@@ -3,7 +3,7 @@
 //!
 //! [`Servers`] starts the servers of a [`Config`] when they are first needed, tells them what has
 //! changed on disk, and stops them. [`Servers::consult`] opens a [`Conversation`] with one. Every
-//! wait has a deadline, and a server that cannot answer gives a [`Silence`], never an empty list.
+//! wait has a deadline, and a server that cannot answer gives a [`LspUnavailable`], never an empty list.
 
 mod config;
 mod connection;
@@ -15,11 +15,11 @@ mod places;
 mod process;
 mod program;
 mod servers;
-mod silence;
+mod unavailable;
 mod wire;
 
 pub use config::Config;
 pub use conversation::{Conversation, Destination};
 pub use places::Place;
 pub use servers::{Installation, Need, Servers};
-pub use silence::Silence;
+pub use unavailable::LspUnavailable;

@@ -16,7 +16,7 @@ use crate::connection::Connection;
 use crate::documents::Documents;
 use crate::handshake::Client;
 use crate::inbox::End;
-use crate::{Config, Conversation, Silence, program};
+use crate::{Config, Conversation, LspUnavailable, program};
 
 /// The most that a question waits for a server that it can do without.
 const OPTIONAL_WAIT: Duration = Duration::from_secs(1);
@@ -61,7 +61,7 @@ pub(crate) struct Server {
 struct Slot {
     server: Option<Arc<Server>>,
     failures: u32,
-    last_failure: Option<(Instant, Silence)>,
+    last_failure: Option<(Instant, LspUnavailable)>,
 }
 
 impl Servers {
@@ -101,11 +101,11 @@ impl Servers {
         file: &str,
         need: Need,
         interrupt: &Interrupt,
-    ) -> Result<Conversation<'a>, Silence> {
+    ) -> Result<Conversation<'a>, LspUnavailable> {
         let server = self.server_for(file, snapshot)?;
         let connection = &server.connection;
         if connection.is_behind() {
-            return Err(Silence::Slow(connection.profile().name.clone()));
+            return Err(LspUnavailable::Slow(connection.profile().name.clone()));
         }
         lock(&server.documents).catch_up(connection, &self.root, snapshot);
         let (for_loading, in_all) = match need {
@@ -120,7 +120,7 @@ impl Servers {
         Ok(conversation)
     }
 
-    fn server_for(&self, file: &str, snapshot: &Snapshot) -> Result<Arc<Server>, Silence> {
+    fn server_for(&self, file: &str, snapshot: &Snapshot) -> Result<Arc<Server>, LspUnavailable> {
         let mut missing = Vec::new();
         let mut first_failure = None;
         let slots = self.config.profiles.iter().zip(&self.slots);
@@ -132,8 +132,8 @@ impl Servers {
             }
         }
         Err(first_failure.unwrap_or(match missing.is_empty() {
-            true => Silence::Unsupported,
-            false => Silence::NotInstalled(missing),
+            true => LspUnavailable::Unsupported,
+            false => LspUnavailable::NotInstalled(missing),
         }))
     }
 
@@ -143,7 +143,7 @@ impl Servers {
         profile: &Profile,
         slot: &mut Slot,
         snapshot: &Snapshot,
-    ) -> Result<Option<Arc<Server>>, Silence> {
+    ) -> Result<Option<Arc<Server>>, LspUnavailable> {
         slot.clear_if_ended(self.config.hung);
         if slot.server.is_none() {
             slot.check_not_resting()?;
@@ -152,7 +152,7 @@ impl Servers {
             };
             let connection = self.start(profile, &program).map_err(|cause| {
                 let server = profile.name.clone();
-                slot.record_failure(Silence::Failed { server, cause })
+                slot.record_failure(LspUnavailable::Failed { server, cause })
             })?;
             slot.server = Some(Arc::new(Server {
                 connection,
@@ -191,19 +191,19 @@ impl Slot {
         }
     }
 
-    fn record_failure(&mut self, failure: Silence) -> Silence {
+    fn record_failure(&mut self, failure: LspUnavailable) -> LspUnavailable {
         let earlier = self.recent_failure().map_or(0, |_| self.failures);
         self.failures = earlier + 1;
         self.last_failure = Some((Instant::now(), failure.clone()));
         failure
     }
 
-    fn recent_failure(&self) -> Option<&Silence> {
+    fn recent_failure(&self) -> Option<&LspUnavailable> {
         let (time, failure) = self.last_failure.as_ref()?;
         (time.elapsed() < REST_AFTER_FAILURES).then_some(failure)
     }
 
-    fn check_not_resting(&self) -> Result<(), Silence> {
+    fn check_not_resting(&self) -> Result<(), LspUnavailable> {
         match self.recent_failure() {
             Some(failure) if self.failures >= MAX_FAILURES => Err(failure.clone()),
             _ => Ok(()),

@@ -4,7 +4,6 @@ use context_core::internal::QueryOptions;
 use context_core::{Error, Result};
 
 use crate::Engine;
-use crate::inquiry::Inquiry;
 
 impl Engine {
     /// Embeds the whole repository now. This is never required: a question embeds what it lacks, a
@@ -16,8 +15,8 @@ impl Engine {
             Error::invalid("the engine has no embedder", "give one to its builder")
         })?;
         let options = QueryOptions::default();
-        let inquiry = Inquiry::begin(self, &options)?;
-        context_search::ranked::embed_all(&inquiry, embedder, &mut progress).map_err(|error| {
+        let cx = self.begin(&options)?;
+        context_search::ranked::embed_all(&cx, embedder, &mut progress).map_err(|error| {
             let remedy = "what was embedded is kept, so remove the cause and run this again";
             Error::invalid(format!("embedding failed: {error}"), remedy)
         })

@@ -6,20 +6,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use context_cache::Cache;
-use context_core::internal::{BundleParts, Operation};
+use context_core::internal::{BundleParts, Operation, QueryOptions};
 use context_core::{
     Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, Status, TokenCounter,
 };
 
 use crate::fact_cache::FactCache;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::lsp::{self, LanguageServers};
 use crate::paths::Origin;
-#[cfg(feature = "remote")]
-use crate::remote::find;
+use crate::query_context::{QueryContext, Resources};
 use crate::roots::{Attribution, Roots};
-use crate::servers::{self, LanguageServers};
-use crate::{EngineBuilder, hosted, indexing, limits, present, routes};
+use crate::{EngineBuilder, host_backends, indexing, limits, present, routes};
 
 /// Past this many candidates, finding them again is quicker than storing and loading them.
 const MAX_CACHED_CANDIDATES: usize = 5_000;
@@ -158,32 +156,65 @@ impl Engine {
         // Another attempt could take the query past its timeout.
         let mut retries = query.options().timeout.map_or(MAX_RETRIES, |_| 0);
         loop {
-            let (mut bundle, inquiry) = self.attempt(query)?;
-            let changed = inquiry.changed_files(bundle.evidence.iter());
+            let (mut bundle, cx) = self.attempt(query)?;
+            let changed = cx.changed_files(bundle.evidence.iter());
             if changed.is_empty() || retries == 0 {
                 leave_out(&mut bundle, &changed);
-                return Ok((bundle, inquiry.view.attribution()));
+                return Ok((bundle, cx.view.attribution()));
             }
             retries -= 1;
         }
     }
 
-    fn attempt<'a>(&'a self, query: &'a Query) -> Result<(BundleParts, Inquiry<'a>)> {
-        let inquiry = Inquiry::begin(self, query.options())?;
+    /// Takes the snapshot for one query.
+    pub(crate) fn begin<'a>(&'a self, options: &'a QueryOptions) -> Result<QueryContext<'a>> {
+        let resources = Resources {
+            roots: &self.roots,
+            origin: &self.origin,
+            cache: &self.cache,
+            facts: &self.facts,
+            servers: &self.servers,
+            counter: self.counter.as_ref(),
+            embedder: self.embedder.as_deref(),
+            max_tokens: self.max_tokens,
+        };
+        QueryContext::begin(resources, options)
+    }
+
+    fn attempt<'a>(&'a self, query: &'a Query) -> Result<(BundleParts, QueryContext<'a>)> {
+        let cx = self.begin(query.options())?;
         let Found {
-            inquiry,
+            cx,
             mut findings,
             cache_hit,
-        } = find(inquiry, query.operation()).map_err(|error| self.roots.hints.error(error))?;
-        indexing::add_notes(&inquiry, &mut findings);
-        servers::merge(&inquiry, &mut findings);
-        hosted::merge(&inquiry, &mut findings);
-        let mut bundle = present::bundle(&inquiry, findings)?;
+        } = self
+            .find_anywhere(cx, query.operation())
+            .map_err(|error| self.roots.hints.error(error))?;
+        indexing::add_notes(&cx, &mut findings);
+        lsp::merge(&cx, &self.servers, &mut findings);
+        host_backends::merge(&cx, &self.backends, &mut findings);
+        let mut bundle = present::bundle(&cx, findings)?;
         if query.options().cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
         bundle.cache_hit = cache_hit;
-        Ok((bundle, inquiry))
+        Ok((bundle, cx))
+    }
+
+    #[cfg(feature = "remote")]
+    fn find_anywhere<'a>(&self, cx: QueryContext<'a>, operation: &Operation) -> Result<Found<'a>> {
+        crate::remote::find(cx, &self.corpora, operation)
+    }
+
+    #[cfg(not(feature = "remote"))]
+    fn find_anywhere<'a>(&self, cx: QueryContext<'a>, operation: &Operation) -> Result<Found<'a>> {
+        if cx.options.remote == Some(true) {
+            return Err(Error::invalid(
+                "this build has no remote corpora",
+                "enable the feature `remote`",
+            ));
+        }
+        Found::locally(cx, operation)
     }
 }
 
@@ -204,57 +235,46 @@ fn leave_out(bundle: &mut BundleParts, changed: &BTreeSet<String>) {
 
 /// Findings, with the view of the files that they were found in.
 pub(crate) struct Found<'a> {
-    pub(crate) inquiry: Inquiry<'a>,
+    pub(crate) cx: QueryContext<'a>,
     pub(crate) findings: Findings,
     cache_hit: bool,
 }
 
 impl<'a> Found<'a> {
-    /// Finds what the inquiry's own files hold, asking no server.
-    pub(crate) fn locally(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Self> {
-        let (findings, cache_hit) = find_or_recall(&inquiry, operation)?;
+    /// Finds what the query's own files hold, asking no server.
+    pub(crate) fn locally(cx: QueryContext<'a>, operation: &Operation) -> Result<Self> {
+        let (findings, cache_hit) = find_cached(&cx, operation)?;
         Ok(Self {
-            inquiry,
+            cx,
             findings,
             cache_hit,
         })
     }
 }
 
-#[cfg(not(feature = "remote"))]
-fn find<'a>(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Found<'a>> {
-    if inquiry.options.remote == Some(true) {
-        return Err(Error::invalid(
-            "this build has no remote corpora",
-            "enable the feature `remote`",
-        ));
-    }
-    Found::locally(inquiry, operation)
-}
-
 /// The local evidence for an operation, and whether it came from the cache.
-fn find_or_recall(inquiry: &Inquiry<'_>, operation: &Operation) -> Result<(Findings, bool)> {
-    let options = inquiry.options;
+fn find_cached(cx: &QueryContext<'_>, operation: &Operation) -> Result<(Findings, bool)> {
+    let options = cx.options;
     let key = routes::is_cacheable(operation, options).then(|| {
-        inquiry.key(&(
+        cx.key(&(
             "findings",
             operation,
             options.all,
             &options.sections,
-            routes::stamp(inquiry, operation),
+            routes::stamp(cx, operation),
         ))
     });
-    if let Some(findings) = key.and_then(|key| inquiry.recall(key)) {
+    if let Some(findings) = key.and_then(|key| cx.cache_get(key)) {
         return Ok((findings, true));
     }
-    let mut findings = routes::run(inquiry, operation)?;
-    findings.gaps.extend(inquiry.gaps());
+    let mut findings = routes::run(cx, operation)?;
+    findings.gaps.extend(cx.gaps());
     // Another query may have the same snapshot, and would not know that a file had since changed.
     let found = findings.candidates.iter().map(|it| &it.evidence);
     if let Some(key) = key.filter(|_| findings.candidates.len() <= MAX_CACHED_CANDIDATES)
-        && inquiry.changed_files(found).is_empty()
+        && cx.changed_files(found).is_empty()
     {
-        inquiry.remember(key, &findings);
+        cx.cache_put(key, &findings);
     }
     Ok((findings, false))
 }

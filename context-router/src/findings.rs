@@ -1,10 +1,11 @@
 //! What a route finds: evidence before ranking and fitting, in the form that is cached.
 
+use context_core::internal::facts::{DefinitionKind, FileFacts};
 use context_core::internal::{Layout, Role};
 use context_core::{Evidence, Omission, Route, Section, TestCommand};
 use serde::{Deserialize, Serialize};
 
-use crate::servers::Topic;
+use crate::lsp::LspTarget;
 
 /// What a route found. It depends on the files and the question, never on the focus or the budget.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -24,7 +25,7 @@ pub(crate) struct Findings {
     pub(crate) unlisted_matches: usize,
     pub(crate) commands: Vec<TestCommand>,
     /// What a language server may be asked about.
-    pub(crate) topic: Option<Topic>,
+    pub(crate) lsp_target: Option<LspTarget>,
     /// What the question named was not found, and this is the nearest thing.
     pub(crate) is_second_best: bool,
     pub(crate) notes: Vec<String>,
@@ -99,5 +100,27 @@ impl Findings {
         self.overflows
             .iter()
             .find(|overflow| overflow.section == section)
+    }
+}
+
+/// Gives evidence for one line the range and name of the definition around it.
+pub(crate) fn with_enclosing(evidence: Evidence, facts: &FileFacts) -> Evidence {
+    let Some((line, id)) = evidence
+        .line()
+        .and_then(|line| Some((line, facts.enclosing(line)?)))
+    else {
+        return evidence;
+    };
+    let definition = &facts[id];
+    let evidence = evidence.with_range(definition.start_line, definition.end_line);
+    // The line that names a definition needs no label to say so, but its owner is news.
+    let named = if definition.position.line == line {
+        definition.parent
+    } else {
+        Some(id)
+    };
+    match named.filter(|id| facts[*id].kind != DefinitionKind::Namespace) {
+        Some(id) => evidence.with_symbol(facts.qualified_name(id)),
+        None => evidence,
     }
 }

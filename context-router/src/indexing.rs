@@ -11,7 +11,7 @@ use context_search::{IndexOptions, IndexPolicy, IndexSummary, TextSearch};
 
 use crate::Engine;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// When an engine uses a text index. It changes an answer's speed, never its content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,11 +155,9 @@ impl Engine {
 
 /// Says why answers are slower than they could be. These notes are not cached with the findings,
 /// since their cause can pass while the files stay the same.
-pub(crate) fn add_notes(inquiry: &Inquiry<'_>, findings: &mut Findings) {
-    let engine = inquiry.engine;
+pub(crate) fn add_notes(cx: &QueryContext<'_>, findings: &mut Findings) {
     findings.notes.extend(
-        engine
-            .roots
+        cx.roots()
             .iter()
             .filter_map(|root| root.worktree.take_notice()),
     );
@@ -167,7 +165,7 @@ pub(crate) fn add_notes(inquiry: &Inquiry<'_>, findings: &mut Findings) {
         .backends
         .iter()
         .any(|it| it == "text" || it == "index");
-    if has_searched && inquiry.view.lacks_index() {
+    if has_searched && cx.view.lacks_index() {
         findings
             .notes
             .push("This tree is large; to search it faster, run: ctx index".to_owned());

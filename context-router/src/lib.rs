@@ -47,10 +47,10 @@ mod engine;
 mod fact_cache;
 mod findings;
 mod hint;
-mod hosted;
+mod host_backends;
 mod indexing;
-mod inquiry;
 mod limits;
+mod lsp;
 mod mentions;
 mod names;
 #[cfg(feature = "sessions")]
@@ -58,12 +58,12 @@ mod output;
 mod paths;
 mod plan;
 mod present;
+mod query_context;
 mod rating;
 #[cfg(feature = "remote")]
 mod remote;
 mod roots;
 mod routes;
-mod servers;
 #[cfg(feature = "sessions")]
 pub mod session;
 mod survey;

@@ -40,7 +40,7 @@ pub fn print(global: &Global, bundle: &Bundle) -> io::Result<ExitCode> {
     }
     out.flush()?;
     if !global.json {
-        write!(io::stderr(), "{}", bundle.asides())?;
+        write!(io::stderr(), "{}", bundle.stderr_notes())?;
     }
     let is_empty = bundle.evidence().is_empty() && bundle.omissions().is_empty();
     Ok(ExitCode::from(u8::from(is_empty)))

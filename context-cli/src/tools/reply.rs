@@ -41,7 +41,7 @@ impl Reply {
     }
 
     pub fn of_bundle(tool: &str, subject: &str, bundle: &Bundle) -> Self {
-        let mut text = format!("{bundle}{}", bundle.asides());
+        let mut text = format!("{bundle}{}", bundle.stderr_notes());
         if text.is_empty() {
             text = "Nothing found.\n".to_owned();
         }

@@ -25,7 +25,7 @@ pub trait Codebase: Sync {
 
     /// How many files from the front are taken until their sizes reach `bytes`. Each counts as at
     /// least `least_bytes`.
-    fn affordable(&self, paths: &[&str], mut bytes: u64, least_bytes: u64) -> usize {
+    fn count_within_bytes(&self, paths: &[&str], mut bytes: u64, least_bytes: u64) -> usize {
         let has_room = |path: &&&str| {
             let size = self.snapshot().file(path).map_or(0, |file| file.size);
             let left = bytes.saturating_sub(size.max(least_bytes));

@@ -3,7 +3,7 @@
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// The two sides of `KEY=value` or `key: value`, without `export`, quotes and a comment.
-pub(crate) fn parse(line: &str) -> Option<(&str, &str)> {
+pub fn parse(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start();
     let (key, value) = (line.split_once(['=', ':'])).filter(|_| !line.starts_with('#'))?;
     let key = match key.split_once([' ', '\t']) {

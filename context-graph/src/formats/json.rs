@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str) -> Result<Value, Fault> {
 }
 
 /// The strings of a field that holds one or a list of them.
-pub(crate) fn strings(value: &Value) -> Vec<&str> {
+pub fn strings(value: &Value) -> Vec<&str> {
     match value {
         Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
         other => other.as_str().into_iter().collect(),

@@ -1,9 +1,9 @@
 //! Manifests and configuration, read as people save them and within bounds.
 
-pub(crate) mod assignment;
-pub(crate) mod json;
-pub(crate) mod xml;
-pub(crate) mod yaml;
+pub mod assignment;
+pub mod json;
+pub mod xml;
+pub mod yaml;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -14,16 +14,16 @@ use context_core::internal::path;
 use serde_json::Value;
 
 /// No manifest that a person wrote is larger.
-pub(crate) const MAX_MANIFEST_BYTES: u64 = 2 << 20;
+pub const MAX_MANIFEST_BYTES: u64 = 2 << 20;
 
 /// Why a file does not parse.
-pub(crate) struct Fault {
+pub struct Fault {
     pub line: usize,
     pub problem: &'static str,
 }
 
 /// Reads manifests, and keeps a note of each that it cannot use.
-pub(crate) struct Reader<'a> {
+pub struct Reader<'a> {
     pub snapshot: &'a Snapshot,
     /// What the loss of a file means to the user, as the end of a note.
     loss: &'static str,
@@ -87,13 +87,13 @@ impl<'a> Reader<'a> {
 }
 
 /// The text of a source file, unless it is too large to be parsed.
-pub(crate) fn source_text(snapshot: &Snapshot, file: &str) -> Option<String> {
+pub fn source_text(snapshot: &Snapshot, file: &str) -> Option<String> {
     let is_small = snapshot.file(file)?.size <= MAX_PARSED_BYTES;
     is_small.then(|| snapshot.read_text(file).ok())?
 }
 
 /// The line, from 1, that holds a byte.
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+pub fn line_at(text: &str, offset: usize) -> usize {
     let before = text.bytes().take(offset);
     1 + before.filter(|byte| *byte == b'\n').count()
 }

@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 128;
 /// The markup that opens no element, and what ends it.
 const NOT_ELEMENTS: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
 
-pub(crate) fn parse(text: &str) -> Result<Document<'_>, Fault> {
+pub fn parse(text: &str) -> Result<Document<'_>, Fault> {
     if let Some(offset) = first_too_deep(text) {
         return Err(Fault {
             line: line_at(text, offset),

@@ -16,7 +16,7 @@ const MAX_MERGES: usize = 32;
 
 /// The documents of one file.
 #[derive(Default)]
-pub(crate) struct Yaml {
+pub struct Yaml {
     nodes: Vec<Data>,
     documents: Vec<usize>,
 }
@@ -39,7 +39,7 @@ enum Shape {
 
 /// A value, or the absence of one, so that look-ups can be chained.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub struct Node<'a> {
     yaml: &'a Yaml,
     index: Option<usize>,
 }

@@ -3,8 +3,7 @@
 use context_core::internal::Codebase;
 use context_graph::Graph;
 use context_graph::internal::{Component, Components};
-
-use crate::fixture::Project;
+use context_test_utils::Project;
 
 /// Compares one line a component, and then the notes.
 #[track_caller]

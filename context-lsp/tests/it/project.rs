@@ -7,7 +7,7 @@ use std::{env, fs};
 use context_core::Snapshot;
 use context_core::internal::Interrupt;
 use context_core::internal::facts::Position;
-use context_lsp::{Config, Conversation, Destination, Need, Place, Servers, Silence};
+use context_lsp::{Config, Conversation, Destination, LspUnavailable, Need, Place, Servers};
 use tempfile::TempDir;
 
 pub struct Project {
@@ -77,7 +77,9 @@ impl Project {
                 let lines: Vec<String> = found.iter().map(|at| self.describe(at)).collect();
                 lines.join(", ")
             }
-            Err(Silence::NotInstalled(names)) if names.iter().any(|name| name != "scripted") => {
+            Err(LspUnavailable::NotInstalled(names))
+                if names.iter().any(|name| name != "scripted") =>
+            {
                 format!(
                     "{names:?} missing: run scripts/install-test-tools.sh DIR, add DIR/bin to PATH"
                 )
@@ -119,7 +121,11 @@ pub enum Question {
 }
 
 impl Question {
-    fn put(self, server: &mut Conversation<'_>, at: &Place) -> Result<Vec<Destination>, Silence> {
+    fn put(
+        self,
+        server: &mut Conversation<'_>,
+        at: &Place,
+    ) -> Result<Vec<Destination>, LspUnavailable> {
         let places = match self {
             Self::Definitions => return server.definitions(at),
             Self::References => server.references(at),

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, SymbolName, split_words};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 pub(crate) use near::near_symbols;
 
 /// How many namesakes a definition is compared with, so that thousands take linear time.
@@ -62,18 +62,18 @@ pub(crate) struct Lookup {
 }
 
 impl Lookup {
-    pub(crate) fn of(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, subject: &Subject) -> Self {
-        let symbols = match in_file(inquiry, &subject.name) {
+    pub(crate) fn of(cx: &QueryContext<'_>, resolver: &Resolver<'_>, subject: &Subject) -> Self {
+        let symbols = match in_file(cx, &subject.name) {
             Some(symbols) => symbols,
             None => SymbolName::parse(&subject.name)
                 .map(|name| match subject.any_style {
-                    true => near::restyled(inquiry, resolver, &name),
+                    true => near::restyled(cx, resolver, &name),
                     false => resolver.definitions(&name),
                 })
                 .unwrap_or_default(),
         };
         let entities = group(resolver, symbols);
-        let fit = |entity: &Entity| likelihood(inquiry, &entity.main, &subject.scope);
+        let fit = |entity: &Entity| likelihood(cx, &entity.main, &subject.scope);
         let top = entities.iter().map(fit).max();
         let (best, others) = entities
             .into_iter()
@@ -138,17 +138,11 @@ pub(crate) fn split_range(target: &str) -> (&str, Option<(u32, Option<u32>)>) {
 }
 
 /// The definitions that `PATH:NAME` or `PATH:LINE` picks, or `None` if no file is named.
-fn in_file(inquiry: &Inquiry<'_>, text: &str) -> Option<Vec<Symbol>> {
-    let (file, rest) = text.match_indices([':', '#']).find_map(|(index, _)| {
-        Some((
-            inquiry
-                .engine
-                .origin
-                .file(&inquiry.snapshot, &text[..index])?,
-            &text[index..],
-        ))
-    })?;
-    let facts = inquiry.facts(&file)?;
+fn in_file(cx: &QueryContext<'_>, text: &str) -> Option<Vec<Symbol>> {
+    let (file, rest) = text
+        .match_indices([':', '#'])
+        .find_map(|(index, _)| Some((cx.resolve_file(&text[..index])?, &text[index..])))?;
+    let facts = cx.facts(&file)?;
     let ids: Vec<_> = match split_range(rest).1 {
         Some((line, _)) => {
             let starts_here = facts.each_definition().find(|(_, definition)| {
@@ -226,8 +220,8 @@ pub(crate) fn is_substantial(symbol: &Symbol) -> bool {
 }
 
 /// How likely a definition is to be the one meant. Greater is likelier.
-fn likelihood(inquiry: &Inquiry<'_>, symbol: &Symbol, scope: &[String]) -> impl Ord + use<> {
-    let role = inquiry.role(&symbol.path);
+fn likelihood(cx: &QueryContext<'_>, symbol: &Symbol, scope: &[String]) -> impl Ord + use<> {
+    let role = cx.role(&symbol.path);
     let place = format!("{} {}", symbol.path, symbol.qualified_name());
     let in_place = |word: &str| split_words(&place).any(|other| other.eq_ignore_ascii_case(word));
     let scope_words = scope
@@ -238,7 +232,7 @@ fn likelihood(inquiry: &Inquiry<'_>, symbol: &Symbol, scope: &[String]) -> impl 
     (
         role < Role::Generated,
         scope_words.count(),
-        !inquiry.view.is_remote(&symbol.path),
+        !cx.view.is_remote(&symbol.path),
         Reverse(role),
         is_substantial(symbol),
         // A class outranks its own constructors.

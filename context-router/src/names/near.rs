@@ -6,9 +6,9 @@ use std::sync::Arc;
 use context_core::internal::{
     Codebase, Language, Role, SearchOptions, Symbol, SymbolName, is_word_character, split_words,
 };
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 const MAX_SUGGESTIONS: usize = 5;
 const MAX_FILES_PARSED: usize = 16;
@@ -20,19 +20,19 @@ const MIN_PIECE: usize = 3;
 
 /// Definitions whose names are near the given one, nearest first.
 pub(crate) fn near_symbols(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     wanted: &SymbolName,
 ) -> Vec<Symbol> {
     let mut near = members_of_owner(resolver, wanted);
     if near.is_empty() {
-        near = similarly_named(inquiry, wanted);
+        near = similarly_named(cx, wanted);
     }
     let owner = wanted.qualifiers.last();
     let closeness = |symbol: &Symbol| {
         let names = symbol.facts.name_path(symbol.id);
         let own_owner = names.iter().rev().nth(1).copied().unwrap_or_default();
-        let is_source = inquiry.role(&symbol.path) == Role::Source;
+        let is_source = cx.role(&symbol.path) == Role::Source;
         similarity(symbol.name(), &wanted.name)
             + owner.map_or(0.0, |owner| similarity(own_owner, owner) / 2.0)
             + if is_source { 0.1 } else { 0.0 }
@@ -45,11 +45,11 @@ pub(crate) fn near_symbols(
 
 /// The definitions whose names differ from the given one in style alone.
 pub(super) fn restyled(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     wanted: &SymbolName,
 ) -> Vec<Symbol> {
-    let mut near = near_symbols(inquiry, resolver, wanted);
+    let mut near = near_symbols(cx, resolver, wanted);
     near.retain(|symbol| {
         let (own, given) = (plain(&symbol.qualified_name()), plain(&wanted.to_string()));
         plain(symbol.name()) == plain(&wanted.name) && own.ends_with(&given)
@@ -86,7 +86,7 @@ fn members_of_owner(resolver: &Resolver<'_>, wanted: &SymbolName) -> Vec<Symbol>
     members
 }
 
-fn similarly_named(inquiry: &Inquiry<'_>, wanted: &SymbolName) -> Vec<Symbol> {
+fn similarly_named(cx: &QueryContext<'_>, wanted: &SymbolName) -> Vec<Symbol> {
     let patterns = halves(&wanted.name);
     if patterns.is_empty() {
         return Vec::new();
@@ -96,7 +96,7 @@ fn similarly_named(inquiry: &Inquiry<'_>, wanted: &SymbolName) -> Vec<Symbol> {
         ignore_case: true,
         ..SearchOptions::default()
     };
-    let files = inquiry.search(&options, &|file| context_syntax::supports(&file.path));
+    let files = cx.search(&options, &|file| context_syntax::supports(&file.path));
     let mut best_in_file: BTreeMap<Arc<str>, f64> = BTreeMap::new();
     for file in files.unwrap_or_default() {
         let Some(language) = Language::of(&file.path) else {
@@ -121,7 +121,7 @@ fn similarly_named(inquiry: &Inquiry<'_>, wanted: &SymbolName) -> Vec<Symbol> {
     });
     let mut near = Vec::new();
     for (path, _) in files.into_iter().take(MAX_FILES_PARSED) {
-        let Some(facts) = inquiry.facts(&path) else {
+        let Some(facts) = cx.facts(&path) else {
             continue;
         };
         let symbol = |(id, _)| Symbol {

@@ -8,7 +8,7 @@ mod question;
 mod reading;
 mod sentence;
 mod term;
-mod tests;
+mod test_questions;
 mod vocabulary;
 
 use std::fmt;
@@ -81,7 +81,7 @@ impl Plan {
             plan.reason = format!("a question about runtime links, or else {}", plan.reason);
             plan.steps.insert(0, Step::Trace(flow));
         }
-        if let Some(step) = tests::step(&question) {
+        if let Some(step) = test_questions::step(&question) {
             plan.reason = format!("a question about tests, or else {}", plan.reason);
             plan.steps.insert(0, step);
         }

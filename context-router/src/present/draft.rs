@@ -8,7 +8,7 @@ use context_core::{Confidence, Evidence, Omission, Section};
 use super::instructions;
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// The width of a line's text in a terse answer.
 const TERSE_WIDTH: usize = 60;
@@ -24,7 +24,7 @@ pub(super) struct Item {
 
 /// Everything that an answer could show.
 pub(super) struct Draft<'a> {
-    pub(super) inquiry: &'a Inquiry<'a>,
+    pub(super) cx: &'a QueryContext<'a>,
     pub(super) findings: &'a Findings,
     /// The bundle without its evidence.
     pub(super) frame: BundleParts,
@@ -84,13 +84,13 @@ impl Draft<'_> {
         }
         placed.sort_by_key(|(position, _)| *position);
         bundle.evidence = placed.into_iter().map(|(_, evidence)| evidence).collect();
-        let picked = &self.inquiry.options.sections;
+        let picked = &self.cx.options.sections;
         if picked.is_empty() || picked.contains(&Section::Instruction) {
-            let governing = instructions::governing(&self.inquiry.snapshot, &bundle.evidence);
+            let governing = instructions::governing(&self.cx.snapshot, &bundle.evidence);
             bundle.evidence.extend(governing);
         }
         for it in &mut bundle.omissions {
-            let command = self.inquiry.engine.roots.hints.command(it.command());
+            let command = self.cx.roots().hints.command(it.command());
             *it = Omission::new(it.section(), it.count(), it.what(), command);
         }
         bundle

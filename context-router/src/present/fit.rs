@@ -8,7 +8,7 @@ use context_core::Section;
 use context_core::internal::BundleParts;
 
 use super::draft::{Draft, Size};
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// No item takes fewer tokens than this, and no token stands for more bytes than that.
 const MIN_TOKENS_PER_ITEM: usize = 2;
@@ -17,20 +17,20 @@ const MAX_BYTES_PER_TOKEN: usize = 32;
 /// An answer of bare locations alone gives nothing to judge them by.
 const MIN_WITH_TEXT: usize = 3;
 
-pub(super) fn fit(inquiry: &Inquiry<'_>, draft: &Draft<'_>) -> BundleParts {
-    let size = inquiry
+pub(super) fn fit(cx: &QueryContext<'_>, draft: &Draft<'_>) -> BundleParts {
+    let size = cx
         .budget()
         .map_or(draft.whole(), |budget| Fitter { draft, budget }.size());
-    draft.assemble(size, inquiry.options.explain)
+    draft.assemble(size, cx.options.explain)
 }
 
 /// How many items the answer will show at most, before more detail is added to them.
-pub(super) fn likely_count(inquiry: &Inquiry<'_>, draft: &Draft<'_>) -> usize {
+pub(super) fn likely_count(cx: &QueryContext<'_>, draft: &Draft<'_>) -> usize {
     let has_matches = draft
         .items
         .iter()
         .any(|item| item.evidence.section() == Section::Match);
-    match inquiry.budget() {
+    match cx.budget() {
         Some(budget) if has_matches => Fitter { draft, budget }.size().items,
         _ => draft.items.len(),
     }
@@ -118,7 +118,7 @@ impl Fitter<'_> {
     fn fits(&self, size: Size) -> bool {
         size.items <= self.budget / MIN_TOKENS_PER_ITEM && {
             let text = self.draft.assemble(size, false).to_string();
-            self.draft.inquiry.engine.counter.count(&text) <= self.budget
+            self.draft.cx.count_tokens(&text) <= self.budget
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This runs on every call, cached or not, because the focus and the budget belong to the call.
 
+mod commands;
 mod draft;
 mod fit;
 mod focus;
@@ -11,12 +12,11 @@ mod select;
 
 use std::collections::BTreeSet;
 
-use context_core::internal::facts::{DefinitionKind, FileFacts};
 use context_core::internal::{BundleParts, Codebase, Layout};
-use context_core::{Error, Evidence, Result, Section, Status};
+use context_core::{Error, Result, Section, Status};
 
-use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::findings::{Findings, with_enclosing};
+use crate::query_context::QueryContext;
 use draft::{Draft, Item};
 
 /// A long list of unreadable files helps nobody, so the rest are counted.
@@ -25,15 +25,15 @@ const MAX_GAPS_NAMED: usize = 3;
 /// How much source is parsed just to name the symbols around text matches.
 const MAX_LABELLED_BYTES: u64 = 1 << 20;
 
-pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<BundleParts> {
-    if inquiry.budget() == Some(0) {
+pub(crate) fn bundle(cx: &QueryContext<'_>, mut findings: Findings) -> Result<BundleParts> {
+    if cx.budget() == Some(0) {
         return Err(Error::invalid(
             "the budget is 0 tokens",
             "give at least 50, or lift it with --all",
         ));
     }
-    crate::routes::fit_commands(inquiry, &mut findings);
-    findings.notes.extend(focus::missing_note(inquiry));
+    commands::fit(cx, &mut findings);
+    findings.notes.extend(focus::missing_note(cx));
     let mut bundle = BundleParts {
         commands: std::mem::take(&mut findings.commands),
         route: findings.route,
@@ -41,7 +41,7 @@ pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<Bu
         backends: std::mem::take(&mut findings.backends),
         notes: gap_notes(&findings.gaps)
             .chain(findings.notes.drain(..))
-            .map(|note| inquiry.engine.roots.hints.sentence(&note))
+            .map(|note| cx.roots().hints.sentence(&note))
             .collect(),
         status: if findings.gaps.is_empty() {
             Status::Complete
@@ -57,10 +57,10 @@ pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<Bu
             .map(|candidate| candidate.evidence)
             .collect();
     } else {
-        let ranked = rank::rank(inquiry, candidates, findings.order, &mut findings.steps)?;
-        let mut draft = select::select(inquiry, &findings, ranked, bundle);
-        label_matches(inquiry, &mut draft);
-        bundle = fit::fit(inquiry, &draft);
+        let ranked = rank::rank(cx, candidates, findings.order, &mut findings.steps)?;
+        let mut draft = select::select(cx, &findings, ranked, bundle);
+        label_matches(cx, &mut draft);
+        bundle = fit::fit(cx, &draft);
     }
     if bundle.evidence.is_empty()
         && bundle.omissions.is_empty()
@@ -68,7 +68,7 @@ pub(crate) fn bundle(inquiry: &Inquiry<'_>, mut findings: Findings) -> Result<Bu
     {
         bundle.status = Status::NotFound;
     }
-    if inquiry.options.explain {
+    if cx.options.explain {
         bundle.steps = findings.steps;
     }
     Ok(bundle)
@@ -82,12 +82,12 @@ fn gap_notes(gaps: &[String]) -> impl Iterator<Item = String> {
 
 /// Names the symbol around each text match that may be shown. Ranking comes first, so that only
 /// the files at the top are parsed.
-fn label_matches(inquiry: &Inquiry<'_>, draft: &mut Draft<'_>) {
+fn label_matches(cx: &QueryContext<'_>, draft: &mut Draft<'_>) {
     let is_bare_match =
         |item: &Item| item.evidence.section() == Section::Match && item.evidence.range().is_none();
     let mut allowance = MAX_LABELLED_BYTES;
     let mut files = BTreeSet::new();
-    let likely = fit::likely_count(inquiry, draft);
+    let likely = fit::likely_count(cx, draft);
     for item in draft
         .items
         .iter()
@@ -95,7 +95,7 @@ fn label_matches(inquiry: &Inquiry<'_>, draft: &mut Draft<'_>) {
         .filter(|item| is_bare_match(item))
     {
         let path = item.evidence.path();
-        if let Some(file) = inquiry.snapshot.file(path)
+        if let Some(file) = cx.snapshot.file(path)
             && context_syntax::supports(path)
             && file.size <= allowance
             && files.insert(&*file.path)
@@ -103,7 +103,7 @@ fn label_matches(inquiry: &Inquiry<'_>, draft: &mut Draft<'_>) {
             allowance -= file.size;
         }
     }
-    inquiry.prefetch(&Vec::from_iter(files.iter().copied()));
+    cx.prefetch(&Vec::from_iter(files.iter().copied()));
     for item in draft
         .items
         .iter_mut()
@@ -111,30 +111,8 @@ fn label_matches(inquiry: &Inquiry<'_>, draft: &mut Draft<'_>) {
         .filter(|item| is_bare_match(item))
     {
         let path = item.evidence.path();
-        if let Some(facts) = files.contains(path).then(|| inquiry.facts(path)).flatten() {
+        if let Some(facts) = files.contains(path).then(|| cx.facts(path)).flatten() {
             item.evidence = with_enclosing(item.evidence.clone(), &facts);
         }
-    }
-}
-
-/// Gives evidence for one line the range and name of the definition around it.
-pub(crate) fn with_enclosing(evidence: Evidence, facts: &FileFacts) -> Evidence {
-    let Some((line, id)) = evidence
-        .line()
-        .and_then(|line| Some((line, facts.enclosing(line)?)))
-    else {
-        return evidence;
-    };
-    let definition = &facts[id];
-    let evidence = evidence.with_range(definition.start_line, definition.end_line);
-    // The line that names a definition needs no label to say so, but its owner is news.
-    let named = if definition.position.line == line {
-        definition.parent
-    } else {
-        Some(id)
-    };
-    match named.filter(|id| facts[*id].kind != DefinitionKind::Namespace) {
-        Some(id) => evidence.with_symbol(facts.qualified_name(id)),
-        None => evidence,
     }
 }

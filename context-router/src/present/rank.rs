@@ -8,7 +8,7 @@ use context_graph::Prior;
 
 use super::focus;
 use crate::findings::{Candidate, Order};
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// How much the focus itself outweighs an unrelated file. It is below the step from source to
 /// tests, so nearness orders files of one role and does not lift a test over source.
@@ -34,7 +34,7 @@ pub(super) fn role_weight(role: Role) -> f32 {
 
 /// Returns the candidates in the order of display, with their final scores.
 pub(super) fn rank(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     mut candidates: Vec<Candidate>,
     order: Order,
     steps: &mut Vec<String>,
@@ -48,12 +48,12 @@ pub(super) fn rank(
             .filter(|candidate| is_ranked(candidate))
         {
             candidate.score *= role_weight(candidate.role);
-            if inquiry.view.is_remote(candidate.evidence.path()) {
+            if cx.view.is_remote(candidate.evidence.path()) {
                 candidate.score *= REMOTE_WEIGHT;
             }
         }
     }
-    let prior = prior(inquiry, &candidates, steps)?;
+    let prior = prior(cx, &candidates, steps)?;
     let bonus = if order == Order::Ranked {
         FOCUS_BONUS
     } else {
@@ -65,7 +65,7 @@ pub(super) fn rank(
             .map_or(0.0, |prior| prior.nearness(file[0].evidence.path()));
         for candidate in file.iter_mut().filter(|candidate| is_ranked(candidate)) {
             candidate.score *= 1.0 + bonus * nearness;
-            if inquiry.options.explain {
+            if cx.options.explain {
                 explain(candidate, prior.as_ref());
             }
         }
@@ -87,7 +87,7 @@ fn is_ranked(candidate: &Candidate) -> bool {
 
 /// The prior, unless there is no focus or nothing to choose between.
 fn prior(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     candidates: &[Candidate],
     steps: &mut Vec<String>,
 ) -> Result<Option<Prior>> {
@@ -102,7 +102,7 @@ fn prior(
     if files.len() < 2 {
         return Ok(None);
     }
-    let focus = focus::paths(inquiry)?;
+    let focus = focus::paths(cx)?;
     let Some(first) = focus.first() else {
         return Ok(None);
     };
@@ -110,7 +110,7 @@ fn prior(
         0 => format!("ranked by nearness to {first}"),
         others => format!("ranked by nearness to {first} and {others} more"),
     });
-    Ok(Some(focus::prior(inquiry, &focus, &files)))
+    Ok(Some(focus::prior(cx, &focus, &files)))
 }
 
 fn explain(candidate: &mut Candidate, prior: Option<&Prior>) {

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use context_core::internal::BundleParts;
-use context_core::{Confidence, Section};
+use context_core::{Confidence, Evidence, Section};
 
 use super::draft::{Draft, Item};
 use super::rank::role_weight;
 use crate::findings::{Candidate, Findings, Order};
-use crate::inquiry::Inquiry;
-use crate::routes::concept;
+use crate::query_context::QueryContext;
+
+/// The places that get a snippet. The rest get a line each.
+const PLACES_WITH_SNIPPETS: usize = 3;
 
 /// Guesses are listed only when nothing surer is, and then only this many.
 const USUAL_GUESSES: usize = 20;
@@ -19,12 +21,12 @@ const MATCHES_PER_ROUND: usize = 3;
 
 /// `ranked` is in the order of display.
 pub(super) fn select<'a>(
-    inquiry: &'a Inquiry<'a>,
+    cx: &'a QueryContext<'a>,
     findings: &'a Findings,
     ranked: Vec<Candidate>,
     frame: BundleParts,
 ) -> Draft<'a> {
-    let picked = &inquiry.options.sections;
+    let picked = &cx.options.sections;
     let is_picked = |section| picked.is_empty() || picked.contains(&section);
     // The candidates of an ambiguous name are the whole answer, whatever was picked.
     let has_picked = ranked
@@ -34,11 +36,7 @@ pub(super) fn select<'a>(
     let ranked = ranked
         .into_iter()
         .filter(|candidate| is_wanted(candidate.evidence.section()));
-    let (items, withheld) = withhold(
-        inquiry,
-        findings,
-        by_priority(ranked.collect(), findings.order),
-    );
+    let (items, withheld) = withhold(cx, findings, by_priority(ranked.collect(), findings.order));
     let omissions = findings
         .omissions
         .iter()
@@ -48,7 +46,7 @@ pub(super) fn select<'a>(
         ..frame
     };
     Draft {
-        inquiry,
+        cx,
         findings,
         frame,
         items,
@@ -77,7 +75,7 @@ fn by_priority(ranked: Vec<Candidate>, order: Order) -> Vec<Item> {
         };
         *count += 1;
         let evidence = match order {
-            Order::Scored => concept::at_position(evidence, position),
+            Order::Scored => at_position(evidence, position),
             _ => evidence,
         };
         keyed.push((lateness, Item { evidence, position }));
@@ -103,11 +101,11 @@ fn places_in_file(ranked: &[Candidate]) -> Vec<usize> {
 
 /// Splits off guesses, and whatever is past its section's usual limit.
 fn withhold(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     findings: &Findings,
     items: Vec<Item>,
 ) -> (Vec<Item>, Vec<Item>) {
-    if inquiry.options.all {
+    if cx.options.all {
         return (items, Vec::new());
     }
     let is_guess = |item: &Item| item.evidence.confidence() == Some(Confidence::NameOnly);
@@ -121,7 +119,7 @@ fn withhold(
     items.into_iter().partition(|item| {
         let section = item.evidence.section();
         let mut limit = match findings.overflow(section) {
-            Some(overflow) if !inquiry.options.sections.contains(&section) => overflow.usual_limit,
+            Some(overflow) if !cx.options.sections.contains(&section) => overflow.usual_limit,
             _ => usize::MAX,
         };
         if is_guess(item) {
@@ -136,4 +134,13 @@ fn withhold(
         *shown += usize::from(is_shown);
         is_shown
     })
+}
+
+/// What an item shows at a position in the answer. The focus may have moved it there, so this is
+/// decided after the cache.
+fn at_position(evidence: Evidence, position: usize) -> Evidence {
+    match position < PLACES_WITH_SNIPPETS {
+        true => evidence,
+        false => evidence.with_excerpt(Vec::new()),
+    }
 }

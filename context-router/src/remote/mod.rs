@@ -17,8 +17,8 @@ use context_remote::{Fetched, Need, RemoteFile, Scope, short_name};
 
 use crate::engine::Found;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
 use crate::names::split_range;
+use crate::query_context::QueryContext;
 use crate::roots::{Mount, Root, View};
 use needs::Address;
 pub use push::{Push, PushReport};
@@ -38,9 +38,12 @@ const COMMIT_DIGITS: usize = 10;
 const SHARE_OF_TIME: f32 = 0.5;
 
 /// Finds the evidence for an operation, in the checkouts and, if they are wanted, on the servers.
-pub(crate) fn find<'a>(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Found<'a>> {
-    let corpora = &inquiry.engine.corpora;
-    if is_requested(&inquiry, operation) {
+pub(crate) fn find<'a>(
+    cx: QueryContext<'a>,
+    corpora: &Corpora,
+    operation: &Operation,
+) -> Result<Found<'a>> {
+    if is_requested(&cx, operation) {
         let servers: Vec<&Server> = corpora.servers()?.iter().collect();
         if servers.is_empty() {
             return Err(corpora.none_configured());
@@ -50,11 +53,11 @@ pub(crate) fn find<'a>(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Fo
                 "check the repositories out and give each as a root",
             ));
         }
-        return find_with(&inquiry, operation, &servers);
+        return find_with(&cx, operation, &servers);
     }
-    let mut local = Found::locally(inquiry, operation)?;
+    let mut local = Found::locally(cx, operation)?;
     let is_sufficient = !local.findings.candidates.is_empty() && !local.findings.is_second_best;
-    if is_sufficient || local.inquiry.options.remote == Some(false) {
+    if is_sufficient || local.cx.options.remote == Some(false) {
         return Ok(local);
     }
     let servers = corpora.servers().unwrap_or_else(|error| {
@@ -68,20 +71,15 @@ pub(crate) fn find<'a>(inquiry: Inquiry<'a>, operation: &Operation) -> Result<Fo
     if escalating.is_empty() || needs::of(operation).is_empty() {
         return Ok(local);
     }
-    find_with(&local.inquiry, operation, &escalating)
+    find_with(&local.cx, operation, &escalating)
 }
 
 /// Whether the caller asks for servers, by option or by naming a file on one.
-fn is_requested(inquiry: &Inquiry<'_>, operation: &Operation) -> bool {
+fn is_requested(cx: &QueryContext<'_>, operation: &Operation) -> bool {
     let is_remote = |text: &String| {
-        Address::parse(text).is_some()
-            && inquiry
-                .engine
-                .origin
-                .file(&inquiry.snapshot, split_range(text).0)
-                .is_none()
+        Address::parse(text).is_some() && cx.resolve_file(split_range(text).0).is_none()
     };
-    inquiry.options.remote.unwrap_or_else(|| {
+    cx.options.remote.unwrap_or_else(|| {
         needs::operands(&mut operation.clone())
             .iter()
             .any(is_remote)
@@ -89,15 +87,13 @@ fn is_requested(inquiry: &Inquiry<'_>, operation: &Operation) -> bool {
 }
 
 fn find_with<'a>(
-    inquiry: &Inquiry<'a>,
+    cx: &QueryContext<'a>,
     operation: &Operation,
     servers: &[&Server],
 ) -> Result<Found<'a>> {
     let wanted = needs::of(operation);
-    let checked_out: Vec<String> = inquiry.engine.roots.iter().flat_map(names_of).collect();
-    let replies = parallel_map(servers, |server| {
-        fetch(inquiry, server, &wanted, &checked_out)
-    });
+    let checked_out: Vec<String> = cx.roots().iter().flat_map(names_of).collect();
+    let replies = parallel_map(servers, |server| fetch(cx, server, &wanted, &checked_out));
     let (mut files, mut gaps) = (Vec::new(), BTreeSet::new());
     for (server, reply) in servers.iter().zip(replies) {
         files.extend(reply.files);
@@ -116,13 +112,10 @@ fn find_with<'a>(
         .collect();
     let first_gap = gaps.first().cloned();
     let view = View::new(
-        [inquiry.view.mounts.clone(), remote].concat(),
+        [cx.view.mounts.clone(), remote].concat(),
         Vec::from_iter(gaps),
     );
-    let mut found = match (
-        Found::locally(inquiry.with_view(view), &operation),
-        first_gap,
-    ) {
+    let mut found = match (Found::locally(cx.with_view(view), &operation), first_gap) {
         // A file is not missing just because its server is.
         (Err(Error::NoSuchFile { path, .. }), Some(gap)) => {
             return Err(Error::invalid(format!("cannot get {path}"), gap));
@@ -162,20 +155,20 @@ fn keep_hints_remote(findings: &mut Findings) {
 }
 
 fn fetch(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     server: &Server,
     wanted: &[needs::Wanted],
     checked_out: &[String],
 ) -> Fetched {
     let now = Instant::now();
-    let remaining = inquiry
+    let remaining = cx
         .interrupt()
         .deadline
         .map(|at| at.saturating_duration_since(now).mul_f32(SHARE_OF_TIME));
     let allowed = remaining.map_or(server.timeout, |remaining| remaining.min(server.timeout));
     let interrupt = Interrupt {
         deadline: now.checked_add(allowed),
-        ..inquiry.interrupt().clone()
+        ..cx.interrupt().clone()
     };
     let mut all = Fetched::default();
     for needs::Wanted { need, repository } in wanted {
@@ -191,7 +184,7 @@ fn fetch(
             } else {
                 checked_out.to_vec()
             },
-            max_files: match inquiry.options.all {
+            max_files: match cx.options.all {
                 _ if is_ranked => MAX_FILES_TO_RANK,
                 true => MAX_FILES_FOR_ALL,
                 false => MAX_FILES,

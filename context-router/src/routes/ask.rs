@@ -2,14 +2,16 @@
 
 use context_core::internal::{Codebase, Role, SearchOptions, SymbolName};
 use context_core::{Error, Result, Route};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 use context_search::paths::Quality;
 
-use super::{concept, context, find, outline, read, references, search, symbol, tests, trace};
+use super::{
+    concept, context, find, outline, read, references, search, symbol, test_selection, trace,
+};
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
 use crate::plan::{About, Plan, Step};
+use crate::query_context::QueryContext;
 use crate::{hint, paths};
 
 /// Whether a question only names lines of a file.
@@ -17,18 +19,18 @@ pub(super) fn is_read(question: &str) -> bool {
     split_range(question.trim().trim_matches('`')).1.is_some()
 }
 
-pub(super) fn run(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, text: &str) -> Result<Findings> {
+pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) -> Result<Findings> {
     // No shape tells a path with spaces, or `Makefile`, from words. The snapshot does.
-    if let Some(file) = inquiry.engine.origin.file(&inquiry.snapshot, text) {
-        let mut findings = outline::card(inquiry, &file);
-        tests::add_to_card(inquiry, resolver, &mut findings, &file);
+    if let Some(file) = cx.resolve_file(text) {
+        let mut findings = outline::card(cx, &file);
+        test_selection::add_to_card(cx, resolver, &mut findings, &file);
         findings
             .steps
             .push("the question is the path of a file".to_owned());
         return Ok(findings);
     }
-    if let Some(folder) = named_folder(inquiry, text) {
-        let mut findings = find::in_folder(inquiry, &folder);
+    if let Some(folder) = named_folder(cx, text) {
+        let mut findings = find::in_folder(cx, &folder);
         let step = "the question is the path of a folder";
         findings.steps.push(step.to_owned());
         return Ok(findings);
@@ -37,20 +39,20 @@ pub(super) fn run(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, text: &str) ->
     let mut log = vec![format!("read as {}", plan.reason)];
     let mut answer = None;
     for step in &plan.steps {
-        answer = attempt(inquiry, resolver, step)?
+        answer = attempt(cx, resolver, step)?
             .filter(|found| !found.candidates.is_empty() || found.route == Route::Tests);
         let count = answer.as_ref().map_or(0, |found| found.candidates.len());
         log.push(format!(
             "{step}: {}",
             hint::counted(count, "candidate", "candidates")
         ));
-        if answer.is_some() || inquiry.interrupt().should_stop() {
+        if answer.is_some() || cx.interrupt().should_stop() {
             break;
         }
     }
     let mut findings = match answer {
-        Some(findings) => with_caveat(inquiry, resolver, &plan, log.len() - 2, findings),
-        None => nothing(inquiry, resolver, &plan, text)?,
+        Some(findings) => with_caveat(cx, resolver, &plan, log.len() - 2, findings),
+        None => nothing(cx, resolver, &plan, text)?,
     };
     log.append(&mut findings.steps);
     findings.steps = log;
@@ -58,46 +60,41 @@ pub(super) fn run(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, text: &str) ->
 }
 
 /// The folder that a question is the path of. A bare word may as well be a symbol, and `/api` a URL.
-fn named_folder(inquiry: &Inquiry<'_>, text: &str) -> Option<String> {
-    let path = inquiry
-        .engine
-        .origin
-        .resolve(&inquiry.snapshot, text)
-        .ok()?;
-    (text.contains('/') && !path.is_empty() && paths::exists(&inquiry.snapshot, &path))
-        .then_some(path)
+fn named_folder(cx: &QueryContext<'_>, text: &str) -> Option<String> {
+    let path = cx.resolve_path(text).ok()?;
+    (text.contains('/') && !path.is_empty() && paths::exists(&cx.snapshot, &path)).then_some(path)
 }
 
 /// Runs one step. `None`, like no candidates, means that the next step should be tried.
 fn attempt(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     step: &Step,
 ) -> Result<Option<Findings>> {
     let defined = |subject: &Subject| {
-        let lookup = Lookup::of(inquiry, resolver, subject);
+        let lookup = Lookup::of(cx, resolver, subject);
         (!lookup.best.is_empty()).then_some(lookup)
     };
     let findings = match step {
-        Step::Path(name, quality) => find::run(inquiry, name, *quality).map(Some),
-        Step::Read(target) => read::run(inquiry, resolver, std::slice::from_ref(target)).map(Some),
-        Step::Text(options) => search::budgeted(inquiry, options).map(Some),
-        Step::Message(text) => search::budgeted(inquiry, &SearchOptions::literal(text))
+        Step::Path(name, quality) => find::run(cx, name, *quality).map(Some),
+        Step::Read(target) => read::run(cx, resolver, std::slice::from_ref(target)).map(Some),
+        Step::Text(options) => search::budgeted(cx, options).map(Some),
+        Step::Message(text) => search::budgeted(cx, &SearchOptions::literal(text))
             .map(|found| is_in_a_string(&found, text).then_some(found)),
-        Step::Trace(flow) => Ok(trace::answer(inquiry, resolver, flow)),
-        Step::Tests(subjects) => tests::about(inquiry, resolver, subjects),
-        Step::Concept(words) => Ok(Some(concept::run(inquiry, words))),
+        Step::Trace(flow) => Ok(trace::answer(cx, resolver, flow)),
+        Step::Tests(subjects) => test_selection::about(cx, resolver, subjects),
+        Step::Concept(words) => Ok(Some(concept::run(cx, words))),
         Step::Definition(subject) => {
-            Ok(defined(subject).map(|lookup| symbol::definitions(inquiry, subject, &lookup)))
+            Ok(defined(subject).map(|lookup| symbol::definitions(cx, subject, &lookup)))
         }
         Step::References(subject) => Ok(match defined(subject) {
-            Some(lookup) => Some(references::of(inquiry, resolver, subject, &lookup)),
+            Some(lookup) => Some(references::of(cx, resolver, subject, &lookup)),
             None if subject.any_style => None,
-            None => references::of_undefined(inquiry, subject),
+            None => references::of_undefined(cx, subject),
         }),
         Step::Context(subject, sections) => Ok(defined(subject)
-            .filter(|lookup| !is_really_a_file(inquiry, subject, lookup))
-            .map(|lookup| context::of(inquiry, resolver, subject, &lookup, sections))),
+            .filter(|lookup| !is_really_a_file(cx, subject, lookup))
+            .map(|lookup| context::of(cx, resolver, subject, &lookup, sections))),
     };
     match findings {
         // The plan only guessed that this text is a regex or a glob.
@@ -122,7 +119,7 @@ fn is_in_a_string(found: &Findings, text: &str) -> bool {
 
 /// Whether a bare name is that of a file, and is otherwise only given to variables and fields, as
 /// when several files each load a component under its name.
-fn is_really_a_file(inquiry: &Inquiry<'_>, subject: &Subject, lookup: &Lookup) -> bool {
+fn is_really_a_file(cx: &QueryContext<'_>, subject: &Subject, lookup: &Lookup) -> bool {
     let is_bare = SymbolName::parse(&subject.name).is_some_and(|name| name.qualifiers.is_empty());
     if !is_bare
         || lookup
@@ -132,14 +129,14 @@ fn is_really_a_file(inquiry: &Inquiry<'_>, subject: &Subject, lookup: &Lookup) -
     {
         return false;
     }
-    let files = find::matches(inquiry, &subject.name, Quality::Exact).unwrap_or_default();
+    let files = find::matches(cx, &subject.name, Quality::Exact).unwrap_or_default();
     let holds_definition = |path: &str| lookup.best.iter().any(|entity| *entity.main.path == *path);
     !files.is_empty() && !files.iter().any(|file| holds_definition(&file.path))
 }
 
 /// Says so when the answer is not to the question that was recognised.
 fn with_caveat(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     plan: &Plan,
     answering_step: usize,
@@ -154,7 +151,7 @@ fn with_caveat(
         (About::Symbol(subject), _)
             if is_loose && tried.iter().any(|step| subject_of(step).is_some()) =>
         {
-            Some(symbol::no_definition(inquiry, resolver, subject))
+            Some(symbol::no_definition(cx, resolver, subject))
         }
         (About::Text(text), _) if tried.iter().any(|step| matches!(step, Step::Text(_))) => {
             Some(format!("No line holds exactly {text}."))
@@ -168,7 +165,7 @@ fn with_caveat(
 
 /// The answer when every step came up empty.
 fn nothing(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     plan: &Plan,
     text: &str,
@@ -177,7 +174,7 @@ fn nothing(
         About::Path(path) => {
             // A route such as `/api/users` has the look of an absolute path, and is no mistake.
             if !path.starts_with('/') {
-                inquiry.engine.origin.resolve(&inquiry.snapshot, path)?;
+                cx.resolve_path(path)?;
             }
             (
                 Route::Path,
@@ -195,9 +192,9 @@ fn nothing(
             } else {
                 Route::Symbol
             };
-            (route, symbol::no_definition(inquiry, resolver, subject))
+            (route, symbol::no_definition(cx, resolver, subject))
         }
-        About::Words => return Ok(concept::run(inquiry, text)),
+        About::Words => return Ok(concept::run(cx, text)),
     };
     Ok(Findings {
         notes: vec![note],

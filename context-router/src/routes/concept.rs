@@ -6,10 +6,8 @@ use context_search::ranked::{self, RankedPlace, Ranking};
 
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
-/// The places that get a snippet. The rest get a line each.
-const PLACES_WITH_SNIPPETS: usize = 3;
 const USUAL_PLACES: usize = 8;
 /// The places that are listed when the budget is lifted.
 const MAX_PLACES: usize = 40;
@@ -18,23 +16,18 @@ const MAX_WORD_WIDTH: usize = 60;
 /// A hint repeats a text up to this length, and takes a longer one from standard input.
 const MAX_HINT_BYTES: usize = 200;
 
-pub(super) fn run(inquiry: &Inquiry<'_>, words: &str) -> Findings {
-    let limit = if inquiry.options.all {
+pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
+    let limit = if cx.options.all {
         MAX_PLACES
     } else {
         USUAL_PLACES
     };
-    let embedder = inquiry.engine.embedder.as_deref();
-    let mut ranking = ranked::search(inquiry, words, limit, embedder);
+    let embedder = cx.embedder();
+    let mut ranking = ranked::search(cx, words, limit, embedder);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = with_range_shown(evidence.clone());
     }
-    findings(
-        inquiry,
-        words,
-        hint::show_all("ask", operand(words)),
-        ranking,
-    )
+    findings(cx, words, hint::show_all("ask", operand(words)), ranking)
 }
 
 /// The text as a hint gives it.
@@ -47,37 +40,28 @@ pub(super) fn operand(text: &str) -> &str {
 
 /// What a ranked search found, with what it has to admit.
 pub(super) fn findings(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     text: &str,
     show_all: String,
     ranking: Ranking,
 ) -> Findings {
-    inquiry.used("ranking");
+    cx.used("ranking");
     let mut findings = Findings::new(Route::Concept, text, show_all);
     findings.order = Order::Scored;
     findings.notes.extend(doubt(&ranking));
     if ranking.used_meaning {
-        inquiry.used("embeddings");
+        cx.used("embeddings");
         findings
             .steps
             .push("the words were weak evidence, so meaning was compared too".to_owned());
     }
     for gap in ranking.gaps {
-        inquiry.passing_gap(gap);
+        cx.record_transient_gap(gap);
     }
     for place in ranking.places {
         findings.push(place.evidence, place.score, place.role);
     }
     findings
-}
-
-/// What an item shows at a position in the answer. The focus may have moved it there, so this is
-/// decided after the cache.
-pub(crate) fn at_position(evidence: Evidence, position: usize) -> Evidence {
-    match position < PLACES_WITH_SNIPPETS {
-        true => evidence,
-        false => evidence.with_excerpt(Vec::new()),
-    }
 }
 
 /// The text form gives a match's line, but what the agent reads next is its range.

@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use context_core::internal::{Role, Symbol};
 use context_core::{Confidence, Omission, Result, Route, Section};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::references::{self, Effort};
 use super::{outline, read, symbol, trace};
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
-use crate::servers::Topic;
+use crate::query_context::QueryContext;
 
 /// The source that a bundle parses for its few references. It bounds the cost of a common name.
 const SAMPLE_BYTES: u64 = 256 << 10;
@@ -27,32 +27,32 @@ const USUAL_LIMITS: [(Section, usize); 4] = [
 const USUAL_MEMBERS: usize = 12;
 
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> Result<Findings> {
-    let lookup = Lookup::of(inquiry, resolver, subject);
+    let lookup = Lookup::of(cx, resolver, subject);
     if lookup.best.is_empty() {
-        return symbol::missing(inquiry, resolver, subject, Route::Symbol);
+        return symbol::missing(cx, resolver, subject, Route::Symbol);
     }
-    Ok(of(inquiry, resolver, subject, &lookup, &[]))
+    Ok(of(cx, resolver, subject, &lookup, &[]))
 }
 
 /// The bundle of a name that has definitions. `asked` are the sections that the question is about.
 pub(super) fn of(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
     lookup: &Lookup,
     asked: &[Section],
 ) -> Findings {
-    let picked = if inquiry.options.sections.is_empty() {
+    let picked = if cx.options.sections.is_empty() {
         asked
     } else {
-        &inquiry.options.sections
+        &cx.options.sections
     };
     let [entity] = lookup.best.as_slice() else {
-        return symbol::ambiguous(inquiry, subject, lookup, "ask", picked);
+        return symbol::ambiguous(cx, subject, lookup, "ask", picked);
     };
     let wants = |section| picked.is_empty() || picked.contains(&section);
     let address = lookup.address(subject, entity);
@@ -61,13 +61,13 @@ pub(super) fn of(
         &subject.name,
         hint::show_all("ask", &address),
     );
-    symbol::add_entity(inquiry, &mut findings, entity, 1.0);
+    symbol::add_entity(cx, &mut findings, entity, 1.0);
     if wants(Section::Definition) {
-        add_members(inquiry, &mut findings, entity);
+        add_members(cx, &mut findings, entity);
         count_namesakes(&mut findings, subject, lookup);
     }
     if picked.contains(&Section::Source) {
-        read::add_source(inquiry, &mut findings, &entity.main);
+        read::add_source(cx, &mut findings, &entity.main);
     }
     if [
         Section::Reference,
@@ -82,9 +82,9 @@ pub(super) fn of(
         } else {
             Effort::Thorough
         };
-        references::add_uses(inquiry, resolver, &mut findings, entity, &address, effort);
+        references::add_uses(cx, resolver, &mut findings, entity, &address, effort);
         if !picked.is_empty() {
-            references::add_unparsed(inquiry, resolver, &mut findings, &entity.main);
+            references::add_unparsed(cx, resolver, &mut findings, &entity.main);
         }
     }
     let is_type = entity.main.definition().kind.is_type();
@@ -110,7 +110,7 @@ pub(super) fn of(
         });
     note_empty_sections(&mut findings, picked);
     let askable = [Section::Reference, Section::Implementation, Section::Call].into_iter();
-    findings.topic = Some(Topic::new(
+    findings.lsp_target = Some(LspTarget::new(
         &entity.main,
         askable.filter(|section| wants(*section)),
     ));
@@ -121,7 +121,7 @@ pub(super) fn of(
 }
 
 /// A type's members are what one works from, as a function's calls are.
-fn add_members(inquiry: &Inquiry<'_>, findings: &mut Findings, entity: &Entity) {
+fn add_members(cx: &QueryContext<'_>, findings: &mut Findings, entity: &Entity) {
     let main = &entity.main;
     if main.definition().kind.is_callable() {
         return;
@@ -132,7 +132,7 @@ fn add_members(inquiry: &Inquiry<'_>, findings: &mut Findings, entity: &Entity) 
         findings.push(
             evidence,
             outline::importance(&member) / 2.0,
-            inquiry.role(&main.path),
+            cx.role(&main.path),
         );
     }
     findings.limit(

@@ -6,16 +6,16 @@ use context_search::paths::{self, PathMatch, Quality};
 
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// For a name or words, the best few files are the answer. A glob asks for all of its files.
 const USUAL_FILES: usize = 10;
 
 /// Lists the files that match at least as well as `least`.
-pub(super) fn run(inquiry: &Inquiry<'_>, name: &str, least: Quality) -> Result<Findings> {
+pub(super) fn run(cx: &QueryContext<'_>, name: &str, least: Quality) -> Result<Findings> {
     let show_all = hint::show_all("find", name);
     let mut findings = Findings::new(Route::Path, name, show_all.clone());
-    let mut files = matches(inquiry, name, least)?;
+    let mut files = matches(cx, name, least)?;
     match files.iter().map(|file| file.quality).max() {
         None => findings
             .notes
@@ -37,12 +37,12 @@ pub(super) fn run(inquiry: &Inquiry<'_>, name: &str, least: Quality) -> Result<F
 }
 
 /// Lists the files in a folder, its own before those of its subfolders.
-pub(super) fn in_folder(inquiry: &Inquiry<'_>, folder: &str) -> Findings {
-    inquiry.used("path");
+pub(super) fn in_folder(cx: &QueryContext<'_>, folder: &str) -> Findings {
+    cx.used("path");
     let show_all = hint::show_all("ask", &format!("{folder}/"));
     let mut findings = Findings::new(Route::Path, folder, show_all);
     findings.order = Order::Given;
-    for file in inquiry.snapshot.files_under(folder) {
+    for file in cx.snapshot.files_under(folder) {
         let score = 1.0 / file.path.matches('/').count() as f32;
         findings.push(
             Evidence::new(Section::File, file.path.clone()),
@@ -54,15 +54,11 @@ pub(super) fn in_folder(inquiry: &Inquiry<'_>, folder: &str) -> Findings {
 }
 
 /// The files that match, or none if even the best match is worse than `least`.
-pub(super) fn matches(inquiry: &Inquiry<'_>, name: &str, least: Quality) -> Result<Vec<PathMatch>> {
-    inquiry.used("path");
+pub(super) fn matches(cx: &QueryContext<'_>, name: &str, least: Quality) -> Result<Vec<PathMatch>> {
+    cx.used("path");
     // An absolute or dotted path is spelled from the root, as the snapshot spells it.
-    let file = inquiry
-        .engine
-        .origin
-        .file(&inquiry.snapshot, name)
-        .filter(|_| name.contains('/'));
-    let mut files = paths::find(&inquiry.snapshot, file.as_deref().unwrap_or(name))?;
+    let file = cx.resolve_file(name).filter(|_| name.contains('/'));
+    let mut files = paths::find(&cx.snapshot, file.as_deref().unwrap_or(name))?;
     if files.iter().all(|file| file.quality < least) {
         files.clear();
     }

@@ -9,39 +9,39 @@ use context_search::ranked::{self, History, RankedPlace};
 use super::concept;
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// Each file that is listed is read and parsed, so their number is bounded.
 const MAX_LIMIT: usize = 500;
 
-pub(super) fn run(inquiry: &Inquiry<'_>, task: &str, limit: usize) -> Result<Findings> {
+pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Findings> {
     if !(1..=MAX_LIMIT).contains(&limit) {
         let remedy = format!("ask for 1 to {MAX_LIMIT} files");
         return Err(Error::invalid(format!("the limit is {limit}"), remedy));
     }
-    let history = history(inquiry).unwrap_or_else(|error| {
-        inquiry.passing_gap(format!("Ranked without Git's history: {error}."));
+    let history = history(cx).unwrap_or_else(|error| {
+        cx.record_transient_gap(format!("Ranked without Git's history: {error}."));
         History::default()
     });
-    let mut ranking = ranked::locate(inquiry, task, &history, limit);
+    let mut ranking = ranked::locate(cx, task, &history, limit);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = concept::with_range_shown(evidence.clone());
     }
     let flags = ["--limit", &limit.to_string(), "--all"];
     let show_all = hint::command("locate", &[concept::operand(task)], &flags);
-    Ok(concept::findings(inquiry, task, show_all, ranking))
+    Ok(concept::findings(cx, task, show_all, ranking))
 }
 
-fn history(inquiry: &Inquiry<'_>) -> io::Result<History> {
-    let Some(head) = inquiry.snapshot.head() else {
+fn history(cx: &QueryContext<'_>) -> io::Result<History> {
+    let Some(head) = cx.snapshot.head() else {
         return Ok(History::default());
     };
-    let roots = &inquiry.engine.roots;
-    let git = |arguments: &[&str]| match inquiry.interrupt().should_stop() {
+    let roots = cx.roots();
+    let git = |arguments: &[&str]| match cx.interrupt().should_stop() {
         true => Err(io::ErrorKind::TimedOut.into()),
         false => roots.git(arguments),
     };
-    let history = History::load(inquiry.store(), Key::of(roots.root()), head, &git)?;
-    inquiry.used("history");
+    let history = History::load(cx.store(), Key::of(roots.root()), head, &git)?;
+    cx.used("history");
     Ok(history)
 }

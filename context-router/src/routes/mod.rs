@@ -1,63 +1,57 @@
 //! The mechanisms that find evidence, one file each.
 
 mod ask;
-mod broken;
-pub(crate) mod concept;
+mod concept;
 mod context;
 mod find;
 mod graph;
 mod locate;
 mod outline;
+mod parse_errors;
 mod read;
 mod references;
 mod search;
 mod symbol;
-mod tests;
+mod test_selection;
 mod trace;
 
 use context_core::Result;
 use context_core::internal::{ChangeSource, Key, Operation, QueryOptions, SearchOptions};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 use context_search::paths::Quality;
 
 pub use graph::DiagramFormat;
 pub(crate) use graph::components;
 #[cfg(feature = "lsp")]
 pub(crate) use symbol::line_text;
-pub use tests::ImportedReport;
-pub(crate) use tests::fit_commands;
+pub use test_selection::ImportedReport;
 
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
 use crate::names::{Subject, split_range};
+use crate::query_context::QueryContext;
 
 /// Finds the evidence for an operation.
-pub(crate) fn run(inquiry: &Inquiry<'_>, operation: &Operation) -> Result<Findings> {
-    let resolver = Resolver::new(inquiry);
+pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findings> {
+    let resolver = Resolver::new(cx);
     let mut findings = match operation {
-        Operation::Ask(question) => ask::run(inquiry, &resolver, question.trim())?,
-        Operation::Find(name) => find::run(inquiry, name.trim(), Quality::Near)?,
-        Operation::Locate(task, limit) => locate::run(inquiry, task.trim(), *limit)?,
-        Operation::Search(options) => search::run(inquiry, options)?,
-        Operation::Read(targets) => read::run(inquiry, &resolver, targets)?,
-        Operation::Graph(target) => graph::run(inquiry, &resolver, target)?,
-        Operation::Tests(changes) => tests::run(inquiry, &resolver, changes)?,
-        Operation::Symbol(name) => symbol::run(inquiry, &resolver, &Subject::new(name))?,
-        Operation::References(name) => references::run(inquiry, &resolver, &Subject::new(name))?,
-        Operation::Trace(start) => trace::run(inquiry, &resolver, start.trim(), false),
-        Operation::TraceUp(start) => trace::run(inquiry, &resolver, start.trim(), true),
-        Operation::Endpoints(filter) => trace::endpoints(inquiry, &resolver, filter.trim()),
-        Operation::Context(name) => context::run(inquiry, &resolver, &Subject::new(name))?,
+        Operation::Ask(question) => ask::run(cx, &resolver, question.trim())?,
+        Operation::Find(name) => find::run(cx, name.trim(), Quality::Near)?,
+        Operation::Locate(task, limit) => locate::run(cx, task.trim(), *limit)?,
+        Operation::Search(options) => search::run(cx, options)?,
+        Operation::Read(targets) => read::run(cx, &resolver, targets)?,
+        Operation::Graph(target) => graph::run(cx, &resolver, target)?,
+        Operation::Tests(changes) => test_selection::run(cx, &resolver, changes)?,
+        Operation::Symbol(name) => symbol::run(cx, &resolver, &Subject::new(name))?,
+        Operation::References(name) => references::run(cx, &resolver, &Subject::new(name))?,
+        Operation::Trace(start) => trace::run(cx, &resolver, start.trim(), false),
+        Operation::TraceUp(start) => trace::run(cx, &resolver, start.trim(), true),
+        Operation::Endpoints(filter) => trace::endpoints(cx, &resolver, filter.trim()),
+        Operation::Context(name) => context::run(cx, &resolver, &Subject::new(name))?,
     };
-    findings.backends = inquiry.backends();
+    findings.backends = cx.backends();
     findings.notes.extend(resolver.notes());
-    let shadow_note = |path| {
-        inquiry
-            .engine
-            .origin
-            .shadow_note(&inquiry.snapshot, split_range(path).0)
-    };
+    let shadow_note = |path| cx.origin().shadow_note(&cx.snapshot, split_range(path).0);
     findings.notes.extend(
         written_paths(operation)
             .iter()
@@ -96,10 +90,10 @@ fn written_paths(operation: &Operation) -> &[String] {
 
 /// What an operation's findings depend on beside the files: imported reports, and what language
 /// servers have proven.
-pub(crate) fn stamp(inquiry: &Inquiry<'_>, operation: &Operation) -> Key {
+pub(crate) fn stamp(cx: &QueryContext<'_>, operation: &Operation) -> Key {
     match operation {
-        Operation::Ask(_) | Operation::Tests(_) => Key::of(&tests::stamp(inquiry)),
-        Operation::Graph(_) => Key::of(&inquiry.engine.servers.dependencies(&inquiry.snapshot)),
+        Operation::Ask(_) | Operation::Tests(_) => Key::of(&test_selection::stamp(cx)),
+        Operation::Graph(_) => Key::of(&cx.proven_dependencies()),
         _ => Key::of(&()),
     }
 }

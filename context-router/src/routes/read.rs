@@ -2,12 +2,12 @@
 
 use context_core::internal::{Role, Symbol, SymbolName, decode_text, is_binary, path};
 use context_core::{Error, Evidence, Omission, Result, Route, Section};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::{outline, symbol};
 use crate::findings::{Findings, Order};
-use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject, split_range};
+use crate::query_context::QueryContext;
 use crate::{hint, paths};
 
 /// What `PATH:LINE` shows on each side of the line.
@@ -31,11 +31,11 @@ enum Summary {
 }
 
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     targets: &[String],
 ) -> Result<Findings> {
-    inquiry.used("text");
+    cx.used("text");
     let operands: Vec<&str> = targets.iter().map(String::as_str).collect();
     let mut findings = Findings::new(
         Route::Path,
@@ -45,7 +45,7 @@ pub(super) fn run(
     findings.order = Order::Given;
     let (mut passages, mut errors) = (Vec::new(), Vec::new());
     for target in targets {
-        match passages_of(inquiry, resolver, &mut findings, target) {
+        match passages_of(cx, resolver, &mut findings, target) {
             Ok(found) => passages.extend(found),
             Err(error) => errors.push(error),
         }
@@ -59,13 +59,13 @@ pub(super) fn run(
         .extend(errors.iter().map(|error| format!("Skipped: {error}")));
     let costs: Vec<usize> = passages
         .iter()
-        .map(|passage| cost(inquiry, &passage.source))
+        .map(|passage| cost(cx, &passage.source))
         .collect();
-    let share = inquiry
+    let share = cx
         .budget()
         .map_or(usize::MAX, |budget| fair_share(&costs, budget));
     for (passage, cost) in passages.into_iter().zip(costs) {
-        if cost <= share || !add_summary(inquiry, &mut findings, &passage, cost) {
+        if cost <= share || !add_summary(cx, &mut findings, &passage, cost) {
             findings.push(passage.source, f32::MAX, Role::Source);
         }
     }
@@ -73,32 +73,32 @@ pub(super) fn run(
 }
 
 /// Adds the text of a symbol's definition.
-pub(super) fn add_source(inquiry: &Inquiry<'_>, findings: &mut Findings, symbol: &Symbol) {
-    if let Some(passage) = of_symbol(inquiry, symbol) {
+pub(super) fn add_source(cx: &QueryContext<'_>, findings: &mut Findings, symbol: &Symbol) {
+    if let Some(passage) = of_symbol(cx, symbol) {
         findings.push(passage.source, 1.0, Role::Source);
     }
 }
 
 fn passages_of(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     findings: &mut Findings,
     target: &str,
 ) -> Result<Vec<Passage>> {
-    let (written, range) = match inquiry.engine.origin.file(&inquiry.snapshot, target) {
+    let (written, range) = match cx.resolve_file(target) {
         Some(_) => (target, None),
         None => split_range(target),
     };
-    let file = inquiry.engine.origin.resolve(&inquiry.snapshot, written)?;
-    let not_a_file = match text_of(inquiry, &file) {
+    let file = cx.resolve_path(written)?;
+    let not_a_file = match text_of(cx, &file) {
         Ok(text) => return Ok(vec![of_file(&file, &text, range)?]),
-        Err(Error::NoSuchFile { .. }) => paths::no_such_file(&inquiry.snapshot, written),
+        Err(Error::NoSuchFile { .. }) => paths::no_such_file(&cx.snapshot, written),
         // A folder may share its name with a symbol.
-        Err(error) if !inquiry.snapshot.contains(&file) => error,
+        Err(error) if !cx.snapshot.contains(&file) => error,
         Err(error) => return Err(error),
     };
     let subject = Subject::new(target);
-    let lookup = Lookup::of(inquiry, resolver, &subject);
+    let lookup = Lookup::of(cx, resolver, &subject);
     let is_name = SymbolName::parse(target).is_some_and(|name| !name.looks_like_file());
     match lookup.best.as_slice() {
         [entity] => {
@@ -107,7 +107,7 @@ fn passages_of(
                 .parts
                 .iter()
                 .filter(|part| **part == entity.main || !part.definition().is_declaration);
-            return Ok(bodies.filter_map(|part| of_symbol(inquiry, part)).collect());
+            return Ok(bodies.filter_map(|part| of_symbol(cx, part)).collect());
         }
         [] if !is_name
             || !matches!(not_a_file, Error::NoSuchFile { .. })
@@ -117,9 +117,9 @@ fn passages_of(
         }
         [] => findings
             .notes
-            .push(symbol::no_definition(inquiry, resolver, &subject)),
+            .push(symbol::no_definition(cx, resolver, &subject)),
         _ => {
-            let mut candidates = symbol::definitions(inquiry, &subject, &lookup).candidates;
+            let mut candidates = symbol::definitions(cx, &subject, &lookup).candidates;
             candidates.sort_by_key(|candidate| candidate.role);
             let example = candidates
                 .first()
@@ -141,8 +141,8 @@ fn is_file_name(target: &str) -> bool {
     !path::extension(target).is_empty() && Role::of(target) != Role::Source
 }
 
-fn text_of(inquiry: &Inquiry<'_>, file: &str) -> Result<String> {
-    let snapshot = &inquiry.snapshot;
+fn text_of(cx: &QueryContext<'_>, file: &str) -> Result<String> {
+    let snapshot = &cx.snapshot;
     let bytes = if snapshot.contains(file) {
         snapshot.read(file).map_err(|source| match source.kind() {
             std::io::ErrorKind::FileTooLarge => Error::invalid(
@@ -161,7 +161,7 @@ fn text_of(inquiry: &Inquiry<'_>, file: &str) -> Result<String> {
             format!("list it with {files}"),
         ));
     } else {
-        inquiry.engine.roots.read_unlisted(file)?
+        cx.roots().read_unlisted(file)?
     };
     let text = decode_text(bytes);
     if is_binary(&text) {
@@ -219,8 +219,8 @@ fn of_file(file: &str, text: &str, range: Option<(u32, Option<u32>)>) -> Result<
     })
 }
 
-fn of_symbol(inquiry: &Inquiry<'_>, symbol: &Symbol) -> Option<Passage> {
-    let text = inquiry.text(&symbol.path)?;
+fn of_symbol(cx: &QueryContext<'_>, symbol: &Symbol) -> Option<Passage> {
+    let text = cx.text(&symbol.path)?;
     let definition = symbol.definition();
     let start = start_of_comment(&text, definition.start_line);
     let source = source(&symbol.path, &text, start, definition.end_line)
@@ -264,11 +264,11 @@ fn source(file: &str, text: &str, start: u32, end: u32) -> Evidence {
         .with_text(lines.join("\n"))
 }
 
-fn cost(inquiry: &Inquiry<'_>, source: &Evidence) -> usize {
+fn cost(cx: &QueryContext<'_>, source: &Evidence) -> usize {
     let text = source.text().unwrap_or_default();
     // No tokenizer is worth running on text that is many times any budget.
-    let tokens = match inquiry.budget() {
-        Some(budget) if text.len() / 16 <= budget => inquiry.engine.counter.count(text),
+    let tokens = match cx.budget() {
+        Some(budget) if text.len() / 16 <= budget => cx.count_tokens(text),
         _ => text.len() / 4,
     };
     tokens + TOKENS_PER_NUMBER * text.lines().count() + TOKENS_PER_HEADING
@@ -290,7 +290,7 @@ fn fair_share(costs: &[usize], mut budget: usize) -> usize {
 
 /// Adds an outline in place of a passage. Returns false if it has none that would help.
 fn add_summary(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     findings: &mut Findings,
     passage: &Passage,
     cost: usize,
@@ -299,7 +299,7 @@ fn add_summary(
     let mut summary = Findings::default();
     match &passage.summary {
         Summary::None => {}
-        Summary::OfFile => drop(outline::add(inquiry, &mut summary, file)),
+        Summary::OfFile => drop(outline::add(cx, &mut summary, file)),
         Summary::OfType(symbol) => {
             let level = outline::depth(&symbol.facts, symbol.id).unwrap_or(0);
             for entry in [symbol.clone()].into_iter().chain(outline::members(symbol)) {

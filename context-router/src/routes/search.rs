@@ -7,7 +7,7 @@ use context_core::{Error, Evidence, Line, Result, Route, Section};
 use context_search::{FileMatches, MatchedLine};
 
 use crate::findings::{Findings, Order};
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 use crate::{hint, paths};
 
 /// The most characters of one line that a budgeted answer shows.
@@ -22,38 +22,37 @@ const MAX_RANKED_MATCHES: usize = 20_000;
 const MIN_RANKED_PER_FILE: usize = 6;
 
 /// Searches within the budget or, if the query lifts it, as ripgrep would.
-pub(super) fn run(inquiry: &Inquiry<'_>, written: &SearchOptions) -> Result<Findings> {
+pub(super) fn run(cx: &QueryContext<'_>, written: &SearchOptions) -> Result<Findings> {
     if written.patterns.iter().all(String::is_empty) {
         return Err(Error::EmptyQuestion);
     }
-    let resolve = |path: &String| inquiry.engine.origin.resolve(&inquiry.snapshot, path);
+    let resolve = |path: &String| cx.resolve_path(path);
     let paths = written.paths.iter().map(resolve).collect::<Result<_>>()?;
     let options = SearchOptions {
         paths,
         ..written.clone()
     };
-    if inquiry.options.all {
-        exhaustive(inquiry, &options)
+    if cx.options.all {
+        exhaustive(cx, &options)
     } else {
-        budgeted(inquiry, &options)
+        budgeted(cx, &options)
     }
 }
 
 /// As in ripgrep, a path that is named is searched even if it is ignored.
-fn matches(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result<Vec<FileMatches>> {
-    let is_unlisted = |path: &&String| !paths::exists(&inquiry.snapshot, path);
+fn matches(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Vec<FileMatches>> {
+    let is_unlisted = |path: &&String| !paths::exists(&cx.snapshot, path);
     let mut files = Vec::new();
     for path in options.paths.iter().filter(is_unlisted) {
         files.extend(
-            inquiry
-                .search_unlisted(path, options)
+            cx.search_unlisted(path, options)
                 .map_err(|error| match error {
-                    Error::NoSuchFile { .. } => paths::no_such_file(&inquiry.snapshot, path),
+                    Error::NoSuchFile { .. } => paths::no_such_file(&cx.snapshot, path),
                     other => other,
                 })?,
         );
     }
-    let listed = inquiry.search(options, &|_| true)?;
+    let listed = cx.search(options, &|_| true)?;
     if files.is_empty() {
         return Ok(listed);
     }
@@ -63,13 +62,13 @@ fn matches(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result<Vec<FileMat
     Ok(files)
 }
 
-fn exhaustive(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result<Findings> {
+fn exhaustive(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Findings> {
     let mut findings = Findings {
         route: Route::Literal,
         ..Findings::default()
     };
     (findings.layout, findings.order) = (Layout::Grep, Order::Given);
-    for file in matches(inquiry, options)? {
+    for file in matches(cx, options)? {
         let whole_file = Evidence::new(Section::File, file.path.clone());
         match options.report {
             Report::Files => findings.push(whole_file, 1.0, Role::Source),
@@ -94,7 +93,7 @@ fn exhaustive(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result<Findings
 }
 
 /// Searches for an answer that will be ranked and fitted. The paths must be relative to the root.
-pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result<Findings> {
+pub(super) fn budgeted(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Findings> {
     let subject = options.patterns.join("|");
     let mut findings = Findings::new(Route::Literal, &subject, hint::search_all(options));
     let first_match = context_search::match_finder(options)?;
@@ -109,7 +108,7 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
         clip(text, around, LINE_WIDTH).into_owned()
     };
     let name = SymbolName::parse(&subject).map(|name| name.name);
-    let files = matches(inquiry, options)?;
+    let files = matches(cx, options)?;
     let most_per_file = most_per_file(&files);
     for file in files {
         let role = Role::of(&file.path);
@@ -135,7 +134,7 @@ pub(super) fn budgeted(inquiry: &Inquiry<'_>, options: &SearchOptions) -> Result
             }
         }
     }
-    if findings.candidates.is_empty() && inquiry.gaps().is_empty() {
+    if findings.candidates.is_empty() && cx.gaps().is_empty() {
         findings.notes.push(no_match_note(options));
     }
     Ok(findings)

@@ -3,13 +3,13 @@
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Role, SearchOptions, Symbol, SymbolName, clip, path};
 use context_core::{Error, Evidence, Result, Route, Section};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::outline;
 use super::search::LINE_WIDTH;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
 use crate::names::{Entity, Lookup, Subject, near_symbols, split_range};
+use crate::query_context::QueryContext;
 use crate::{hint, paths};
 
 /// How much less a namesake that is unlikely to be meant scores.
@@ -18,28 +18,28 @@ const USUAL_DEFINITIONS: usize = 12;
 const USUAL_NAMESAKES: usize = 3;
 
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> Result<Findings> {
-    if let Some(file) = inquiry.engine.origin.file(&inquiry.snapshot, &subject.name) {
-        return Ok(outline::run(inquiry, &file));
+    if let Some(file) = cx.resolve_file(&subject.name) {
+        return Ok(outline::run(cx, &file));
     }
-    let lookup = Lookup::of(inquiry, resolver, subject);
+    let lookup = Lookup::of(cx, resolver, subject);
     if lookup.best.is_empty() {
-        return missing(inquiry, resolver, subject, Route::Symbol);
+        return missing(cx, resolver, subject, Route::Symbol);
     }
-    Ok(definitions(inquiry, subject, &lookup))
+    Ok(definitions(cx, subject, &lookup))
 }
 
 /// Lists every definition of a name, the likeliest first.
-pub(super) fn definitions(inquiry: &Inquiry<'_>, subject: &Subject, lookup: &Lookup) -> Findings {
+pub(super) fn definitions(cx: &QueryContext<'_>, subject: &Subject, lookup: &Lookup) -> Findings {
     let show_all = hint::show_all("symbol", &subject.name);
     let mut findings = Findings::new(Route::Symbol, &subject.name, show_all.clone());
     for entity in &lookup.best {
-        add_entity(inquiry, &mut findings, entity, 1.0);
+        add_entity(cx, &mut findings, entity, 1.0);
     }
-    let is_handwritten = |entity: &&Entity| inquiry.role(&entity.main.path) < Role::Generated;
+    let is_handwritten = |entity: &&Entity| cx.role(&entity.main.path) < Role::Generated;
     let namesakes = lookup
         .others
         .iter()
@@ -49,20 +49,20 @@ pub(super) fn definitions(inquiry: &Inquiry<'_>, subject: &Subject, lookup: &Loo
     let limit = (findings.candidates.len() + namesakes).min(USUAL_DEFINITIONS);
     findings.limit(Section::Definition, limit, show_all);
     for entity in &lookup.others {
-        add_entity(inquiry, &mut findings, entity, NAMESAKE_WEIGHT);
+        add_entity(cx, &mut findings, entity, NAMESAKE_WEIGHT);
     }
     findings
 }
 
 /// Lists the candidates of an ambiguous name, and shows how to ask the same of one of them.
 pub(super) fn ambiguous(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     subject: &Subject,
     lookup: &Lookup,
     command: &str,
     sections: &[Section],
 ) -> Findings {
-    let mut findings = definitions(inquiry, subject, lookup);
+    let mut findings = definitions(cx, subject, lookup);
     if let Some(first) = lookup.best.first() {
         let names = Vec::from_iter(sections.iter().map(Section::to_string)).join(",");
         let flags: &[&str] = match sections {
@@ -80,7 +80,7 @@ pub(super) fn ambiguous(
 
 /// Adds the definitions of an entity. One with a body outranks a declaration.
 pub(super) fn add_entity(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     findings: &mut Findings,
     entity: &Entity,
     score: f32,
@@ -98,13 +98,13 @@ pub(super) fn add_entity(
         if path::stem(&part.path).eq_ignore_ascii_case(part.name()) {
             score *= 1.1;
         }
-        findings.push(evidence, score, inquiry.role(&part.path));
+        findings.push(evidence, score, cx.role(&part.path));
     }
 }
 
 /// The answer for a name with no definition: near names, or its lines in files with no parser.
 pub(super) fn missing(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
     route: Route,
@@ -116,21 +116,19 @@ pub(super) fn missing(
     );
     match SymbolName::parse(&subject.name).filter(|name| !name.looks_like_file()) {
         Some(name) => {
-            super::broken::note_lost_definitions(inquiry, &name.name);
-            add_unparsed_lines(inquiry, &mut findings, &name.name)?;
+            super::parse_errors::note_lost_definitions(cx, &name.name);
+            add_unparsed_lines(cx, &mut findings, &name.name)?;
         }
-        None => check_place(inquiry, &subject.name)?,
+        None => check_place(cx, &subject.name)?,
     }
     if findings.candidates.is_empty() {
-        findings
-            .notes
-            .push(no_definition(inquiry, resolver, subject));
+        findings.notes.push(no_definition(cx, resolver, subject));
     }
     Ok(findings)
 }
 
 /// Fails unless text that is no name at least starts with the path of a file.
-fn check_place(inquiry: &Inquiry<'_>, text: &str) -> Result<()> {
+fn check_place(cx: &QueryContext<'_>, text: &str) -> Result<()> {
     let file = split_range(text).0.split([':', '#']).next().unwrap_or(text);
     if !file.contains(['/', '.']) {
         let remedy = format!(
@@ -142,19 +140,19 @@ fn check_place(inquiry: &Inquiry<'_>, text: &str) -> Result<()> {
             remedy,
         ));
     }
-    let resolved = inquiry.engine.origin.resolve(&inquiry.snapshot, file)?;
-    match inquiry.snapshot.contains(&resolved) {
+    let resolved = cx.resolve_path(file)?;
+    match cx.snapshot.contains(&resolved) {
         true => Ok(()),
-        false => Err(paths::no_such_file(&inquiry.snapshot, file)),
+        false => Err(paths::no_such_file(&cx.snapshot, file)),
     }
 }
 
 /// Source in a language with no parser may define the name, so "none" would be a guess.
-fn add_unparsed_lines(inquiry: &Inquiry<'_>, findings: &mut Findings, name: &str) -> Result<()> {
+fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str) -> Result<()> {
     let options = SearchOptions::words([name]);
     let is_unparsed_source =
         |file: &str| !context_syntax::supports(file) && Role::of(file) == Role::Source;
-    for file in inquiry.search(&options, &|file| is_unparsed_source(&file.path))? {
+    for file in cx.search(&options, &|file| is_unparsed_source(&file.path))? {
         for line in file.lines {
             let evidence = Evidence::new(Section::Match, file.path.clone()).with_line(line.number);
             findings.push(
@@ -178,7 +176,7 @@ fn add_unparsed_lines(inquiry: &Inquiry<'_>, findings: &mut Findings, name: &str
 
 /// One sentence that says that nothing defines a name, and what may have been meant.
 pub(super) fn no_definition(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> String {
@@ -194,13 +192,13 @@ pub(super) fn no_definition(
             symbol.definition().position.line
         )
     };
-    let files = inquiry.mentions(&[&name.name]).len();
+    let files = cx.mentions(&[&name.name]).len();
     if files > 0 && name.qualifiers.is_empty() {
         let uses = hint::command("references", &[&name.name], &[]);
         let files = hint::counted(files, "file names", "files name");
         return format!("{note} It may be local or from a dependency; {files} it: {uses}");
     }
-    let near: Vec<String> = near_symbols(inquiry, resolver, &name)
+    let near: Vec<String> = near_symbols(cx, resolver, &name)
         .iter()
         .map(describe)
         .collect();

@@ -65,7 +65,7 @@ impl<'a> Draft<'a> {
             self.shorten_sources(state, always_resend, &mut answer);
         } else {
             answer.reads.extend(self.outline());
-            let resends = always_resend || state.is_insisting(&self.call);
+            let resends = always_resend || state.repeats_shortened_call(&self.call);
             self.shorten_whole(state, resends, &mut answer);
         }
         if let Some(limit) = state.newly_passed_limit(&answer) {
@@ -161,7 +161,7 @@ impl<'a> Draft<'a> {
     }
 
     fn shorten_sources(&mut self, state: &State, always_resend: bool, answer: &mut Answer) {
-        let is_repeat = state.is_insisting(&self.call);
+        let is_repeat = state.repeats_shortened_call(&self.call);
         let mut evidence = Vec::new();
         for item in std::mem::take(&mut self.parts.evidence) {
             let Some(range) = item.range().filter(|_| is_source(&item)) else {

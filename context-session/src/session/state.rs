@@ -115,7 +115,7 @@ impl State {
     }
 
     /// Whether the model has just been given a pointer for this call, and now repeats the call.
-    pub fn is_insisting(&self, call: &str) -> bool {
+    pub fn repeats_shortened_call(&self, call: &str) -> bool {
         let latest = self.answers().next_back();
         latest.is_some_and(|(_, answer)| answer.is_shortened && answer.call == call)
     }

@@ -2,7 +2,7 @@
 
 mod cues;
 
-use context_graph::internal::Direction;
+use context_links::Direction;
 
 use self::cues::{
     CAUSE, ENTRY, LINK, METHODS, OUTCOME, PART, RECEIVE, SEND, SIDE, TIME, WEAK_RECEIVE, WEAK_SEND,

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use context_core::internal::{Codebase, FileEntry, Role, path};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::map::{Map, Node};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// A folder is split into those inside it while it holds more than this share of the files.
 const MAX_SHARE: f32 = 0.25;
@@ -18,20 +18,20 @@ const MAX_DEPENDENCIES: usize = 5;
 /// Past this much source, an even sample of the files is read.
 const MAX_BYTES: u64 = 8 << 20;
 
-pub(super) fn map(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>) -> Map {
-    let key = inquiry.key(&"folder map");
-    inquiry.recall(key).unwrap_or_else(|| {
-        let map = build(inquiry, resolver);
-        inquiry.remember(key, &map);
+pub(super) fn map(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
+    let key = cx.key(&"folder map");
+    cx.cache_get(key).unwrap_or_else(|| {
+        let map = build(cx, resolver);
+        cx.cache_put(key, &map);
         map
     })
 }
 
-fn build(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>) -> Map {
+fn build(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
     let is_source = |file: &&FileEntry| {
         context_syntax::supports(&file.path) && Role::of(&file.path) == Role::Source
     };
-    let files: Vec<&FileEntry> = inquiry.snapshot.files().filter(is_source).collect();
+    let files: Vec<&FileEntry> = cx.snapshot.files().filter(is_source).collect();
     let parts = Parts::of(&files);
     let stride = files
         .iter()
@@ -44,7 +44,7 @@ fn build(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>) -> Map {
         .step_by(stride as usize)
         .map(|f| &*f.path)
         .collect();
-    inquiry.prefetch(&sample);
+    cx.prefetch(&sample);
 
     let mut nodes: Vec<Node> = Vec::new();
     let mut counts = vec![BTreeMap::<usize, usize>::new(); parts.0.len()];

@@ -2,12 +2,13 @@
 
 use context_core::internal::{Layout, Role, path};
 use context_core::{Evidence, Route, Section};
-use context_graph::internal::{Component, Components, Resolver};
+use context_graph::internal::{Component, Components};
+use context_resolve::Resolver;
 use serde::{Deserialize, Serialize};
 
 use super::folders;
 use crate::findings::{Findings, Order};
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// With no more packages than this, they say too little, and the map also shows folders.
 const FEW_PACKAGES: usize = 4;
@@ -31,8 +32,8 @@ pub(super) struct Node {
 }
 
 impl Map {
-    pub fn of(inquiry: &Inquiry<'_>, resolver: &Resolver<'_>, components: &Components) -> Self {
-        inquiry.used("manifest");
+    pub fn of(cx: &QueryContext<'_>, resolver: &Resolver<'_>, components: &Components) -> Self {
+        cx.used("manifest");
         let node = |component: &Component| Node {
             name: component.name.clone(),
             path: component.manifest.clone(),
@@ -47,7 +48,7 @@ impl Map {
         };
         let is_main = |one: &&Component| !one.is_service() && Role::of(&one.manifest) <= Role::Data;
         if components.list.iter().filter(is_main).count() <= FEW_PACKAGES {
-            map.append(folders::map(inquiry, resolver));
+            map.append(folders::map(cx, resolver));
         }
         map
     }

@@ -7,7 +7,8 @@ mod neighbours;
 
 use context_core::internal::{Codebase, Key};
 use context_core::{Query, Result};
-use context_graph::internal::{Components, Resolver};
+use context_graph::internal::Components;
+use context_resolve::Resolver;
 
 pub use diagram::DiagramFormat;
 pub(super) use diagram::Flow;
@@ -15,35 +16,35 @@ pub(super) use neighbours::{component_row, existing, importers_of};
 
 use crate::Engine;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     target: &str,
 ) -> Result<Findings> {
-    let components = components(inquiry);
-    let mut findings = match neighbours::Part::named(inquiry, &components, target)? {
-        Some(part) => neighbours::of(inquiry, resolver, &components, &part),
-        None => map::Map::of(inquiry, resolver, &components).findings(),
+    let components = components(cx);
+    let mut findings = match neighbours::Part::named(cx, &components, target)? {
+        Some(part) => neighbours::of(cx, resolver, &components, &part),
+        None => map::Map::of(cx, resolver, &components).findings(),
     };
     findings.gaps.extend(components.notes);
     Ok(findings)
 }
 
 /// The repository's packages and services. An edit to code does not make them stale.
-pub(crate) fn components(inquiry: &Inquiry<'_>) -> Components {
-    let sources = Components::sources(inquiry.snapshot());
+pub(crate) fn components(cx: &QueryContext<'_>) -> Components {
+    let sources = Components::sources(cx.snapshot());
     let versions: Vec<_> = sources.map(|file| (&file.path, file.fingerprint)).collect();
     if versions.is_empty() {
         return Components::default();
     }
-    let key = Key::of(&("components", inquiry.engine.root(), versions));
-    inquiry.recall(key).unwrap_or_else(|| {
-        let components = Components::discover(inquiry.snapshot());
+    let key = Key::of(&("components", cx.roots().root(), versions));
+    cx.cache_get(key).unwrap_or_else(|| {
+        let components = Components::discover(cx.snapshot());
         // A note may tell of a read error that will pass.
         if components.notes.is_empty() {
-            inquiry.remember(key, &components);
+            cx.cache_put(key, &components);
         }
         components
     })
@@ -65,16 +66,14 @@ impl Engine {
     /// ```
     pub fn diagram(&self, target: impl AsRef<str>, format: DiagramFormat) -> Result<String> {
         let query = Query::graph(target.as_ref());
-        let inquiry = Inquiry::begin(self, query.options())?;
-        let (resolver, components) = (Resolver::new(&inquiry), components(&inquiry));
-        let mut map = match neighbours::Part::named(&inquiry, &components, target.as_ref())? {
-            Some(part) => {
-                map::Map::around(&neighbours::of(&inquiry, &resolver, &components, &part))
-            }
-            None => map::Map::of(&inquiry, &resolver, &components),
+        let cx = self.begin(query.options())?;
+        let (resolver, components) = (Resolver::new(&cx), components(&cx));
+        let mut map = match neighbours::Part::named(&cx, &components, target.as_ref())? {
+            Some(part) => map::Map::around(&neighbours::of(&cx, &resolver, &components, &part)),
+            None => map::Map::of(&cx, &resolver, &components),
         };
         map.notes
-            .extend(components.notes.into_iter().chain(inquiry.gaps()));
+            .extend(components.notes.into_iter().chain(cx.gaps()));
         Ok(format.draw(&map))
     }
 }

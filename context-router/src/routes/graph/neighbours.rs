@@ -6,21 +6,22 @@ use std::sync::Arc;
 
 use context_core::internal::{Codebase, Role, path};
 use context_core::{Evidence, Result, Route, Section};
-use context_graph::internal::{Component, Components, Resolver, importers};
+use context_graph::internal::{Component, Components};
+use context_resolve::{Resolver, importers};
 
 use super::map::describe;
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
 use crate::paths;
+use crate::query_context::QueryContext;
 
 /// The most source that is parsed in each direction, unless the query lifts the budget.
 const MAX_BYTES: u64 = 16 << 20;
 
 /// A written path as one from the root, if it is a file or a folder with files.
-pub(in crate::routes) fn existing(inquiry: &Inquiry<'_>, written: &str) -> Result<String> {
-    let snapshot = &inquiry.snapshot;
-    let path = inquiry.engine.origin.resolve(snapshot, written)?;
+pub(in crate::routes) fn existing(cx: &QueryContext<'_>, written: &str) -> Result<String> {
+    let snapshot = &cx.snapshot;
+    let path = cx.resolve_path(written)?;
     match paths::exists(snapshot, &path) {
         true => Ok(path),
         false => Err(paths::no_such_file(snapshot, written)),
@@ -39,7 +40,7 @@ pub(super) struct Part {
 impl Part {
     /// A path, or else a component's name. `None` for the whole repository.
     pub fn named(
-        inquiry: &Inquiry<'_>,
+        cx: &QueryContext<'_>,
         components: &Components,
         target: &str,
     ) -> Result<Option<Self>> {
@@ -53,7 +54,7 @@ impl Part {
             return Ok(None);
         }
         let by_name = indexes(&|one| one.name == target);
-        let path = match existing(inquiry, target) {
+        let path = match existing(cx, target) {
             Ok(path) if path.is_empty() => return Ok(None),
             Ok(path) => path,
             Err(error) if by_name.is_empty() => return Err(error),
@@ -80,7 +81,7 @@ impl Part {
 }
 
 pub(super) fn of(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     components: &Components,
     part: &Part,
@@ -96,7 +97,7 @@ pub(super) fn of(
         own.flat_map(|index| components.dependents(index)).collect(),
     ];
     let imported = match &part.path {
-        Some(path) => imports(inquiry, resolver, path, &mut findings),
+        Some(path) => imports(cx, resolver, path, &mut findings),
         None => Default::default(),
     };
     let sections = [
@@ -112,7 +113,7 @@ pub(super) fn of(
         let is_file = part
             .path
             .as_ref()
-            .is_some_and(|path| inquiry.snapshot.contains(path));
+            .is_some_and(|path| cx.snapshot.contains(path));
         let rows: Vec<Evidence> = declared
             .chain(file_rows(section, imported, is_file))
             .collect();
@@ -130,12 +131,12 @@ pub(super) fn of(
 
 /// The files that import a file, its own kind of code first and the nearest before the rest.
 pub(in crate::routes) fn importers_of(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     file: &str,
     max_bytes: u64,
 ) -> Vec<Arc<str>> {
-    let found = importers(inquiry, resolver, &[file], max_bytes);
+    let found = importers(cx, resolver, &[file], max_bytes);
     let mut files: Vec<Arc<str>> = found.edges.into_iter().map(|(from, _)| from).collect();
     files.sort_by_cached_key(|other| (Role::of(other), Reverse(path::shared_depth(other, file))));
     files
@@ -150,17 +151,13 @@ pub(in crate::routes) fn component_row(section: Section, component: &Component) 
 
 /// The files outside a file or folder that it imports, and those that import it.
 fn imports(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     within: &str,
     findings: &mut Findings,
 ) -> [BTreeSet<Arc<str>>; 2] {
-    let max_bytes = if inquiry.options.all {
-        u64::MAX
-    } else {
-        MAX_BYTES
-    };
-    let snapshot = &inquiry.snapshot;
+    let max_bytes = if cx.options.all { u64::MAX } else { MAX_BYTES };
+    let snapshot = &cx.snapshot;
     let code = snapshot
         .files_under(within)
         .filter(|file| context_syntax::supports(&file.path));
@@ -172,8 +169,8 @@ fn imports(
         }
         bytes += file.size;
     }
-    inquiry.prefetch(&inside);
-    let found = importers(inquiry, resolver, &inside, max_bytes);
+    cx.prefetch(&inside);
+    let found = importers(cx, resolver, &inside, max_bytes);
     if unexamined + found.unexamined > 0 {
         let files = hint::counted(unexamined + found.unexamined, "file was", "files were");
         findings
@@ -189,7 +186,7 @@ fn imports(
                 .map(|to| (Arc::from(*file), to)),
         );
     }
-    edges.extend(inquiry.engine.servers.dependencies(snapshot));
+    edges.extend(cx.proven_dependencies());
     let mut sides = [BTreeSet::new(), BTreeSet::new()];
     for (from, to) in edges {
         match (path::is_within(&from, within), path::is_within(&to, within)) {

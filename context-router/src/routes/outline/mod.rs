@@ -9,17 +9,17 @@ use context_core::{Evidence, Route, Section};
 
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// A card is a glance at a file. The whole outline is one call away.
 const CARD_DEFINITIONS: usize = 12;
 
 /// A file's outline, as the answer to `symbol PATH`.
-pub(super) fn run(inquiry: &Inquiry<'_>, file: &str) -> Findings {
+pub(super) fn run(cx: &QueryContext<'_>, file: &str) -> Findings {
     let mut findings = Findings::new(Route::Symbol, file, hint::show_all("symbol", file));
     findings.order = Order::Given;
-    super::broken::note_lost_outline(inquiry, file);
-    if add(inquiry, &mut findings, file) == 0 {
+    super::parse_errors::note_lost_outline(cx, file);
+    if add(cx, &mut findings, file) == 0 {
         let read = hint::command("read", &[file], &[]);
         match context_syntax::supports(file) {
             true => findings
@@ -34,21 +34,21 @@ pub(super) fn run(inquiry: &Inquiry<'_>, file: &str) -> Findings {
 }
 
 /// A file with the start of its outline, as the answer to a bare path.
-pub(super) fn card(inquiry: &Inquiry<'_>, file: &str) -> Findings {
-    inquiry.used("path");
+pub(super) fn card(cx: &QueryContext<'_>, file: &str) -> Findings {
+    cx.used("path");
     let show_all = hint::show_all("symbol", file);
     let mut findings = Findings::new(Route::Path, file, show_all.clone());
     findings.order = Order::Given;
     findings.push(Evidence::new(Section::File, file), f32::MAX, Role::of(file));
     findings.limit(Section::Definition, CARD_DEFINITIONS, show_all);
-    add(inquiry, &mut findings, file);
+    add(cx, &mut findings, file);
     findings
 }
 
 /// Adds a file's outline to findings whose order is given, and returns its number of entries.
-pub(super) fn add(inquiry: &Inquiry<'_>, findings: &mut Findings, file: &str) -> usize {
+pub(super) fn add(cx: &QueryContext<'_>, findings: &mut Findings, file: &str) -> usize {
     let before = findings.candidates.len();
-    match inquiry.facts(file) {
+    match cx.facts(file) {
         Some(facts) => {
             let mut titles = titles::entries(file, &facts);
             let suites = titles.iter().filter(|it| it.evidence.depth() == Some(0));
@@ -76,7 +76,7 @@ pub(super) fn add(inquiry: &Inquiry<'_>, findings: &mut Findings, file: &str) ->
             }
         }
         None if matches!(path::extension(file), "md" | "mdx" | "markdown") => {
-            headings::add(findings, file, &inquiry.text(file).unwrap_or_default());
+            headings::add(findings, file, &cx.text(file).unwrap_or_default());
         }
         None => {}
     }

@@ -9,7 +9,7 @@ use context_core::{Omission, Section};
 
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// The most source that `references` parses, unless the query lifts the budget: a few seconds' work.
 const THOROUGH_BYTES: u64 = 32 << 20;
@@ -31,8 +31,8 @@ pub(super) fn owner_name(symbol: &Symbol) -> Option<&str> {
     symbol.facts.name_path(symbol.id).into_iter().rev().nth(1)
 }
 
-fn files_with_owner(inquiry: &Inquiry<'_>, target: &Symbol) -> HashSet<Arc<str>> {
-    let files = inquiry.mentions(&[owner_or_stem(target)]);
+fn files_with_owner(cx: &QueryContext<'_>, target: &Symbol) -> HashSet<Arc<str>> {
+    let files = cx.mentions(&[owner_or_stem(target)]);
     files.into_iter().map(|file| file.path).collect()
 }
 
@@ -41,11 +41,11 @@ fn owner_or_stem(target: &Symbol) -> &str {
 }
 
 /// The files that hold a symbol's name, those most likely to use it first.
-pub(super) fn likeliest_first(inquiry: &Inquiry<'_>, target: &Symbol) -> Vec<Mention> {
+pub(super) fn likeliest_first(cx: &QueryContext<'_>, target: &Symbol) -> Vec<Mention> {
     // One search finds both words.
-    let mut files = inquiry.mentions(&[target.name(), owner_or_stem(target)]);
+    let mut files = cx.mentions(&[target.name(), owner_or_stem(target)]);
     files.retain(|file| file.word == 0);
-    let with_owner = files_with_owner(inquiry, target);
+    let with_owner = files_with_owner(cx, target);
     let family = target.facts.language.family();
     files.retain(|file| {
         Language::of(&file.path).is_some_and(|language| language.family() == family)
@@ -71,25 +71,25 @@ pub(super) struct Examined {
 
 impl Examined {
     /// Takes files from the front while the effort allows, and parses them.
-    pub fn new(inquiry: &Inquiry<'_>, files: Vec<Mention>, effort: Effort) -> Self {
+    pub fn new(cx: &QueryContext<'_>, files: Vec<Mention>, effort: Effort) -> Self {
         let mut examined = Self {
             files: Vec::new(),
             skipped: files,
             effort,
         };
-        examined.take_more(inquiry);
+        examined.take_more(cx);
         examined
     }
 
     /// Doubles a sample with the files that also name the symbol's owner, whatever their role.
     /// False if there is no more to take.
-    pub fn widen(&mut self, inquiry: &Inquiry<'_>, target: &Symbol) -> bool {
+    pub fn widen(&mut self, cx: &QueryContext<'_>, target: &Symbol) -> bool {
         if self.skipped.is_empty() || matches!(self.effort, Effort::Thorough) {
             return false;
         }
-        let with_owner = files_with_owner(inquiry, target);
+        let with_owner = files_with_owner(cx, target);
         (self.skipped).sort_by_key(|file| !with_owner.contains(&file.path));
-        self.take_more(inquiry);
+        self.take_more(cx);
         true
     }
 
@@ -97,20 +97,20 @@ impl Examined {
         self.files.iter().map(|file| file.path.clone()).collect()
     }
 
-    fn take_more(&mut self, inquiry: &Inquiry<'_>) {
+    fn take_more(&mut self, cx: &QueryContext<'_>) {
         let (bytes, least_bytes) = match self.effort {
-            _ if inquiry.options.all => (u64::MAX, 0),
+            _ if cx.options.all => (u64::MAX, 0),
             Effort::Thorough => (THOROUGH_BYTES, 0),
             Effort::Sample(bytes) => (bytes, SAMPLED_FILE_BYTES),
         };
         let paths: Vec<&str> = self.skipped.iter().map(|file| &*file.path).collect();
-        let count = inquiry.affordable(&paths, bytes, least_bytes);
-        inquiry.prefetch(&paths[..count]);
+        let count = cx.count_within_bytes(&paths, bytes, least_bytes);
+        cx.prefetch(&paths[..count]);
         self.files.extend(self.skipped.drain(..count));
     }
 
     /// Counts the files that were not examined, with the command that examines them.
-    pub fn account(&self, inquiry: &Inquiry<'_>, findings: &mut Findings, address: &str) {
+    pub fn account(&self, cx: &QueryContext<'_>, findings: &mut Findings, address: &str) {
         let skipped = &self.skipped;
         let lines = skipped.iter().map(|file| file.lines.len()).sum();
         let more_files = hint::counted(skipped.len(), "more file", "more files");
@@ -125,7 +125,7 @@ impl Examined {
             }
             Effort::Thorough => {
                 let command = hint::show_all("references", address);
-                inquiry.lasting_gap(format!(
+                cx.record_permanent_gap(format!(
                     "The name is also in {more_files}, not examined: {command}"
                 ));
             }

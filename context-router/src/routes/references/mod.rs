@@ -10,13 +10,14 @@ use std::collections::BTreeMap;
 
 use context_core::internal::Symbol;
 use context_core::{Confidence, Result, Route, Section};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::symbol;
 use crate::findings::{Candidate, Findings};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
+use crate::query_context::QueryContext;
 pub(super) use files::Effort;
 
 pub(super) use rows::add_uses;
@@ -30,29 +31,29 @@ const USUAL_DOUBLES: usize = 3;
 const MAX_TARGETS: usize = 3;
 
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> Result<Findings> {
-    let lookup = Lookup::of(inquiry, resolver, subject);
+    let lookup = Lookup::of(cx, resolver, subject);
     if !lookup.best.is_empty() {
-        return Ok(of(inquiry, resolver, subject, &lookup));
+        return Ok(of(cx, resolver, subject, &lookup));
     }
-    match of_undefined(inquiry, subject) {
+    match of_undefined(cx, subject) {
         Some(findings) => Ok(findings),
-        None => symbol::missing(inquiry, resolver, subject, Route::References),
+        None => symbol::missing(cx, resolver, subject, Route::References),
     }
 }
 
 /// The uses of a name that has definitions.
 pub(super) fn of(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
     lookup: &Lookup,
 ) -> Findings {
     let [entity] = lookup.best.as_slice() else {
-        return of_several(inquiry, resolver, subject, lookup);
+        return of_several(cx, resolver, subject, lookup);
     };
     let address = lookup.address(subject, entity);
     let show_all = hint::show_all("references", &address);
@@ -60,17 +61,17 @@ pub(super) fn of(
     findings.push(
         entity.main.location(Section::Definition),
         1.0,
-        inquiry.role(&entity.main.path),
+        cx.role(&entity.main.path),
     );
     add_uses(
-        inquiry,
+        cx,
         resolver,
         &mut findings,
         entity,
         &address,
         Effort::Thorough,
     );
-    add_unparsed(inquiry, resolver, &mut findings, &entity.main);
+    add_unparsed(cx, resolver, &mut findings, &entity.main);
     let has = |section| {
         findings
             .candidates
@@ -82,17 +83,19 @@ pub(super) fn of(
     }
     findings.limit(Section::Test, USUAL_DOUBLES, show_all.clone());
     findings.limit(Section::Mention, 0, show_all);
+    let askable = [Section::Reference, Section::Implementation];
+    findings.lsp_target = Some(LspTarget::new(&entity.main, askable));
     findings
 }
 
 /// The candidates of an ambiguous name and, if they are few, the uses of each.
 fn of_several(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
     lookup: &Lookup,
 ) -> Findings {
-    let mut findings = symbol::ambiguous(inquiry, subject, lookup, "references", &[]);
+    let mut findings = symbol::ambiguous(cx, subject, lookup, "references", &[]);
     findings.route = Route::References;
     findings.show_all = hint::show_all("references", &subject.name);
     if lookup.best.len() > MAX_TARGETS {
@@ -102,14 +105,14 @@ fn of_several(
     for entity in &lookup.best {
         let mut own = Findings::default();
         add_uses(
-            inquiry,
+            cx,
             resolver,
             &mut own,
             entity,
             &subject.name,
             Effort::Thorough,
         );
-        add_unparsed(inquiry, resolver, &mut own, &entity.main);
+        add_unparsed(cx, resolver, &mut own, &entity.main);
         let label = target_label(&entity.main, &lookup.best);
         own.candidates
             .retain(|item| item.evidence.section() == Section::Reference);

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use context_core::internal::facts::ExpressionKind;
 use context_core::internal::{Codebase, Mention, Symbol};
 use context_core::{Confidence, Evidence, Section};
-use context_graph::internal::{Resolver, Use, UseKind};
+use context_resolve::{Resolver, Use, UseKind};
 
 use super::files::{Effort, Examined, likeliest_first, owner_name};
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::findings::with_enclosing;
 use crate::names::Entity;
-use crate::present::with_enclosing;
-use crate::routes::broken::lost_lines;
+use crate::query_context::QueryContext;
+use crate::routes::parse_errors::lost_lines;
 use crate::routes::symbol::line_text;
 
 /// What stands on each line of one file.
@@ -21,7 +21,7 @@ pub(super) type Rows = BTreeMap<u32, (Section, Confidence)>;
 
 /// Adds an entity's references, implementations and mentions.
 pub(in crate::routes) fn add_uses(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     findings: &mut Findings,
     entity: &Entity,
@@ -33,14 +33,14 @@ pub(in crate::routes) fn add_uses(
         let parts = entity.parts.iter();
         parts.flat_map(|part| resolver.uses(part, paths)).collect()
     };
-    let mut examined = Examined::new(inquiry, likeliest_first(inquiry, target), effort);
+    let mut examined = Examined::new(cx, likeliest_first(cx, target), effort);
     let mut uses = uses_in(&examined.paths());
     // A sample of a common name may hold nothing but its namesakes.
     let is_sure = |one: &Use| one.confidence > Confidence::NameOnly && one.kind != UseKind::Import;
-    if !uses.iter().any(is_sure) && examined.widen(inquiry, target) {
+    if !uses.iter().any(is_sure) && examined.widen(cx, target) {
         uses = uses_in(&examined.paths());
     }
-    examined.account(inquiry, findings, address);
+    examined.account(cx, findings, address);
     let mut by_file: BTreeMap<Arc<str>, Rows> = BTreeMap::new();
     for found in uses {
         let section = match found.kind {
@@ -56,7 +56,7 @@ pub(in crate::routes) fn add_uses(
     }
     for file in &examined.files {
         let rows = by_file.entry(file.path.clone()).or_default();
-        for (line, section) in lines_without_facts(inquiry, file, target) {
+        for (line, section) in lines_without_facts(cx, file, target) {
             rows.entry(line).or_insert((section, Confidence::NameOnly));
         }
     }
@@ -68,26 +68,26 @@ pub(in crate::routes) fn add_uses(
         let evidence = symbol
             .location(Section::Implementation)
             .with_confidence(confidence);
-        findings.push(evidence, 1.0, inquiry.role(&symbol.path));
+        findings.push(evidence, 1.0, cx.role(&symbol.path));
     }
     for (file, rows) in &by_file {
-        add_rows(inquiry, findings, file, target.name(), rows);
+        add_rows(cx, findings, file, target.name(), rows);
     }
 }
 
 /// The lines whose name the parser did not report: mentions, and guesses in code that did not parse.
 fn lines_without_facts(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     file: &Mention,
     target: &Symbol,
 ) -> Vec<(u32, Section)> {
-    let is_discussed = may_discuss(inquiry, &file.path, target);
-    let is_broken = (inquiry.facts(&file.path)).is_some_and(|facts| facts.has_errors);
+    let is_discussed = may_discuss(cx, &file.path, target);
+    let is_broken = (cx.facts(&file.path)).is_some_and(|facts| facts.has_errors);
     if !is_discussed && !is_broken {
         return Vec::new();
     }
-    let lines = lines_outside_code(inquiry, file, target.name());
-    let lost = lost_lines(inquiry, &file.path, &lines);
+    let lines = lines_outside_code(cx, file, target.name());
+    let lost = lost_lines(cx, &file.path, &lines);
     let section = |line: u32| match lost.binary_search(&line) {
         Ok(_) => Some((line, Section::Reference)),
         Err(_) => is_discussed.then_some((line, Section::Mention)),
@@ -96,15 +96,14 @@ fn lines_without_facts(
 }
 
 /// Whether a member's name in a file's comments and strings is likely to mean that member.
-fn may_discuss(inquiry: &Inquiry<'_>, file: &str, target: &Symbol) -> bool {
-    let names_owner =
-        |owner| (inquiry.facts(file)).is_some_and(|facts| facts.name_id(owner).is_some());
+fn may_discuss(cx: &QueryContext<'_>, file: &str, target: &Symbol) -> bool {
+    let names_owner = |owner| (cx.facts(file)).is_some_and(|facts| facts.name_id(owner).is_some());
     owner_name(target).is_none_or(names_owner)
 }
 
 /// The lines that hold a name only in a comment or a string.
-fn lines_outside_code(inquiry: &Inquiry<'_>, file: &Mention, name: &str) -> Vec<u32> {
-    let Some(facts) = inquiry.facts(&file.path) else {
+fn lines_outside_code(cx: &QueryContext<'_>, file: &Mention, name: &str) -> Vec<u32> {
+    let Some(facts) = cx.facts(&file.path) else {
         return Vec::new();
     };
     let uses = (facts.each_expression()).filter(|(id, _)| facts.last_name(*id) == Some(name));
@@ -136,7 +135,7 @@ fn lines_outside_code(inquiry: &Inquiry<'_>, file: &Mention, name: &str) -> Vec<
 }
 
 pub(super) fn add_rows(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     findings: &mut Findings,
     file: &Arc<str>,
     name: &str,
@@ -145,11 +144,11 @@ pub(super) fn add_rows(
     if rows.is_empty() {
         return;
     }
-    let (Some(facts), Some(text)) = (inquiry.facts(file), inquiry.text(file)) else {
+    let (Some(facts), Some(text)) = (cx.facts(file), cx.text(file)) else {
         return;
     };
     let lines: Vec<&str> = text.lines().collect();
-    let role = inquiry.role(file);
+    let role = cx.role(file);
     for (&line, &(section, confidence)) in rows {
         let text = lines
             .get((line as usize).wrapping_sub(1))

@@ -5,41 +5,41 @@ use std::sync::Arc;
 use context_core::internal::facts::{ExpressionId, ExpressionKind, FileFacts};
 use context_core::internal::{Codebase, SymbolName};
 use context_core::{Confidence, Route, Section};
-use context_graph::internal::{Resolver, Type};
+use context_resolve::{Resolver, Type};
 
 use super::files::{Effort, Examined};
 use super::rows::{Rows, add_rows};
 use crate::findings::Findings;
 use crate::hint;
-use crate::inquiry::Inquiry;
 use crate::names::Subject;
-use crate::routes::broken::note_lost_definitions;
+use crate::query_context::QueryContext;
+use crate::routes::parse_errors::note_lost_definitions;
 
 /// The uses that match by name or, for `A.b`, by the type of their receiver. `None` if there are none.
 pub(in crate::routes) fn of_undefined(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     subject: &Subject,
 ) -> Option<Findings> {
-    let resolver = &Resolver::new(inquiry);
+    let resolver = &Resolver::new(cx);
     let wanted = SymbolName::parse(&subject.name)?;
     let show_all = hint::show_all("references", &subject.name);
     let mut findings = Findings::new(Route::References, &subject.name, show_all);
     let mut words = vec![wanted.name.as_str()];
     words.extend(wanted.qualifiers.last().map(String::as_str));
-    let (mentions, with_owner): (Vec<_>, Vec<_>) = inquiry
+    let (mentions, with_owner): (Vec<_>, Vec<_>) = cx
         .mentions(&words)
         .into_iter()
         .partition(|file| file.word == 0);
     if words.len() > 1 && with_owner.is_empty() {
         return None;
     }
-    let examined = Examined::new(inquiry, mentions, Effort::Thorough);
-    examined.account(inquiry, &mut findings, &subject.name);
-    note_lost_definitions(inquiry, &wanted.name);
+    let examined = Examined::new(cx, mentions, Effort::Thorough);
+    examined.account(cx, &mut findings, &subject.name);
+    note_lost_definitions(cx, &wanted.name);
     for file in examined.files {
-        if let Some(facts) = inquiry.facts(&file.path) {
+        if let Some(facts) = cx.facts(&file.path) {
             let rows = rows_in(resolver, &file.path, &facts, &wanted);
-            add_rows(inquiry, &mut findings, &file.path, &wanted.name, &rows);
+            add_rows(cx, &mut findings, &file.path, &wanted.name, &rows);
         }
     }
     let note = format!(

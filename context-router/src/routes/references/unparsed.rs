@@ -2,16 +2,16 @@
 
 use context_core::internal::{Language, Role, SearchOptions, Symbol, path, split_words};
 use context_core::{Evidence, Section};
-use context_graph::internal::Resolver;
+use context_resolve::Resolver;
 
 use super::files::owner_name;
 use crate::findings::Findings;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 use crate::routes::symbol::line_text;
 
 /// Adds what looks like code in a template as a reference, and any other line as a mention.
 pub(in crate::routes) fn add_unparsed(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     findings: &mut Findings,
     target: &Symbol,
@@ -19,13 +19,13 @@ pub(in crate::routes) fn add_unparsed(
     let (name, owner) = (target.name(), owner_name(target));
     // In prose, `save` means a method only beside the name of its class.
     let is_everyday_word = owner.is_some() && split_words(name).count() < 2;
-    let files = inquiry.search(&SearchOptions::words([name]), &|file| {
+    let files = cx.search(&SearchOptions::words([name]), &|file| {
         !context_syntax::supports(&file.path)
     });
     for file in files.unwrap_or_default() {
         let is_template = embedded_language(&file.path) == Some(target.facts.language.family());
         let lines: Vec<&str> = file.lines.iter().map(|line| &*line.text).collect();
-        let confidences = match is_template.then(|| inquiry.text(&file.path)).flatten() {
+        let confidences = match is_template.then(|| cx.text(&file.path)).flatten() {
             Some(text) => resolver.uses_in_template(target, &text, &lines),
             None => vec![None; lines.len()],
         };

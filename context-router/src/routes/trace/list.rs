@@ -2,15 +2,16 @@
 
 use context_core::internal::{Codebase, Layout, Role};
 use context_core::{Evidence, Route, Section};
-use context_graph::internal::{Endpoint, Links, Resolver, Side};
+use context_links::{Endpoint, Links, Side};
+use context_resolve::Resolver;
 
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
+use crate::query_context::QueryContext;
 
 /// The endpoints whose path or label holds every word of the filter.
 pub(in crate::routes) fn endpoints(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     filter: &str,
 ) -> Findings {
@@ -22,10 +23,7 @@ pub(in crate::routes) fn endpoints(
     let lower = filter.to_lowercase();
     let mut all = links.endpoints();
     all.sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
-    for endpoint in all
-        .iter()
-        .take_while(|_| !inquiry.interrupt().should_stop())
-    {
+    for endpoint in all.iter().take_while(|_| !cx.interrupt().should_stop()) {
         let remark = format!("{}{}", endpoint.deed(), partners(&links, endpoint));
         let described =
             format!("{} {} {remark}", endpoint.path(), endpoint.channel()).to_lowercase();
@@ -50,7 +48,7 @@ pub(in crate::routes) fn endpoints(
     links
         .gaps()
         .into_iter()
-        .for_each(|gap| inquiry.lasting_gap(gap));
+        .for_each(|gap| cx.record_permanent_gap(gap));
     findings
 }
 

@@ -7,15 +7,16 @@ mod symbol;
 
 use context_core::internal::{Layout, Role};
 use context_core::{Omission, Route, Section};
-use context_graph::internal::{Direction, Links, Resolver, Trace};
+use context_links::{Direction, Links, Trace};
+use context_resolve::Resolver;
 
 pub(super) use list::endpoints;
 pub(super) use symbol::add_links;
 
 use crate::findings::{Findings, Order};
 use crate::hint;
-use crate::inquiry::Inquiry;
 use crate::plan::Flow;
+use crate::query_context::QueryContext;
 
 /// More rows than this are read less than they cost.
 const USUAL_ROWS: usize = 24;
@@ -25,7 +26,7 @@ const USUAL_WEIGHT: f32 = 0.3;
 
 /// The `trace` command, which shows the calls even where there is no link.
 pub(super) fn run(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     text: &str,
     is_up: bool,
@@ -36,7 +37,7 @@ pub(super) fn run(
     };
     let flow = Flow::of_start(text, direction);
     let links = Links::new(resolver);
-    let trace = start::first_trace(inquiry, resolver, &links, &flow, |_| true);
+    let trace = start::first_trace(cx, resolver, &links, &flow, |_| true);
     let note = match &trace {
         None => Some(format!(
             "No symbol, route, event or topic fits {text}; ctx trace --list shows the endpoints."
@@ -47,21 +48,21 @@ pub(super) fn run(
         Some(_) => None,
     };
     let show_all = hint::command("trace", &[text], flags);
-    let mut findings = findings(inquiry, &links, trace.unwrap_or_default(), &flow, show_all);
+    let mut findings = findings(cx, &links, trace.unwrap_or_default(), &flow, show_all);
     findings.notes.extend(note);
     findings
 }
 
 /// The answer to a question, if its start has any runtime link.
 pub(super) fn answer(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     flow: &Flow,
 ) -> Option<Findings> {
     let links = Links::new(resolver);
-    let trace = start::first_trace(inquiry, resolver, &links, flow, |trace| trace.endpoints > 0)?;
+    let trace = start::first_trace(cx, resolver, &links, flow, |trace| trace.endpoints > 0)?;
     Some(findings(
-        inquiry,
+        cx,
         &links,
         trace,
         flow,
@@ -70,7 +71,7 @@ pub(super) fn answer(
 }
 
 fn findings(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     links: &Links<'_, '_>,
     trace: Trace,
     flow: &Flow,
@@ -78,7 +79,7 @@ fn findings(
 ) -> Findings {
     let mut findings = Findings::new(Route::Trace, &flow.text, show_all.clone());
     (findings.layout, findings.order) = (Layout::Tree, Order::Given);
-    let least = if inquiry.options.all {
+    let least = if cx.options.all {
         0.0
     } else {
         least_weight(
@@ -116,7 +117,7 @@ fn findings(
     links
         .gaps()
         .into_iter()
-        .for_each(|gap| inquiry.lasting_gap(gap));
+        .for_each(|gap| cx.record_permanent_gap(gap));
     findings
 }
 

@@ -1,11 +1,12 @@
 //! From the words of a question to where a trace begins.
 
 use context_core::internal::{Role, Symbol, SymbolName, split_words};
-use context_graph::internal::{Direction, Endpoint, Links, Resolver, Side, Start, Trace};
+use context_links::{Direction, Endpoint, Links, Side, Start, Trace};
+use context_resolve::Resolver;
 
-use crate::inquiry::Inquiry;
 use crate::names::{Lookup, Subject};
 use crate::plan::Flow;
+use crate::query_context::QueryContext;
 
 /// With more candidates than this, a name says too little to trace from.
 const MAX_SYMBOLS: usize = 4;
@@ -13,7 +14,7 @@ const MAX_NAMES: usize = 4;
 
 /// Tries each reading of the start, the most exact first, until one gives an accepted trace.
 pub(super) fn first_trace(
-    inquiry: &Inquiry<'_>,
+    cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     links: &Links<'_, '_>,
     flow: &Flow,
@@ -21,7 +22,7 @@ pub(super) fn first_trace(
 ) -> Option<Trace> {
     let words: Vec<&str> = flow.words.iter().map(String::as_str).collect();
     let reader = Reader {
-        inquiry,
+        cx,
         resolver,
         links,
         flow,
@@ -109,7 +110,7 @@ fn is_member(name: &str) -> bool {
 }
 
 struct Reader<'r, 'a, 'b> {
-    inquiry: &'r Inquiry<'r>,
+    cx: &'r QueryContext<'r>,
     resolver: &'r Resolver<'a>,
     links: &'r Links<'r, 'b>,
     flow: &'r Flow,
@@ -134,7 +135,7 @@ impl Reader<'_, '_, '_> {
 
     /// In Go and C#, `Store.Delete` is spelled like a constant.
     fn is_function(&self, name: &str) -> bool {
-        let lookup = Lookup::of(self.inquiry, self.resolver, &Subject::new(name));
+        let lookup = Lookup::of(self.cx, self.resolver, &Subject::new(name));
         (lookup.best.iter()).any(|entity| entity.main.definition().kind.is_callable())
     }
 
@@ -145,7 +146,7 @@ impl Reader<'_, '_, '_> {
                 scope,
                 ..Subject::new(name)
             };
-            let best = Lookup::of(self.inquiry, self.resolver, &subject).best;
+            let best = Lookup::of(self.cx, self.resolver, &subject).best;
             best.into_iter()
                 .map(|entity| entity.main)
                 .collect::<Vec<_>>()

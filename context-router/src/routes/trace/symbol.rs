@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use context_core::internal::{Role, Symbol};
 use context_core::{Evidence, Section};
-use context_graph::internal::{Endpoint, Links, Resolver};
+use context_links::{Endpoint, Links};
+use context_resolve::Resolver;
 
 use crate::findings::Findings;
 use crate::hint;

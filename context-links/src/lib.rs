@@ -1,0 +1,195 @@
+//! Links that exist only at run time: requests, events, jobs, messages, RPCs and shared tables.
+//!
+//! A rule (`rules`) picks out a piece of syntax (`sites`) and says which of its operands (`select`)
+//! give a key and a handler. Keys are evaluated as far as the source allows (`evaluate`, `text`,
+//! `settings`), under their mounted prefixes (`mounts`) and through the project's own wrappers
+//! (`wrappers`). The result is an [`Endpoint`]. Endpoints are joined on their keys (`join`), and
+//! `trace` follows calls and links. Only the rule files know a framework.
+//!
+//! Everything is lazy: a trace reads the handlers of a channel only once it meets a send on it.
+
+mod code;
+mod endpoint;
+mod evaluate;
+mod extract;
+mod filters;
+mod handlers;
+mod index;
+mod join;
+mod mounts;
+mod proto;
+mod rules;
+mod search;
+mod select;
+mod settings;
+mod sites;
+mod sql;
+mod tables;
+mod text;
+mod trace;
+mod url;
+mod wrappers;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use context_core::internal::facts::{DefinitionId, ExpressionId};
+use context_core::internal::{Codebase, Language, Symbol};
+
+pub use endpoint::{Endpoint, Link, Side};
+pub use trace::{Direction, Start, Trace};
+
+use code::{Body, Term};
+use context_graph::internal::formats::Reader;
+use context_resolve::Memo;
+use context_resolve::Resolver;
+use rules::Rules;
+
+/// Finds the runtime links of one snapshot. Make one for each query.
+pub struct Links<'r, 'a> {
+    codebase: &'a dyn Codebase,
+    resolver: &'r Resolver<'a>,
+    reader: Reader<'a>,
+    rules: Rules,
+    /// By file: the endpoints that have a handler.
+    registrations: Memo<Arc<str>, Rc<[Endpoint]>>,
+    /// By channel, side and the program that is left out.
+    tables: Memo<(String, Side, Option<join::Program>), Rc<index::Table>>,
+    /// By channel and the program that is left out.
+    requests: Memo<(String, Option<join::Program>), Rc<join::Requests>>,
+    annotations: Memo<Arc<str>, Rc<HashSet<ExpressionId>>>,
+    applies: Memo<(Arc<str>, *const rules::Rule), bool>,
+    mounts: Memo<Language, Rc<mounts::Mounts>>,
+    open_sites: Memo<(Arc<str>, DefinitionId, usize), Rc<[sites::Site]>>,
+    callers: Memo<(Arc<str>, DefinitionId), Rc<[Term]>>,
+    programs: Memo<Arc<str>, join::Program>,
+    files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
+    settings: OnceCell<settings::Settings>,
+    procedures: OnceCell<Vec<proto::Procedure>>,
+    /// How many evaluations wait on each other, and how many the outermost has started.
+    depth: Cell<u32>,
+    steps: Cell<u32>,
+    gaps: RefCell<BTreeSet<String>>,
+}
+
+impl<'r, 'a> Links<'r, 'a> {
+    /// Loads the built-in rules and the repository's own, and reads nothing else yet.
+    pub fn new(resolver: &'r Resolver<'a>) -> Self {
+        let codebase = resolver.codebase();
+        let reader = Reader::new(codebase.snapshot(), "links that rely on it may be missed");
+        Self {
+            codebase,
+            resolver,
+            rules: Rules::load(&reader),
+            reader,
+            registrations: Memo::default(),
+            tables: Memo::default(),
+            requests: Memo::default(),
+            annotations: Memo::default(),
+            applies: Memo::default(),
+            mounts: Memo::default(),
+            open_sites: Memo::default(),
+            callers: Memo::default(),
+            programs: Memo::default(),
+            files_by_name: OnceCell::new(),
+            settings: OnceCell::new(),
+            procedures: OnceCell::new(),
+            depth: Cell::new(0),
+            steps: Cell::new(0),
+            gaps: RefCell::default(),
+        }
+    }
+
+    /// Whatever could hide a link so far, a sentence each: a broken rule file, files left unread.
+    pub fn gaps(&self) -> Vec<String> {
+        let mut gaps = self.reader.notes();
+        gaps.extend(self.gaps.borrow().iter().cloned());
+        gaps
+    }
+
+    /// Every endpoint, by channel, with handlers before senders.
+    pub fn endpoints(&self) -> Vec<Endpoint> {
+        self.endpoints_where(|_| true)
+    }
+
+    /// The endpoints that run a definition, or any member of it.
+    pub fn served_by(&self, symbol: &Symbol) -> Vec<Endpoint> {
+        self.registrations_of(&Body::of(symbol), None)
+    }
+
+    /// As [`served_by`](Self::served_by), but it looks only in the given files and needs no search
+    /// unless it finds something.
+    pub fn served_from(&self, symbol: &Symbol, files: &[Arc<str>]) -> Vec<Endpoint> {
+        self.registrations_of(&Body::of(symbol), Some(files))
+    }
+
+    /// What a definition surely sends, by itself or through a wrapper.
+    pub fn sent_by(&self, symbol: &Symbol) -> Vec<Endpoint> {
+        self.sure_sends(&Body::of(symbol))
+    }
+
+    /// The files that handle what a file surely sends.
+    pub fn files_reached_from(&self, path: &str) -> Vec<Arc<str>> {
+        let sends = self
+            .code(path)
+            .map(|code| self.sure_sends(&Body::whole(code)));
+        let links = sends
+            .iter()
+            .flatten()
+            .flat_map(|send| self.links_from(send));
+        let handlers = links.flat_map(|link| link.receiver.handlers);
+        handlers.map(|handler| handler.code.path).collect()
+    }
+
+    /// Loose matches are left out, since only a search of the whole repository can confirm them.
+    fn sure_sends(&self, body: &Body) -> Vec<Endpoint> {
+        let mut sends = self.sends_in(body).endpoints;
+        sends.retain(|send| send.is_known() && !send.needs_partner);
+        sends
+    }
+
+    /// The links that run a definition or any member of it, from tests too.
+    pub fn leading_to(&self, symbol: &Symbol) -> Vec<Link> {
+        let served = self.served_by(symbol);
+        served.iter().flat_map(|each| self.links_to(each)).collect()
+    }
+
+    /// The links that run any code of a file.
+    pub fn leading_to_file(&self, path: &str) -> Vec<Link> {
+        let whole = self.code(path).map(Body::whole);
+        let served = whole
+            .iter()
+            .flat_map(|body| self.registrations_of(body, None));
+        served.flat_map(|each| self.links_to(&each)).collect()
+    }
+
+    fn code(&self, path: &str) -> Option<code::Code> {
+        let code = code::Code {
+            path: self.codebase.snapshot().file(path)?.path.clone(),
+            facts: self.codebase.facts(path)?,
+        };
+        (!code.is_minified()).then_some(code)
+    }
+
+    fn should_stop(&self) -> bool {
+        self.codebase.interrupt().should_stop()
+    }
+
+    /// Runs one level deeper, unless that is too deep or too much has been done.
+    fn guarded<T: Default>(&self, work: impl FnOnce() -> T) -> T {
+        const MAX_DEPTH: u32 = 32;
+        const MAX_STEPS: u32 = 2000;
+        let depth = self.depth.get();
+        let steps = if depth == 0 { 0 } else { self.steps.get() + 1 };
+        if depth >= MAX_DEPTH || steps > MAX_STEPS {
+            return T::default();
+        }
+        self.steps.set(steps);
+        self.depth.set(depth + 1);
+        let result = work();
+        self.depth.set(depth);
+        result
+    }
+}

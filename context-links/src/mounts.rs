@@ -1,0 +1,326 @@
+//! The prefixes of a route: from the groups that made its router, and from whatever mounts that
+//! router, or the function, class or file around the route.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use context_core::internal::facts::ExpressionKind;
+use context_core::internal::{Language, Symbol};
+
+use super::Links;
+use super::code::{Anchor, Body, Code, Spot, Term};
+use super::evaluate::{MAX_ALTERNATIVES, returned};
+use super::rules::{Purpose, Rule};
+use super::select::{Operand, View};
+use super::sites::Site;
+use super::text::is_unknown;
+use context_resolve::Declaration;
+
+/// How many calls and variables lie between a route and the making of its router.
+const MAX_CHAIN: usize = 64;
+const MAX_NESTING: usize = 12;
+
+/// The mounts of one language, by what they mount.
+pub(super) type Mounts = HashMap<Anchor, Vec<Site>>;
+
+/// What the mounts and groups around a route have added up to.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Outer {
+    pub prefix: String,
+    values: BTreeMap<String, String>,
+}
+
+impl Outer {
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.values.get(name).map(String::as_str)
+    }
+}
+
+/// The way from a route back to the making of its router.
+#[derive(Default)]
+struct Lineage {
+    /// Innermost first.
+    groups: Vec<Site>,
+    anchors: Vec<Anchor>,
+    /// The router is a parameter of a named function, and this is a use of it.
+    parameter: Option<Term>,
+}
+
+impl Links<'_, '_> {
+    /// Each way in which a site is mounted. There is at least one.
+    pub(super) fn outers(&self, site: &Site) -> Vec<Outer> {
+        self.outers_of(site, &mut Vec::new())
+    }
+
+    /// `open` holds what is being mounted already, since mounts may form a cycle.
+    fn outers_of(&self, site: &Site, open: &mut Vec<Anchor>) -> Vec<Outer> {
+        let mut lineage = self.lineage(site.term.as_ref().and_then(Term::receiver));
+        let (code, _) = site.place();
+        if let Some(term) = site.outermost() {
+            lineage
+                .anchors
+                .insert(0, code.anchor(Spot::Expression(term.id)));
+        }
+        lineage.anchors.extend(surroundings(&code, site));
+        lineage
+            .anchors
+            .push((self.program(&code.path).folder, Spot::Program));
+        self.outers_along(&code, lineage, open)
+    }
+
+    fn outers_along(&self, code: &Code, lineage: Lineage, open: &mut Vec<Anchor>) -> Vec<Outer> {
+        let mounts = self.mounts(code.family());
+        let is_mounted = |anchor: &&Anchor| !open.contains(anchor) && mounts.contains_key(anchor);
+        let mounted = lineage
+            .anchors
+            .iter()
+            .find(is_mounted)
+            .filter(|_| open.len() < MAX_NESTING);
+        let mut outers = Vec::new();
+        if let Some(anchor) = mounted {
+            open.push(anchor.clone());
+            let in_use = mounts[anchor]
+                .iter()
+                .filter(|mount| code.is_test() || !mount.code.is_test());
+            for mount in in_use.take(MAX_ALTERNATIVES) {
+                let around = self.guarded(|| self.outers_of(mount, open));
+                outers.extend(around.iter().flat_map(|outer| self.extended(outer, mount)));
+            }
+            open.pop();
+        } else if let Some(parameter) = &lineage.parameter {
+            outers = self.guarded(|| self.outers_of_callers(parameter, open));
+        }
+        if outers.is_empty() {
+            outers.push(Outer::default());
+        }
+        for group in lineage.groups.iter().rev() {
+            outers.truncate(MAX_ALTERNATIVES);
+            outers = outers
+                .iter()
+                .flat_map(|outer| self.extended(outer, group))
+                .collect();
+        }
+        outers.dedup();
+        outers.truncate(MAX_ALTERNATIVES);
+        outers
+    }
+
+    /// The prefixes of the routers that a function such as `addRoutes(router)` is given.
+    fn outers_of_callers(&self, parameter: &Term, open: &mut Vec<Anchor>) -> Vec<Outer> {
+        let Some(function) = parameter.function() else {
+            return Vec::new();
+        };
+        let mut outers = Vec::new();
+        for call in self
+            .callers(&function)
+            .iter()
+            .filter(|call| call.is_call() && !call.code.is_test())
+        {
+            let called = parameter
+                .clone()
+                .called_as(function.clone(), Some(call.clone()));
+            let lineage = self.lineage(self.sources(&called).pop().or(call.receiver()));
+            outers.extend(self.outers_along(&call.code, lineage, open));
+        }
+        outers
+    }
+
+    fn extended(&self, outer: &Outer, mount: &Site) -> Vec<Outer> {
+        let view = View {
+            outer: Some(outer),
+            ..View::new(mount)
+        };
+        let mut inner = outer.clone();
+        for (name, template) in &mount.rule.append {
+            let more = self.fill(&view, template).pop().unwrap_or_default();
+            inner
+                .values
+                .entry(name.clone())
+                .or_default()
+                .push_str(&more);
+        }
+        for (name, template) in &mount.rule.set {
+            inner.values.extend(
+                self.fill(&view, template)
+                    .pop()
+                    .map(|value| (name.clone(), value)),
+            );
+        }
+        let prefixes = mount
+            .rule
+            .prefix
+            .as_ref()
+            .map_or_else(Vec::new, |each| self.fill(&view, each));
+        if prefixes.iter().all(|prefix| is_unknown(prefix)) {
+            return vec![inner];
+        }
+        let prefixed = |prefix: &String| Outer {
+            prefix: format!("{}/{prefix}", outer.prefix),
+            ..inner.clone()
+        };
+        prefixes.iter().map(prefixed).collect()
+    }
+
+    fn lineage(&self, mut router: Option<Term>) -> Lineage {
+        let mut lineage = Lineage::default();
+        for _ in 0..MAX_CHAIN {
+            let Some(term) = router else { break };
+            if term.is_call() {
+                lineage.groups.extend(self.as_group(&term));
+                router = term.receiver();
+                continue;
+            }
+            lineage.anchors.extend(self.variable_anchor(&term));
+            router = self.sources(&term).pop();
+            if router.is_none() && term.receiver().is_none() && self.root_parameter(&term).is_some()
+            {
+                lineage.parameter = Some(term);
+            }
+        }
+        lineage
+    }
+
+    fn as_group(&self, call: &Term) -> Option<Site> {
+        let mut names = vec![call.name()?.to_owned()];
+        // A subclass of a router takes the same prefix.
+        if names[0].starts_with(char::is_uppercase) {
+            let classes = self.classes(call);
+            names.extend(classes.iter().flat_map(|class| self.base_names(class)));
+        }
+        let rules = self.rules.of(call.code.family()).iter();
+        let named = rules.filter(|rule| {
+            rule.purpose == Purpose::Groups && names.iter().any(|name| rule.call.matches(name))
+        });
+        let mut sites = named.map(|rule| Site::of_term(rule, call.clone()));
+        sites.find(|site| self.conditions_hold(&View::new(site)))
+    }
+
+    fn variable_anchor(&self, term: &Term) -> Option<Anchor> {
+        Some(match self.declaration(term)? {
+            Declaration::Binding(id) => term.code.anchor(Spot::Binding(id)),
+            Declaration::Definition(symbol) => (symbol.path, Spot::Definition(symbol.id)),
+        })
+    }
+
+    fn mounts(&self, family: Language) -> Rc<Mounts> {
+        self.mounts.get_or(family, || {
+            let is_mount = |rule: &Rule| rule.purpose == Purpose::Mounts;
+            let files = self.files_for(|own, rule| own == family && is_mount(rule));
+            let mut mounts = Mounts::new();
+            for code in self.load(&files) {
+                let sites = self.sites(&Body::whole(code), is_mount);
+                for site in sites
+                    .into_iter()
+                    .filter(|site| self.conditions_hold(&View::new(site)))
+                {
+                    for anchor in self.children(&site) {
+                        mounts.entry(anchor).or_default().push(site.clone());
+                    }
+                }
+            }
+            Rc::new(mounts)
+        })
+    }
+
+    /// What a mount mounts.
+    fn children(&self, mount: &Site) -> Vec<Anchor> {
+        let (rule, view) = (&mount.rule, View::new(mount));
+        let mut anchors = Vec::new();
+        if rule.whole_program {
+            anchors.push((self.program(&mount.code.path).folder, Spot::Program));
+        }
+        for path in rule
+            .child_file
+            .iter()
+            .flat_map(|template| self.fill(&view, template))
+        {
+            anchors.extend(
+                self.file_ending_in(&mount.code, &path)
+                    .map(|file| (file, Spot::File)),
+            );
+        }
+        for operand in rule
+            .child
+            .iter()
+            .flat_map(|child| self.select(&view, child))
+        {
+            match operand {
+                Operand::Term(term) => self.add_children(&term, &mut anchors),
+                Operand::Symbol(symbol) => anchors.push((symbol.path, Spot::Definition(symbol.id))),
+                Operand::Text(_) => {}
+            }
+        }
+        anchors.dedup();
+        anchors
+    }
+
+    fn add_children(&self, term: &Term, anchors: &mut Vec<Anchor>) {
+        let mut add = |more: Vec<Term>| {
+            self.guarded(|| {
+                more.iter()
+                    .for_each(|each| self.add_children(each, anchors))
+            })
+        };
+        match term.kind() {
+            ExpressionKind::Function(scope) => anchors.push(term.code.anchor(Spot::Scope(*scope))),
+            ExpressionKind::List(items) => add(items.iter().map(|id| term.at(*id)).collect()),
+            ExpressionKind::Literal(_) | ExpressionKind::Concat(_) => {}
+            _ if term.is_call() => {
+                let functions = self.called_functions(term);
+                let root = term.chain_before().last().unwrap_or(term.clone());
+                match (functions.is_empty(), root.receiver()) {
+                    (false, _) => add(functions
+                        .iter()
+                        .flat_map(|each| returned(each, None))
+                        .collect()),
+                    (true, None) => add(root.positional().collect()),
+                    // As in `router.routes()`. A longer chain makes a new group instead.
+                    (true, Some(router)) if term.arguments().is_empty() => add(vec![router]),
+                    (true, Some(_)) => {}
+                }
+                anchors.extend(
+                    term.chain_before()
+                        .map(|call| call.code.anchor(Spot::Expression(call.id))),
+                );
+                anchors.extend(functions.iter().map(definition_anchor));
+            }
+            _ => {
+                let anchor = self
+                    .variable_anchor(term)
+                    .or_else(|| self.variable_anchor(&term.receiver()?));
+                let is_list = |source: &Term| matches!(source.kind(), ExpressionKind::List(_));
+                add(self.sources(term).into_iter().filter(is_list).collect());
+                anchors.extend(anchor);
+                anchors.extend(self.referents(term).iter().map(definition_anchor));
+            }
+        }
+    }
+}
+
+fn definition_anchor(symbol: &Symbol) -> Anchor {
+    (symbol.path.clone(), Spot::Definition(symbol.id))
+}
+
+/// The functions, definitions and file around a site, innermost first.
+fn surroundings(code: &Code, site: &Site) -> Vec<Anchor> {
+    let facts = &code.facts;
+    let mut spots = Vec::new();
+    if let Some(symbol) = &site.definition {
+        // A class that is a mount by its own annotation can be mounted only from further out.
+        let own = usize::from(site.rule.purpose == Purpose::Mounts);
+        spots.extend(
+            facts
+                .definitions_from(symbol.id)
+                .skip(own)
+                .map(Spot::Definition),
+        );
+    } else if let Some(term) = site.outermost() {
+        for scope in facts.scopes_from(facts[term.id].scope) {
+            spots.push(Spot::Scope(scope));
+            spots.extend(facts[scope].definition.map(Spot::Definition));
+        }
+        spots.extend(facts.enclosing(term.line()).map(Spot::Definition));
+    }
+    spots.push(Spot::File);
+    spots.into_iter().map(|spot| code.anchor(spot)).collect()
+}

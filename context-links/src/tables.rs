@@ -1,0 +1,244 @@
+//! All the endpoints of a channel, from the files that its rules' words select.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use context_core::internal::{Language, Role, path};
+
+use super::Links;
+use super::code::{Body, Code};
+use super::endpoint::{Endpoint, Side};
+use super::index::Table;
+use super::join::Program;
+use super::rules::{Channel, Keys, Purpose, Rule};
+use super::wrappers::search_word;
+
+/// The most source that one table parses: a few seconds' work.
+const MAX_TABLE_BYTES: u64 = 24 << 20;
+/// A larger file is a bundle or data, and holds no endpoints worth its parsing.
+const MAX_FILE_BYTES: u64 = 512 << 10;
+
+fn family_of(path: &str) -> Option<Language> {
+    Language::of(path).map(Language::family)
+}
+
+impl Links<'_, '_> {
+    /// The source files in which some accepted rule may match.
+    pub(super) fn files_for(&self, accepts: impl Fn(Language, &Rule) -> bool) -> Vec<Arc<str>> {
+        let snapshot = self.codebase.snapshot();
+        let mut by_family = HashMap::<_, Vec<_>>::new();
+        for file in snapshot.files().filter(|file| file.size < MAX_FILE_BYTES) {
+            by_family
+                .entry(family_of(&file.path))
+                .or_default()
+                .push(&file.path);
+        }
+        let mut chosen = BTreeSet::new();
+        let mut triggered = Vec::new();
+        for (family, files) in &by_family {
+            let Some(family) = *family else { continue };
+            for rule in self
+                .rules
+                .of(family)
+                .iter()
+                .filter(|rule| accepts(family, rule))
+            {
+                match self
+                    .triggers(rule)
+                    .filter(|_| rule.path.is_empty() || !rule.words.is_empty())
+                {
+                    Some(words) => {
+                        triggered.extend(words.into_iter().map(|word| (word, family, rule)))
+                    }
+                    None => chosen.extend(
+                        files
+                            .iter()
+                            .filter(|path| rule.allows_path(path))
+                            .map(|path| (*path).clone()),
+                    ),
+                }
+            }
+        }
+        let words: BTreeSet<&str> = triggered.iter().map(|(word, ..)| word.as_str()).collect();
+        let words = Vec::from_iter(words);
+        for mention in self.codebase.mentions(&words) {
+            let (path, family) = (&mention.path, family_of(&mention.path));
+            let mut rules = triggered
+                .iter()
+                .filter(|(word, own, _)| Some(*own) == family && word == words[mention.word]);
+            if !rules.any(|(.., rule)| rule.allows_path(path)) {
+                continue;
+            }
+            if (snapshot.file(path)).is_some_and(|file| file.size < MAX_FILE_BYTES) {
+                chosen.insert(mention.path);
+            } else if Role::of(path) == Role::Source {
+                (self.reader).note(path, None, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
+            }
+        }
+        chosen
+            .into_iter()
+            .filter(|path| Role::of(path) != Role::Vendored && !path.contains(".min."))
+            .collect()
+    }
+
+    fn triggers(&self, rule: &Rule) -> Option<Vec<String>> {
+        let channel = self.rules.channels.get(&rule.channel);
+        match rule.triggers() {
+            None if channel.is_some_and(|channel| channel.keys == Keys::Procedure) => Some(
+                self.procedures()
+                    .iter()
+                    .flat_map(|each| each.spellings())
+                    .collect(),
+            ),
+            words => words.map(|words| words.into_iter().map(str::to_owned).collect()),
+        }
+    }
+
+    /// Parses files on all cores, source before tests, as far as the allowance goes.
+    pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<Code> {
+        let mut files: Vec<&str> = files.iter().map(|path| &**path).collect();
+        files.sort_by_cached_key(|path| Role::of(path));
+        let skipped = files.split_off(self.codebase.count_within_bytes(&files, MAX_TABLE_BYTES, 0));
+        if let Some(first) = skipped.first() {
+            let gap = format!(
+                "{} files were not read for links, such as {first}.",
+                skipped.len()
+            );
+            self.gaps.borrow_mut().insert(gap);
+        }
+        self.codebase.prefetch(&files);
+        files.iter().filter_map(|path| self.code(path)).collect()
+    }
+
+    /// One side of a channel, in every program or in all but one.
+    pub(super) fn table(&self, channel: &str, side: Side, except: Option<Program>) -> Rc<Table> {
+        self.tables
+            .get_or((channel.to_owned(), side, except.clone()), || {
+                let is_wanted =
+                    |rule: &Rule| rule.purpose == side.purpose() && rule.channel == channel;
+                let mut files = self.files_for(|_, rule| is_wanted(rule));
+                files.retain(|path| {
+                    except
+                        .as_ref()
+                        .is_none_or(|except| self.program(path) != *except)
+                });
+                Rc::new(Table::new(self.endpoints_in(&files, is_wanted)))
+            })
+    }
+
+    fn endpoints_in(&self, files: &[Arc<str>], is_wanted: impl Fn(&Rule) -> bool) -> Vec<Endpoint> {
+        let bodies = self.load(files).into_iter().map(Body::whole);
+        let sites = bodies.flat_map(|body| self.sites(&body, &is_wanted));
+        let mut endpoints = self.unwrapped(sites.collect());
+        endpoints
+            .sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
+        let mut seen = HashSet::new();
+        let active = endpoints.iter().filter(|each| !each.is_passive);
+        let used: HashSet<_> = active
+            .map(|each| (each.path().clone(), each.key.clone()))
+            .collect();
+        endpoints.retain(|each| {
+            !each.is_passive || !used.contains(&(each.path().clone(), each.key.clone()))
+        });
+        endpoints.retain(|each| seen.insert(each.identity()));
+        endpoints
+    }
+
+    /// Both sides of the accepted channels, without the loose matches that have no partner.
+    pub(super) fn endpoints_where(&self, accepts: impl Fn(&Channel) -> bool) -> Vec<Endpoint> {
+        let mut all = self.sides_of(&accepts, &[Side::Declares, Side::Handles, Side::Sends]);
+        all.retain(|each| !each.needs_partner || self.has_partner(each));
+        all
+    }
+
+    pub(super) fn sides_of(
+        &self,
+        accepts: &dyn Fn(&Channel) -> bool,
+        sides: &[Side],
+    ) -> Vec<Endpoint> {
+        let channels: Vec<_> = self
+            .rules
+            .channels
+            .values()
+            .filter(|channel| accepts(channel))
+            .collect();
+        // One search for all the words is far quicker than one for each table.
+        self.files_for(|_, rule| {
+            sides.iter().any(|side| side.purpose() == rule.purpose)
+                && channels.iter().any(|each| each.name == rule.channel)
+        });
+        let tables = channels.iter().flat_map(|channel| {
+            sides
+                .iter()
+                .map(|side| self.table(&channel.name, *side, None))
+        });
+        tables.flat_map(|table| table.endpoints.clone()).collect()
+    }
+
+    /// The endpoints whose handler is a body, lies within it, or is a function literal around it.
+    pub(super) fn registrations_of(
+        &self,
+        body: &Body,
+        files: Option<&[Arc<str>]>,
+    ) -> Vec<Endpoint> {
+        let is_wanted = |rule: &Rule| {
+            let is_shared_table = self
+                .rules
+                .channels
+                .get(&rule.channel)
+                .is_some_and(|each| each.keys == Keys::Table);
+            (rule.purpose == Purpose::Handles || rule.is_direct()) && !is_shared_table
+        };
+        let mut files = files.map_or_else(|| self.files_that_may_register(body), <[_]>::to_vec);
+        files.push(body.code.path.clone());
+        files.sort();
+        files.dedup();
+        let runs_it = |handler: &Body| body.contains(handler) || handler.contains(body);
+        let mut found = Vec::new();
+        for file in files {
+            let all = self.registrations.get_or(file.clone(), || {
+                self.endpoints_in(&[file], is_wanted).into()
+            });
+            found.extend(
+                all.iter()
+                    .filter(|each| each.handlers.iter().any(runs_it))
+                    .cloned(),
+            );
+        }
+        found.retain(|each| !each.needs_partner || self.has_partner(each));
+        found
+    }
+
+    /// A registration names its handler, or the handler's class or file, unless a rule finds
+    /// handlers by their paths.
+    fn files_that_may_register(&self, body: &Body) -> Vec<Arc<str>> {
+        let family = body.code.family();
+        let symbol = body.symbol();
+        let named = symbol
+            .as_ref()
+            .map(|symbol| self.resolver.owner(symbol).unwrap_or(symbol.clone()));
+        let mut words = vec![
+            named
+                .as_ref()
+                .map_or(path::stem(&body.code.path), search_word),
+        ];
+        // Here an instance is registered, and its type may go unnamed.
+        if matches!(family, Language::Go | Language::TypeScript) {
+            words.extend(symbol.as_ref().map(search_word));
+        }
+        let mentions = self
+            .codebase
+            .mentions(&words)
+            .into_iter()
+            .map(|mention| mention.path);
+        let mut files: Vec<_> = mentions
+            .filter(|path| family_of(path) == Some(family))
+            .collect();
+        files.extend(self.files_for(|own, rule| own == family && rule.handler_file.is_some()));
+        self.load(&files)
+            .into_iter()
+            .map(|code| code.path)
+            .collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! The tree of a trace, and its rows.
+
+use context_core::internal::Role;
+use context_core::{Confidence, Evidence, Section};
+
+use super::Trace;
+use crate::code::{Body, Code};
+use crate::endpoint::Endpoint;
+
+/// How a row's weight compares with its parent's.
+pub const LINK: f32 = 0.95;
+pub const CALL_TO_LINK: f32 = 0.88;
+pub const PLAIN_CALL: f32 = 0.6;
+const IN_TEST: f32 = 0.55;
+const UNFAVOURED: f32 = 0.6;
+
+pub type Row = usize;
+
+struct Node {
+    evidence: Evidence,
+    weight: f32,
+    children: Vec<Row>,
+}
+
+pub struct Tree<'t> {
+    nodes: Vec<Node>,
+    roots: Vec<Row>,
+    favoured: &'t [String],
+    endpoints: usize,
+}
+
+impl<'t> Tree<'t> {
+    pub fn new(favoured: &'t [String]) -> Self {
+        Self {
+            nodes: Vec::new(),
+            roots: Vec::new(),
+            favoured,
+            endpoints: 0,
+        }
+    }
+
+    /// Adds a row whose weight is that share of its parent's.
+    pub fn add(&mut self, parent: Option<Row>, evidence: Evidence, share: f32) -> Row {
+        let is_test = |evidence: &Evidence| Role::of(evidence.path()) == Role::Test;
+        let enters_tests =
+            is_test(&evidence) && !parent.is_some_and(|row| is_test(&self.nodes[row].evidence));
+        let weight = self.weight(parent) * share * if enters_tests { IN_TEST } else { 1.0 };
+        let row = self.nodes.len();
+        self.nodes.push(Node {
+            evidence,
+            weight,
+            children: Vec::new(),
+        });
+        match parent {
+            Some(parent) => self.nodes[parent].children.push(row),
+            None => self.roots.push(row),
+        }
+        row
+    }
+
+    pub fn add_endpoint(&mut self, parent: Option<Row>, evidence: Evidence, share: f32) -> Row {
+        self.endpoints += 1;
+        self.add(parent, evidence, share)
+    }
+
+    pub fn weight(&self, row: Option<Row>) -> f32 {
+        row.map_or(1.0, |row| self.nodes[row].weight)
+    }
+
+    /// How much a link on an endpoint's channel is worth showing.
+    pub fn interest(&self, endpoint: &Endpoint) -> f32 {
+        match self.favoured {
+            [] => endpoint.channel.weight.unwrap_or(1.0).clamp(0.1, 1.0),
+            favoured if favoured.contains(&endpoint.channel.name) => 1.0,
+            _ => UNFAVOURED
+                .max(endpoint.channel.weight.unwrap_or(1.0) * 0.85)
+                .min(1.0),
+        }
+    }
+
+    pub fn flatten(self) -> Trace {
+        let mut rows = Vec::new();
+        let mut pending: Vec<_> = self.roots.iter().rev().map(|row| (*row, 0_u8)).collect();
+        while let Some((row, depth)) = pending.pop() {
+            let node = &self.nodes[row];
+            rows.push((node.evidence.clone().with_depth(depth), node.weight));
+            pending.extend(
+                node.children
+                    .iter()
+                    .rev()
+                    .map(|child| (*child, depth.saturating_add(1))),
+            );
+        }
+        Trace {
+            rows,
+            endpoints: self.endpoints,
+            is_cut: false,
+        }
+    }
+}
+
+/// A line, with the range and name of the function around it.
+pub fn place(section: Section, code: &Code, line: u32) -> Evidence {
+    let evidence = Evidence::new(section, code.path.clone()).with_line(line);
+    let around = Body::around(code, line);
+    match around
+        .symbol()
+        .filter(|symbol| symbol.definition().kind.is_callable())
+    {
+        Some(symbol) => {
+            let names = symbol.facts.name_path(symbol.id);
+            // The type that an extension method adds to is no help in finding it.
+            let kept = if symbol.definition().owner.is_some() {
+                1
+            } else {
+                2
+            };
+            let name =
+                names[names.len().saturating_sub(kept)..].join(symbol.facts.language.separator());
+            evidence
+                .with_range(around.lines.0, around.lines.1)
+                .with_symbol(name)
+        }
+        None => evidence,
+    }
+}
+
+pub fn endpoint(endpoint: &Endpoint, confidence: Confidence, aside: &str) -> Evidence {
+    let remark = match aside {
+        "" => endpoint.deed(),
+        _ => format!("{}; {aside}", endpoint.deed()),
+    };
+    place(Section::Link, &endpoint.code, endpoint.line)
+        .with_confidence(confidence)
+        .with_remark(remark)
+}
+
+/// The line of a schema that declares an endpoint's key.
+pub fn schema(endpoint: &Endpoint) -> Option<Evidence> {
+    let (path, line) = endpoint.schema.clone()?;
+    let evidence = Evidence::new(Section::Link, path).with_line(line);
+    Some(
+        evidence
+            .with_confidence(Confidence::Resolved)
+            .with_remark(format!("declares {}", endpoint.label())),
+    )
+}
+
+pub fn body(section: Section, body: &Body) -> Evidence {
+    match body.symbol() {
+        Some(symbol) => symbol.location(section),
+        None => Evidence::new(section, body.code.path.clone())
+            .with_line(body.lines.0)
+            .with_range(body.lines.0, body.lines.1),
+    }
+}

@@ -1,0 +1,6 @@
+//! Runtime links, on a small project for each rule file.
+#![allow(clippy::unwrap_used)]
+
+mod fuzz;
+mod guards;
+mod links;

@@ -1,0 +1,40 @@
+//! A table of results that a computation may consult while it fills it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// Remembers results by key. No borrow is held while one is computed, so computing may recurse.
+pub struct Memo<K, V>(RefCell<HashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// The value of a key, if it is known.
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.0.borrow().get(key).cloned()
+    }
+
+    /// Sets the value of a key.
+    pub fn insert(&self, key: K, value: V) {
+        self.0.borrow_mut().insert(key, value);
+    }
+
+    /// Forgets a key.
+    pub fn remove(&self, key: &K) {
+        self.0.borrow_mut().remove(key);
+    }
+
+    /// The value of a key, computed on first use.
+    pub fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        self.get(&key).unwrap_or_else(|| {
+            let value = compute();
+            self.insert(key, value.clone());
+            value
+        })
+    }
+}

@@ -1,0 +1,389 @@
+//! One query's view of the repository, and the record of what it had to skip.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use context_cache::Cache;
+use context_cache::internal::Checkout;
+use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
+use context_core::internal::{
+    Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
+    path,
+};
+use context_core::{Embedder, Error, Evidence, Result, Snapshot, TokenCounter};
+use context_search::{FileMatches, Matches, TextSearch};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::fact_cache::FactCache;
+use crate::lsp::LanguageServers;
+use crate::mentions;
+use crate::paths::Origin;
+use crate::roots::{Roots, View};
+
+/// What an engine lends to each of its queries.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources<'a> {
+    pub(crate) roots: &'a Roots,
+    pub(crate) origin: &'a Origin,
+    pub(crate) cache: &'a Cache,
+    pub(crate) facts: &'a FactCache,
+    pub(crate) servers: &'a LanguageServers,
+    pub(crate) counter: &'a dyn TokenCounter,
+    pub(crate) embedder: Option<&'a dyn Embedder>,
+    pub(crate) max_tokens: usize,
+}
+
+/// One query's view of the repository. Routes read text and facts through it, so that whatever is
+/// skipped is recorded.
+pub(crate) struct QueryContext<'a> {
+    resources: Resources<'a>,
+    pub(crate) options: &'a QueryOptions,
+    pub(crate) view: View<'a>,
+    /// The files of the view.
+    pub(crate) snapshot: Snapshot,
+    interrupt: Interrupt,
+    store: BuildStore<'a>,
+    facts: Mutex<HashMap<Arc<str>, Option<Arc<FileFacts>>>>,
+    /// The files of which some text has been seen, apart from their facts.
+    seen: Mutex<HashSet<Arc<str>>>,
+    mentions: Mutex<HashMap<String, Vec<Mention>>>,
+    backends: Mutex<BTreeSet<&'static str>>,
+    gaps: Mutex<BTreeSet<String>>,
+    /// A gap that the same files might not show again, so that nothing may be cached.
+    has_transient_gap: AtomicBool,
+}
+
+impl<'a> QueryContext<'a> {
+    /// Takes the snapshot.
+    pub(crate) fn begin(resources: Resources<'a>, options: &'a QueryOptions) -> Result<Self> {
+        if options.cancellation.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let interrupt = Interrupt {
+            deadline: options
+                .timeout
+                .and_then(|timeout| Instant::now().checked_add(timeout)),
+            cancellation: options.cancellation.clone(),
+        };
+        let view = resources.roots.view(&interrupt)?;
+        Ok(Self::new(resources, options, view, interrupt))
+    }
+
+    /// The same query, begun anew on other files.
+    #[cfg(feature = "remote")]
+    pub(crate) fn with_view(&self, view: View<'a>) -> Self {
+        Self::new(self.resources, self.options, view, self.interrupt.clone())
+    }
+
+    fn new(
+        resources: Resources<'a>,
+        options: &'a QueryOptions,
+        view: View<'a>,
+        interrupt: Interrupt,
+    ) -> Self {
+        Self {
+            resources,
+            options,
+            snapshot: view.snapshot.clone(),
+            view,
+            interrupt,
+            store: BuildStore(resources.cache),
+            facts: Mutex::default(),
+            seen: Mutex::default(),
+            mentions: Mutex::default(),
+            backends: Mutex::default(),
+            gaps: Mutex::default(),
+            has_transient_gap: AtomicBool::new(false),
+        }
+    }
+
+    /// The budget of the text form, or `None` if the query lifts it.
+    pub(crate) fn budget(&self) -> Option<usize> {
+        (!self.options.all).then(|| self.options.max_tokens.unwrap_or(self.resources.max_tokens))
+    }
+
+    /// The checkouts.
+    pub(crate) fn roots(&self) -> &'a Roots {
+        self.resources.roots
+    }
+
+    /// Where the engine was opened.
+    pub(crate) fn origin(&self) -> &'a Origin {
+        self.resources.origin
+    }
+
+    /// The cache, for what must outlive this build of the engine. All else goes in the store.
+    pub(crate) fn cache(&self) -> &'a Cache {
+        self.resources.cache
+    }
+
+    pub(crate) fn embedder(&self) -> Option<&'a dyn Embedder> {
+        self.resources.embedder
+    }
+
+    pub(crate) fn count_tokens(&self, text: &str) -> usize {
+        self.resources.counter.count(text)
+    }
+
+    /// A written path as one from the root, whether or not it exists.
+    pub(crate) fn resolve_path(&self, written: &str) -> Result<String> {
+        self.origin().resolve(&self.snapshot, written)
+    }
+
+    /// The file that a written path names, if there is one.
+    pub(crate) fn resolve_file(&self, written: &str) -> Option<String> {
+        self.origin().file(&self.snapshot, written)
+    }
+
+    /// The dependencies between files that language servers have proven in earlier queries.
+    pub(crate) fn proven_dependencies(&self) -> Vec<(Arc<str>, Arc<str>)> {
+        self.resources.servers.dependencies(&self.snapshot)
+    }
+
+    /// Searches the text of the files that `keep` accepts.
+    pub(crate) fn search(
+        &self,
+        options: &SearchOptions,
+        keep: &(dyn Fn(&FileEntry) -> bool + Sync),
+    ) -> Result<Vec<FileMatches>> {
+        let found = self.view.search(options, keep, &self.interrupt)?;
+        Ok(found
+            .into_iter()
+            .flat_map(|found| self.record(found))
+            .collect())
+    }
+
+    /// Searches a file or folder that the snapshot lacks, because it is ignored or behind a link.
+    pub(crate) fn search_unlisted(
+        &self,
+        path: &str,
+        options: &SearchOptions,
+    ) -> Result<Vec<FileMatches>> {
+        // The cache's keys do not cover these files.
+        self.has_transient_gap.store(true, Ordering::Relaxed);
+        let (root, path) = self.resources.roots.holding(path)?;
+        let (real, snapshot) = root.worktree.snapshot_unlisted(path, &self.interrupt)?;
+        let options = SearchOptions {
+            paths: vec![real],
+            ..options.clone()
+        };
+        let mut found =
+            TextSearch::new().search(&snapshot, &options, &|_| true, &self.interrupt)?;
+        found.gaps.extend_from_slice(&snapshot.parts().gaps);
+        for file in &mut found.files {
+            file.path = root.outer(&file.path).into();
+        }
+        Ok(self.record(found))
+    }
+
+    fn record(&self, found: Matches) -> Vec<FileMatches> {
+        self.used(found.backend);
+        lock(&self.seen).extend(found.files.iter().map(|file| file.path.clone()));
+        found
+            .gaps
+            .into_iter()
+            .for_each(|gap| self.record_transient_gap(gap));
+        found.files
+    }
+
+    /// A file's text. A failure is recorded as a gap.
+    pub(crate) fn text(&self, path: &str) -> Option<String> {
+        lock(&self.seen).insert(path.into());
+        let result = self.snapshot.read_text(path);
+        result
+            .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
+            .ok()
+    }
+
+    /// The files that have changed since the snapshot, so that their facts may not fit their text.
+    ///
+    /// A search, a parse and a read each open the file, and any one of them alone is sound.
+    pub(crate) fn changed_files<'e>(
+        &self,
+        shown: impl Iterator<Item = &'e Evidence>,
+    ) -> BTreeSet<String> {
+        let (facts, seen) = (lock(&self.facts), lock(&self.seen));
+        let paths = (seen.iter().map(|path| &**path)).chain(shown.map(|it| it.path()));
+        let is_parsed = |path: &&str| facts.get(*path).is_some_and(Option::is_some);
+        let parsed: BTreeSet<&str> = paths.filter(is_parsed).collect();
+        let mut buffer = Vec::new();
+        let changed = (parsed.into_iter()).filter(|path| self.view.has_changed(path, &mut buffer));
+        changed.map(str::to_owned).collect()
+    }
+
+    /// A file's role, by its path and, if it has been parsed, by what its header says.
+    pub(crate) fn role(&self, path: &str) -> Role {
+        match lock(&self.facts).get(path) {
+            Some(Some(facts)) if facts.is_generated => Role::of(path).max(Role::Generated),
+            _ => Role::of(path),
+        }
+    }
+
+    /// Records a source for the bundle's list of backends.
+    pub(crate) fn used(&self, backend: &'static str) {
+        lock(&self.backends).insert(backend);
+    }
+
+    /// The sources used so far.
+    pub(crate) fn backends(&self) -> Vec<String> {
+        lock(&self.backends)
+            .iter()
+            .map(ToString::to_string)
+            .collect()
+    }
+
+    /// Records a gap that the same files will always show, such as a file over a limit.
+    pub(crate) fn record_permanent_gap(&self, gap: String) {
+        lock(&self.gaps).insert(gap);
+    }
+
+    /// Records a gap that may be gone next time, such as a read error.
+    pub(crate) fn record_transient_gap(&self, gap: String) {
+        self.has_transient_gap.store(true, Ordering::Relaxed);
+        self.record_permanent_gap(gap);
+    }
+
+    /// Everything so far that could hide a result.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let timed_out = "The time ran out before every file was examined; allow more.";
+        let mut gaps = Vec::from_iter(self.interrupt.should_stop().then(|| timed_out.to_owned()));
+        gaps.extend(self.snapshot.parts().gaps.iter().cloned());
+        gaps.extend(lock(&self.gaps).iter().cloned());
+        gaps
+    }
+
+    /// The key of something computed from this snapshot.
+    pub(crate) fn key(&self, what: &impl Hash) -> Key {
+        let model = self.embedder().map(|embedder| embedder.id());
+        let context = (self.origin().folder(), model, &self.snapshot.parts().gaps);
+        self.roots().answer_key(&self.snapshot, &(context, what))
+    }
+
+    /// The value cached under a key.
+    pub(crate) fn cache_get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        serde_json::from_slice(&self.store.get(key)?).ok()
+    }
+
+    /// Caches a value, unless it may have been cut short by something that will pass.
+    pub(crate) fn cache_put(&self, key: Key, value: &impl Serialize) {
+        if !self.has_transient_gap.load(Ordering::Relaxed)
+            && !self.interrupt.should_stop()
+            && let Ok(bytes) = serde_json::to_vec(value)
+        {
+            self.store.put(key, &bytes);
+        }
+    }
+
+    fn load_facts(&self, file: &FileEntry) -> Option<Arc<FileFacts>> {
+        let path = &file.path;
+        if file.size > MAX_PARSED_BYTES {
+            let limit = MAX_PARSED_BYTES >> 20;
+            self.record_permanent_gap(format!(
+                "{} is over {limit} MiB and was not parsed; search it.",
+                path::shown(path)
+            ));
+            return None;
+        }
+        self.used("syntax");
+        let loaded = self
+            .resources
+            .facts
+            .get(&self.snapshot, file, &self.store, &self.interrupt);
+        let facts = loaded
+            .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
+            .ok()??;
+        if facts.has_lone_returns {
+            self.record_permanent_gap(format!(
+                "{}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF.",
+                path::shown(path)
+            ));
+        }
+        Some(facts)
+    }
+
+    /// Searches the source files for words, and files the mentions under each.
+    fn scan_for(&self, words: Vec<String>) {
+        let options = SearchOptions::words(words);
+        let files = self.search(&options, &|file| context_syntax::supports(&file.path));
+        let files = files.unwrap_or_else(|error| {
+            self.record_transient_gap(format!("A search for names failed: {error}."));
+            Vec::new()
+        });
+        lock(&self.mentions).extend(mentions::by_word(&files, options.patterns));
+    }
+}
+
+impl Codebase for QueryContext<'_> {
+    fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    fn facts(&self, path: &str) -> Option<Arc<FileFacts>> {
+        if let Some(known) = lock(&self.facts).get(path) {
+            return known.clone();
+        }
+        let is_parsable = context_syntax::supports(path) && !self.view.is_excerpt(path);
+        if !is_parsable || self.interrupt.should_stop() {
+            return None;
+        }
+        let file = self.snapshot.file(path)?;
+        let facts = self.load_facts(file);
+        lock(&self.facts)
+            .entry(file.path.clone())
+            .or_insert(facts)
+            .clone()
+    }
+
+    fn mentions(&self, words: &[&str]) -> Vec<Mention> {
+        let is_new = |word: &&&str| !word.is_empty() && !lock(&self.mentions).contains_key(**word);
+        let new: Vec<String> = words
+            .iter()
+            .filter(is_new)
+            .map(ToString::to_string)
+            .collect();
+        if !new.is_empty() {
+            self.scan_for(new);
+        }
+        let memo = lock(&self.mentions);
+        let mut found = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let known = memo.get(*word).into_iter().flatten();
+            found.extend(known.map(|mention| Mention {
+                word: index,
+                ..mention.clone()
+            }));
+        }
+        found
+    }
+
+    fn store(&self) -> &dyn Store {
+        &self.store
+    }
+
+    fn interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+}
+
+/// The part of the cache that this build of the engine wrote. See `build.rs`.
+struct BuildStore<'a>(&'a Cache);
+
+impl BuildStore<'_> {
+    fn own(key: Key) -> Key {
+        Key::of(&(env!("CONTEXT_ENGINE_BUILD"), key))
+    }
+}
+
+impl Store for BuildStore<'_> {
+    fn get(&self, key: Key) -> Option<Vec<u8>> {
+        Store::get(self.0, Self::own(key))
+    }
+
+    fn put(&self, key: Key, value: &[u8]) {
+        Store::put(self.0, Self::own(key), value);
+    }
+}

@@ -1,0 +1,189 @@
+//! Finds the runner of a test file from the manifests and settings above it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use context_core::Snapshot;
+use context_core::internal::{Language, path};
+use serde_json::Value;
+
+use super::cargo::Targets;
+use super::{Style, Suite};
+use crate::query_context::QueryContext;
+
+const MAX_READ_BYTES: u64 = 1 << 20;
+
+/// The suites of one snapshot.
+pub(in crate::routes::test_selection) struct Suites<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    texts: RefCell<HashMap<String, Rc<str>>>,
+}
+
+impl<'a> Suites<'a> {
+    pub fn new(cx: &'a QueryContext<'a>) -> Self {
+        Self {
+            snapshot: &cx.snapshot,
+            texts: RefCell::default(),
+        }
+    }
+
+    /// The suite of a test file, or of a crate's manifest.
+    pub fn of(&self, file: &str) -> Option<Suite> {
+        match Language::of(file).map(Language::family) {
+            Some(Language::Python) => Some(self.python(file)),
+            Some(Language::TypeScript) => self.javascript(file),
+            Some(Language::Php) => Some(self.php(file)),
+            Some(Language::Go) => Some(suite(
+                self.nearest(file, &["go.mod"])?,
+                &["go", "test"],
+                Style::Go,
+            )),
+            Some(Language::Java) => self.maven(file).or_else(|| self.gradle(file)),
+            Some(Language::CSharp) => self.dotnet(file),
+            Some(Language::Ruby) => self.ruby(file),
+            Some(Language::Rust) | None => self.cargo(file),
+            Some(_) => None,
+        }
+    }
+
+    fn php(&self, file: &str) -> Suite {
+        let folder = self.nearest(file, &["composer.json"]).unwrap_or_default();
+        let manifest: Value =
+            serde_json::from_str(&self.text(folder, "composer.json")).unwrap_or_default();
+        let version = |name: &str| {
+            manifest["require-dev"][name]
+                .as_str()
+                .or(manifest["require"][name].as_str())
+        };
+        if version("pestphp/pest").is_some() {
+            return suite(folder, &["vendor/bin/pest"], Style::Paths);
+        }
+        // Older releases silently ignore every path but the first.
+        let major = version("phpunit/phpunit").and_then(|range| {
+            range
+                .split(|c: char| !c.is_ascii_digit())
+                .find_map(|number| number.parse::<u32>().ok())
+        });
+        let style = if major.is_some_and(|major| major >= 11) {
+            Style::Files
+        } else {
+            Style::ClassFilter
+        };
+        suite(folder, &["vendor/bin/phpunit"], style)
+    }
+
+    fn cargo(&self, file: &str) -> Option<Suite> {
+        let folder = self.nearest(file, &["Cargo.toml"])?;
+        let manifest = self.text(folder, "Cargo.toml");
+        if manifest.contains("[workspace") && !manifest.contains("[package]") {
+            return None;
+        }
+        let sources = [path::join(folder, "src")?, path::join(folder, "tests")?];
+        let files = sources
+            .iter()
+            .flat_map(|inner| self.snapshot.files_under(inner));
+        let targets = Targets::of(
+            &manifest,
+            files.map(|file| super::relative(&file.path, folder)),
+        );
+        let workspace = path::ancestors(file)
+            .find(|above| self.text(above, "Cargo.toml").contains("[workspace"));
+        let workspace = workspace.map(str::to_owned);
+        Some(suite(
+            folder,
+            &["cargo", "test"],
+            Style::Cargo { workspace, targets },
+        ))
+    }
+
+    fn maven(&self, file: &str) -> Option<Suite> {
+        let own = self.nearest(file, &["pom.xml"])?;
+        let gathers = |folder: &&str| self.text(folder, "pom.xml").contains("<modules>");
+        let root = path::ancestors(file).filter(gathers).last().unwrap_or(own);
+        let program = if self.has(root, "mvnw") {
+            "./mvnw"
+        } else {
+            "mvn"
+        };
+        let modules = vec![super::relative(own, root).to_owned()];
+        Some(suite(root, &[program, "test"], Style::Maven { modules }))
+    }
+
+    fn gradle(&self, file: &str) -> Option<Suite> {
+        let own = self.nearest(file, &["build.gradle", "build.gradle.kts"])?;
+        let root = self
+            .nearest(file, &["settings.gradle", "settings.gradle.kts"])
+            .unwrap_or(own);
+        let program = if self.has(root, "gradlew") {
+            "./gradlew"
+        } else {
+            "gradle"
+        };
+        let module = super::relative(own, root).to_owned();
+        Some(suite(root, &[program], Style::Gradle { module }))
+    }
+
+    fn dotnet(&self, file: &str) -> Option<Suite> {
+        let mut above = path::ancestors(file).flat_map(|folder| self.snapshot.files_in(folder));
+        let manifest = &above
+            .find(|other| path::extension(&other.path) == "csproj")?
+            .path;
+        let project = path::name(manifest).to_owned();
+        Some(suite(
+            path::parent(manifest),
+            &["dotnet", "test"],
+            Style::DotNet { project },
+        ))
+    }
+
+    fn ruby(&self, file: &str) -> Option<Suite> {
+        let folder = self
+            .nearest(file, &["Gemfile", ".rspec"])
+            .unwrap_or_default();
+        let start: &[&str] = match file.ends_with("_spec.rb") {
+            true if self.has(folder, "Gemfile") => &["bundle", "exec", "rspec"],
+            true => &["rspec"],
+            false if self.has(folder, "bin/rails") => &["bin/rails", "test"],
+            false => return None,
+        };
+        Some(suite(folder, start, Style::Files))
+    }
+
+    /// The nearest folder above a file that has one of the names.
+    pub(super) fn nearest<'f>(&self, file: &'f str, names: &[&str]) -> Option<&'f str> {
+        path::ancestors(file).find(|folder| names.iter().any(|name| self.has(folder, name)))
+    }
+
+    pub(super) fn has(&self, folder: &str, name: &str) -> bool {
+        path::join(folder, name).is_some_and(|file| self.snapshot.contains(&file))
+    }
+
+    /// Empty for a file that is missing or huge.
+    pub(super) fn text(&self, folder: &str, name: &str) -> Rc<str> {
+        let read = |file: &String| {
+            let entry = self
+                .snapshot
+                .file(file)
+                .filter(|entry| entry.size <= MAX_READ_BYTES);
+            entry
+                .and_then(|_| self.snapshot.read_text(file).ok())
+                .unwrap_or_default()
+                .into()
+        };
+        let file = path::join(folder, name).unwrap_or_default();
+        self.texts
+            .borrow_mut()
+            .entry(file)
+            .or_insert_with_key(read)
+            .clone()
+    }
+}
+
+pub(super) fn suite(folder: &str, start: &[&str], style: Style) -> Suite {
+    Suite {
+        folder: folder.to_owned(),
+        start: start.iter().map(|word| (*word).to_owned()).collect(),
+        style,
+    }
+}
