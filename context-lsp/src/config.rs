@@ -36,7 +36,7 @@ pub(crate) struct Profile {
     #[serde(default = "yes")]
     pub enabled: bool,
     pub command: Vec<String>,
-    pub languages: Vec<LanguageName>,
+    pub languages: Vec<LanguageKey>,
     #[serde(default)]
     pub ready: Readiness,
     /// The files that mark a project, which the server loads only when a file in it is open.
@@ -64,52 +64,35 @@ pub(crate) enum Readiness {
     Log(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum LanguageName {
-    C,
-    Cpp,
-    CSharp,
-    Go,
-    Java,
-    JavaScript,
-    Kotlin,
-    Php,
-    Python,
-    Ruby,
-    Rust,
-    TypeScript,
-    Vue,
-}
+/// The [`Language::key`] of a known language.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct LanguageKey(String);
 
-impl LanguageName {
-    fn of(path: &str) -> Option<Self> {
-        Some(match Language::of(path)? {
-            Language::C => Self::C,
-            Language::Cpp => Self::Cpp,
-            Language::CSharp => Self::CSharp,
-            Language::Go => Self::Go,
-            Language::Java => Self::Java,
-            Language::JavaScript => Self::JavaScript,
-            Language::Kotlin => Self::Kotlin,
-            Language::Php => Self::Php,
-            Language::Python => Self::Python,
-            Language::Ruby => Self::Ruby,
-            Language::Rust => Self::Rust,
-            Language::Tsx | Language::TypeScript => Self::TypeScript,
-            Language::Vue => Self::Vue,
-        })
+impl TryFrom<String> for LanguageKey {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        let known = Language::keys();
+        if known.contains(&key.as_str()) {
+            return Ok(Self(key));
+        }
+        let known = known.join("`, `");
+        Err(format!(
+            "unknown variant `{key}`, expected one of `{known}`"
+        ))
     }
 }
 
 /// The protocol's name for a file's language.
 pub(crate) fn language_id(path: &str) -> String {
-    match LanguageName::of(path) {
-        _ if path.ends_with(".tsx") => "typescriptreact".to_owned(),
-        _ if path.ends_with(".jsx") => "javascriptreact".to_owned(),
-        Some(language) => format!("{language:?}").to_lowercase(),
-        None => "plaintext".to_owned(),
-    }
+    let id = match Language::of(path) {
+        _ if path.ends_with(".tsx") => "typescriptreact",
+        _ if path.ends_with(".jsx") => "javascriptreact",
+        Some(language) => language.key(),
+        None => "plaintext",
+    };
+    id.to_owned()
 }
 
 fn yes() -> bool {
@@ -119,7 +102,7 @@ fn yes() -> bool {
 impl Profile {
     /// Whether the server reads files of this one's language.
     pub fn handles(&self, path: &str) -> bool {
-        LanguageName::of(path).is_some_and(|language| self.languages.contains(&language))
+        Language::of(path).is_some_and(|own| self.languages.iter().any(|key| key.0 == own.key()))
     }
 }
 

@@ -3,6 +3,8 @@
 //! Formats are recognised from the content. The command only tells a report, which may be folded,
 //! from data that was asked for line by line.
 
+use context_core::internal::FileType;
+
 /// What kind of output a command asks for.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(crate) enum Purpose {
@@ -18,11 +20,6 @@ const VIEWERS: &[&str] = &["cat", "head", "tail", "sed", "nl", "bat"];
 const LISTERS: &[&str] = &[
     "ls", "find", "fd", "tree", "grep", "egrep", "rg", "ag", "jq", "yq", "awk", "cut", "sort",
     "uniq", "wc", "du", "df", "ps", "env", "man",
-];
-const SOURCE_EXTENSIONS: &[&str] = &[
-    "c", "cc", "cpp", "cs", "css", "ex", "go", "h", "hpp", "html", "java", "js", "jsx", "kt",
-    "lua", "md", "mjs", "php", "pl", "proto", "py", "rb", "rs", "rst", "scala", "sh", "sql",
-    "swift", "tf", "toml", "ts", "tsx", "vue", "yaml", "yml",
 ];
 
 impl Purpose {
@@ -77,6 +74,5 @@ fn shows_source<'a>(mut words: impl Iterator<Item = &'a str>) -> bool {
 }
 
 fn is_source_file(word: &str) -> bool {
-    word.rsplit_once('.')
-        .is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension))
+    FileType::of(word).is_some_and(FileType::is_source)
 }

@@ -54,7 +54,7 @@ impl Engine {
             let Some(language) = Language::of(file) else {
                 continue;
             };
-            *counts.entry(name(language)).or_insert_with(|| {
+            *counts.entry(language.name()).or_insert_with(|| {
                 servers.extend(self.servers.installation_for(file));
                 0
             }) += 1;
@@ -67,23 +67,5 @@ impl Engine {
             servers,
             lacks_index: view.lacks_index(),
         })
-    }
-}
-
-fn name(language: Language) -> &'static str {
-    match language {
-        Language::C => "C",
-        Language::Cpp => "C++",
-        Language::CSharp => "C#",
-        Language::Go => "Go",
-        Language::Java => "Java",
-        Language::JavaScript => "JavaScript",
-        Language::Kotlin => "Kotlin",
-        Language::Php => "PHP",
-        Language::Python => "Python",
-        Language::Ruby => "Ruby",
-        Language::Rust => "Rust",
-        Language::Tsx | Language::TypeScript => "TypeScript",
-        Language::Vue => "Vue",
     }
 }

@@ -22,7 +22,7 @@ pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;
 pub use codebase::{Codebase, Mention, NoStore, Store};
 pub use key::Key;
-pub use language::Language;
+pub use language::{FileType, Language};
 pub use parallel::{lock, parallel_map};
 pub use role::{Role, looks_generated};
 pub use symbol::{Symbol, SymbolName};

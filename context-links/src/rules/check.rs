@@ -5,22 +5,6 @@ use context_core::internal::Language;
 
 use super::{Patterns, Purpose, Rule};
 
-const LANGUAGES: [(&str, Language); 13] = [
-    ("c", Language::C),
-    ("cpp", Language::Cpp),
-    ("csharp", Language::CSharp),
-    ("go", Language::Go),
-    ("java", Language::Java),
-    ("javascript", Language::JavaScript),
-    ("kotlin", Language::Kotlin),
-    ("php", Language::Php),
-    ("python", Language::Python),
-    ("ruby", Language::Ruby),
-    ("rust", Language::Rust),
-    ("typescript", Language::TypeScript),
-    ("vue", Language::Vue),
-];
-
 const ENDPOINTS: &[Purpose] = &[Purpose::Sends, Purpose::Handles, Purpose::Declares];
 const ROUTERS: &[Purpose] = &[Purpose::Mounts, Purpose::Groups];
 const MOUNTS: &[Purpose] = &[Purpose::Mounts];
@@ -39,14 +23,15 @@ pub(super) fn families(rule: &Rule, default: &Patterns) -> Result<Vec<Language>,
         true => default,
         false => &rule.languages,
     };
-    let is_known = |name: &String| name == "*" || LANGUAGES.iter().any(|(own, _)| own == name);
+    let keys = Language::keys();
+    let is_known = |name: &String| name == "*" || keys.contains(&name.as_str());
     if wanted.is_empty() || !wanted.0.iter().all(is_known) {
-        let known = LANGUAGES.map(|(name, _)| name).join(" ");
+        let known = keys.join(" ");
         return Err(format!("`languages` must be some of `{known}`"));
     }
     let mut families = Vec::new();
-    for (name, language) in LANGUAGES {
-        if wanted.matches(name) && !families.contains(&language.family()) {
+    for language in Language::ALL {
+        if wanted.matches(language.key()) && !families.contains(&language.family()) {
             families.push(language.family());
         }
     }

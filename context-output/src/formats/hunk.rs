@@ -1,5 +1,7 @@
 //! Tells the real changes in a hunk from those of whitespace alone.
 
+use context_core::internal::FileType;
+
 use crate::text::line::Line;
 use crate::text::token::{SEED, mix};
 
@@ -16,16 +18,10 @@ pub(super) enum Indentation {
 impl Indentation {
     /// Indentation is taken for behaviour unless the language is known to ignore it.
     pub(super) fn in_file(path: &str) -> Self {
-        const FREE_FORM: &[&str] = &[
-            "c", "cc", "cjs", "cpp", "cs", "css", "cxx", "dart", "erb", "ex", "exs", "go",
-            "gradle", "graphql", "groovy", "h", "hpp", "htm", "html", "java", "js", "json",
-            "jsonc", "jsx", "kt", "kts", "less", "lua", "m", "mjs", "php", "pl", "proto", "rb",
-            "rs", "scss", "sh", "sql", "svelte", "svg", "swift", "tf", "toml", "ts", "tsx", "vue",
-            "xml", "zig",
-        ];
-        match path.trim_end_matches('"').rsplit_once('.') {
-            Some((_, extension)) if FREE_FORM.contains(&extension) => Self::Style,
-            _ => Self::Behaviour,
+        if FileType::of(path.trim_end_matches('"')).is_some_and(FileType::ignores_indentation) {
+            Self::Style
+        } else {
+            Self::Behaviour
         }
     }
 }

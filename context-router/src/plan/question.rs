@@ -1,8 +1,6 @@
 //! Cuts a question into tokens, and tells code from prose by shape.
 
-use context_core::internal::{Language, SymbolName, path};
-
-use super::vocabulary::FILE_EXTENSIONS;
+use context_core::internal::{FileType, SymbolName};
 
 /// A question as tokens.
 #[derive(Debug)]
@@ -153,8 +151,7 @@ fn looks_like_path(text: &str) -> bool {
     let is_dotfile = file
         .strip_prefix('.')
         .is_some_and(|name| name.starts_with(char::is_alphabetic));
-    let has_extension =
-        FILE_EXTENSIONS.contains(&path::extension(file)) || Language::of(file).is_some();
+    let has_extension = FileType::of(file).is_some_and(|kind| !kind.is_ambiguous());
     let is_glob = text.starts_with('*') || (text.ends_with('*') && !text.ends_with(".*"));
     !text.contains(['|', '^']) && (file.contains('/') || is_dotfile || has_extension || is_glob)
 }

@@ -77,12 +77,3 @@ pub(super) const FILLER: &[&str] = &[
     "remove", "delete", "string", "text", "literal", "appear", "appears", "occur", "occurs",
     "mention", "mentions", "mentioned", "contain", "contains", "containing", "come", "comes",
 ];
-
-/// Extensions of files with no parser that people ask for by name.
-#[rustfmt::skip]
-pub(super) const FILE_EXTENSIONS: &[&str] = &[
-    "md", "mdx", "rst", "txt", "json", "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml",
-    "html", "css", "scss", "less", "sql", "sh", "proto", "graphql", "lock", "gradle", "csproj",
-    "sln", "mod", "env", "svelte", "swift", "dart", "scala", "ex", "exs", "lua", "tf", "erb",
-    "haml", "twig", "razor", "cshtml", "svg", "png", "csv", "properties", "mk", "cmake",
-];

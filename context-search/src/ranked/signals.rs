@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use context_core::internal::{Language, Role, path};
+use context_core::internal::{FileType, Role, path};
 
 /// One sign that a file matters to a text. Its strength is mostly between 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,13 +110,6 @@ fn is_migration(file: &str) -> bool {
 
 /// Whether source is in a programming language, and so no template, style sheet or declaration.
 fn is_program(file: &str) -> bool {
-    const UNPARSED: [&str; 27] = [
-        "astro", "bash", "clj", "cljs", "cu", "dart", "elm", "erl", "ex", "exs", "fs", "groovy",
-        "hs", "jl", "lua", "m", "ml", "mm", "pl", "pyx", "r", "scala", "sh", "sol", "svelte",
-        "swift", "zig",
-    ];
-    match Language::of(file) {
-        Some(_) => !file.ends_with(".d.ts") && !file.ends_with(".pyi"),
-        None => UNPARSED.contains(&path::extension(file)),
-    }
+    let is_declaration = file.ends_with(".d.ts") || file.ends_with(".pyi");
+    !is_declaration && FileType::of(file).is_some_and(FileType::is_program)
 }

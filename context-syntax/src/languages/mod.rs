@@ -32,7 +32,6 @@ pub type FrontEnd = fn(&mut Lowerer<'_>) -> Option<()>;
 
 /// The front end of a language whose feature is enabled.
 pub fn front_end(language: Language) -> Option<FrontEnd> {
-    #[allow(unreachable_patterns, reason = "it depends on the features")]
     match language {
         #[cfg(feature = "c")]
         Language::C => Some(c::file),
@@ -64,6 +63,29 @@ pub fn front_end(language: Language) -> Option<FrontEnd> {
         }
         #[cfg(feature = "vue")]
         Language::Vue => Some(vue::file),
+        // With every feature on, a language that has no front end does not compile.
+        #[cfg(not(feature = "all-languages"))]
+        #[allow(unreachable_patterns, reason = "the features may be named one by one")]
         _ => None,
+    }
+}
+
+/// A name without the mark that may be written before it.
+pub fn without_sigil(language: Language, text: &str) -> &str {
+    match language {
+        Language::Php => text.trim_start_matches('$'),
+        Language::Ruby => text.trim_start_matches(['@', ':']),
+        Language::CSharp => text.trim_start_matches('@'),
+        Language::Rust => text.trim_start_matches("r#"),
+        Language::C
+        | Language::Cpp
+        | Language::Go
+        | Language::Java
+        | Language::JavaScript
+        | Language::Kotlin
+        | Language::Python
+        | Language::Tsx
+        | Language::TypeScript
+        | Language::Vue => text.trim_start_matches('#'),
     }
 }

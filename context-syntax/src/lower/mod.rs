@@ -248,14 +248,7 @@ impl<'a> Lowerer<'a> {
 
     /// The name that a node spells, without its sigil or quotes.
     pub fn name_of(&mut self, node: Node<'_>) -> NameId {
-        let text = node.text();
-        let name = match self.facts.language {
-            Language::Php => text.trim_start_matches('$'),
-            Language::Ruby => text.trim_start_matches(['@', ':']),
-            Language::CSharp => text.trim_start_matches('@'),
-            Language::Rust => text.trim_start_matches("r#"),
-            _ => text.trim_start_matches('#'),
-        };
+        let name = crate::languages::without_sigil(self.facts.language, node.text());
         self.intern(name.trim_matches(['"', '\'', '`']))
     }
 

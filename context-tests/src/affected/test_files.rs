@@ -18,30 +18,13 @@ const INPUT_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "__mock
 
 /// Whether a file's path alone says that it holds tests.
 pub fn is_test_name(file: &str) -> bool {
-    let stem = path::stem(file);
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
-    let has_the_name = match family(file) {
-        Some(Language::Python) => {
-            stem.starts_with("test_") || stem.ends_with("_test") || stem == "tests"
-        }
-        Some(Language::TypeScript) => {
-            ends_in(&[".test", ".spec", ".cy", "-spec", "-test", "_test"])
-        }
-        Some(Language::Php) => ends_in(&["Test", "Cest"]),
-        Some(Language::Java | Language::CSharp) => ends_in(&["Test", "Tests", "IT", "Spec"]),
-        Some(Language::Ruby) => ends_in(&["_spec", "_test"]) || stem.starts_with("test_"),
-        Some(Language::Go | Language::C) => ends_in(&["_test", "_unittest"]),
-        _ => false,
-    };
+    let has_the_name = Language::of(file).is_some_and(|own| own.is_test_stem(path::stem(file)));
     has_the_name && is_among_tests(file)
 }
 
 /// Whether a file's path says that it holds tests, or puts it where tests go by any name.
 pub fn may_be_test(file: &str) -> bool {
-    let takes_any_name = matches!(
-        family(file),
-        Some(Language::Rust | Language::TypeScript | Language::Java | Language::CSharp)
-    );
+    let takes_any_name = Language::of(file).is_some_and(Language::tests_take_any_name);
     is_test_name(file) || (takes_any_name && is_among_tests(file))
 }
 

@@ -1,6 +1,6 @@
 //! The lines of templates, configuration and prose that hold a symbol's name.
 
-use context_core::internal::{Language, Role, SearchOptions, Symbol, path, split_words};
+use context_core::internal::{Language, Role, SearchOptions, Symbol, split_words};
 use context_core::{Evidence, Section};
 use context_resolve::Resolver;
 
@@ -23,7 +23,7 @@ pub(in crate::routes) fn add_unparsed(
         !context_syntax::supports(&file.path)
     });
     for file in files.unwrap_or_default() {
-        let is_template = embedded_language(&file.path) == Some(target.facts.language.family());
+        let is_template = Language::of_template(&file.path) == Some(target.facts.language.family());
         let lines: Vec<&str> = file.lines.iter().map(|line| &*line.text).collect();
         let confidences = match is_template.then(|| cx.text(&file.path)).flatten() {
             Some(text) => resolver.uses_in_template(target, &text, &lines),
@@ -46,17 +46,5 @@ pub(in crate::routes) fn add_unparsed(
                 .with_text(line_text(&line.text, name));
             findings.push(evidence, 1.0, Role::of(&file.path));
         }
-    }
-}
-
-/// The family of the language whose code a template holds.
-fn embedded_language(file: &str) -> Option<Language> {
-    match path::extension(file) {
-        "razor" | "cshtml" => Some(Language::CSharp),
-        "erb" | "haml" | "slim" | "jbuilder" | "builder" | "ruby" => Some(Language::Ruby),
-        "svelte" | "astro" => Some(Language::TypeScript),
-        "html" if file.ends_with(".component.html") => Some(Language::TypeScript),
-        "jsp" => Some(Language::Java),
-        _ => None,
     }
 }

@@ -30,20 +30,24 @@ impl<'a> Suites<'a> {
 
     /// The suite of a test file, or of a crate's manifest.
     pub fn of(&self, file: &str) -> Option<Suite> {
-        match Language::of(file).map(Language::family) {
+        match Language::of(file) {
             Some(Language::Python) => Some(self.python(file)),
-            Some(Language::TypeScript) => self.javascript(file),
+            Some(Language::JavaScript | Language::Tsx | Language::TypeScript | Language::Vue) => {
+                self.javascript(file)
+            }
             Some(Language::Php) => Some(self.php(file)),
             Some(Language::Go) => Some(suite(
                 self.nearest(file, &["go.mod"])?,
                 &["go", "test"],
                 Style::Go,
             )),
-            Some(Language::Java) => self.maven(file).or_else(|| self.gradle(file)),
+            Some(Language::Java | Language::Kotlin) => {
+                self.maven(file).or_else(|| self.gradle(file))
+            }
             Some(Language::CSharp) => self.dotnet(file),
             Some(Language::Ruby) => self.ruby(file),
             Some(Language::Rust) | None => self.cargo(file),
-            Some(_) => None,
+            Some(Language::C | Language::Cpp) => None,
         }
     }
 
