@@ -102,12 +102,14 @@ impl Links<'_, '_> {
             .frame
             .as_ref()
             .is_some_and(|frame| frame.call.is_some());
-        is_called && self.is_from_parameter(term) && self.guarded(|| !self.sources(term).is_empty())
+        is_called
+            && self.is_from_parameter(term)
+            && self.guard.run(|| !self.sources(term).is_empty())
     }
 
     /// The expressions at the end of the way back, which are written out or lead no further.
     pub(super) fn origins(&self, term: &Term) -> Vec<Term> {
-        self.guarded(|| match self.sources(term) {
+        self.guard.run(|| match self.sources(term) {
             sources if sources.is_empty() => vec![term.clone()],
             sources => sources
                 .iter()
@@ -134,7 +136,7 @@ impl Links<'_, '_> {
 
     /// The value under a key: of a map, a list, or the options that an object was made with.
     pub(super) fn entry(&self, term: &Term, key: &str) -> Vec<Term> {
-        self.guarded(|| {
+        self.guard.run(|| {
             let origins = self.origins(term);
             origins
                 .iter()

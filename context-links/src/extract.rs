@@ -18,6 +18,20 @@ const HTTP_METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"
 impl Links<'_, '_> {
     /// The endpoints of a site. The key of one may still hold parameters: see [`is_open`].
     pub(super) fn extract(&self, site: &Site) -> Vec<Endpoint> {
+        let cuts = self.guard.cuts();
+        let endpoints = self.endpoints_of(site);
+        // A cycle is cut too, and hides nothing once it has yielded whole keys and their handlers.
+        let is_whole = |each: &Endpoint| {
+            !each.key.contains(HOLE) && (each.side != Side::Handles || !each.handlers.is_empty())
+        };
+        if self.guard.cuts() > cuts && (endpoints.is_empty() || !endpoints.iter().all(is_whole)) {
+            let (code, line) = site.place();
+            self.cut_sites.borrow_mut().insert((code.path, line));
+        }
+        endpoints
+    }
+
+    fn endpoints_of(&self, site: &Site) -> Vec<Endpoint> {
         let site = &with_frames(site);
         let view = View::new(site);
         let Some(blank) = self

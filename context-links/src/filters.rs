@@ -1,7 +1,7 @@
 //! The filters of a selector, which turn an operand into texts.
 
 use context_core::internal::facts::ExpressionKind;
-use context_core::internal::{Symbol, split_words};
+use context_core::internal::{Symbol, english, split_words};
 
 use super::Links;
 use super::code::{Code, Term};
@@ -55,7 +55,7 @@ impl Links<'_, '_> {
                 .collect(),
             Filter::Kind => vec![self.kind_of(operand).to_owned()],
             Filter::Names => self.names(operand),
-            Filter::Plural => texts().map(|text| plural(&text)).collect(),
+            Filter::Plural => texts().flat_map(|text| english::plurals(&text)).collect(),
             Filter::Snake => texts().map(|text| snake(&text)).collect(),
             Filter::Type => self.type_names(operand),
         }
@@ -120,7 +120,9 @@ impl Links<'_, '_> {
         match term.kind() {
             ExpressionKind::List(items) | ExpressionKind::Either(items) => {
                 let each = items.iter().map(|id| Operand::Term(term.at(*id)));
-                return self.guarded(|| each.flat_map(|item| self.type_names(&item)).collect());
+                return self
+                    .guard
+                    .run(|| each.flat_map(|item| self.type_names(&item)).collect());
             }
             ExpressionKind::Literal(_) => return Vec::new(),
             _ => {}
@@ -271,18 +273,4 @@ fn snake(text: &str) -> String {
         .collect::<Vec<_>>()
         .join("_")
         .to_lowercase()
-}
-
-fn plural(word: &str) -> String {
-    match word.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["ss", "us", "x", "ch", "sh"]
-            .iter()
-            .any(|end| word.ends_with(end)) =>
-        {
-            format!("{word}es")
-        }
-        _ if word.ends_with('s') => word.to_owned(),
-        _ => format!("{word}s"),
-    }
 }

@@ -122,7 +122,7 @@ impl Links<'_, '_> {
     }
 
     fn term_targets(&self, term: &Term) -> Vec<Target> {
-        self.guarded(|| match term.kind() {
+        self.guard.run(|| match term.kind() {
             ExpressionKind::Function(scope) => {
                 vec![Target::Function(Body::of_scope(&term.code, *scope))]
             }

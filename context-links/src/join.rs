@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Confidence;
-use context_core::internal::{Language, Role, path, split_words};
+use context_core::internal::{Language, Role, english, path, split_words};
 
 use super::Links;
 use super::endpoint::{Endpoint, Link, Side};
@@ -273,14 +273,8 @@ fn names_host(folder: &str, host: &str) -> bool {
 
 /// What `OrderItem`, `order_items` and `shop.order_item` share.
 pub(super) fn table_name(key: &str) -> String {
-    let name = key
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .replace('_', "")
-        .to_lowercase();
-    let singular = name.strip_suffix("ies").map(|stem| format!("{stem}y"));
-    singular.unwrap_or_else(|| name.trim_end_matches(['s', 'e']).to_owned())
+    let name = key.rsplit('.').next().unwrap_or_default();
+    english::number_key(&name.replace('_', ""))
 }
 
 /// Whether a subscription with wildcards or unknowns, such as `order.*`, takes a key.

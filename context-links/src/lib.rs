@@ -30,13 +30,13 @@ mod trace;
 mod url;
 mod wrappers;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionId, ExpressionId};
-use context_core::internal::{Codebase, Language, Symbol};
+use context_core::internal::{Codebase, Guard, Language, Symbol, path};
 
 pub use endpoint::{Endpoint, Link, Side};
 pub use trace::{Direction, Start, Trace};
@@ -46,6 +46,10 @@ use context_graph::internal::formats::Reader;
 use context_resolve::Memo;
 use context_resolve::Resolver;
 use rules::Rules;
+
+/// How many evaluations may wait on each other, and how many the outermost may start.
+const MAX_DEPTH: u32 = 32;
+const MAX_STEPS: u32 = 2000;
 
 /// Finds the runtime links of one snapshot. Make one for each query.
 pub struct Links<'r, 'a> {
@@ -68,9 +72,9 @@ pub struct Links<'r, 'a> {
     files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
     settings: OnceCell<settings::Settings>,
     procedures: OnceCell<Vec<proto::Procedure>>,
-    /// How many evaluations wait on each other, and how many the outermost has started.
-    depth: Cell<u32>,
-    steps: Cell<u32>,
+    guard: Guard,
+    /// The sites whose evaluation the guard cut short, by file and line.
+    cut_sites: RefCell<BTreeSet<(Arc<str>, u32)>>,
     gaps: RefCell<BTreeSet<String>>,
 }
 
@@ -96,8 +100,8 @@ impl<'r, 'a> Links<'r, 'a> {
             files_by_name: OnceCell::new(),
             settings: OnceCell::new(),
             procedures: OnceCell::new(),
-            depth: Cell::new(0),
-            steps: Cell::new(0),
+            guard: Guard::new(MAX_DEPTH, MAX_STEPS),
+            cut_sites: RefCell::default(),
             gaps: RefCell::default(),
         }
     }
@@ -106,7 +110,21 @@ impl<'r, 'a> Links<'r, 'a> {
     pub fn gaps(&self) -> Vec<String> {
         let mut gaps = self.reader.notes();
         gaps.extend(self.gaps.borrow().iter().cloned());
+        gaps.extend(self.cut_sites_gap());
         gaps
+    }
+
+    fn cut_sites_gap(&self) -> Option<String> {
+        let sites = self.cut_sites.borrow();
+        let (file, line) = sites.first()?;
+        let others = match sites.len() - 1 {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        Some(format!(
+            "{}:{line}{others}: a value takes too many steps to follow, so a link may be missed; read it.",
+            path::shown(file)
+        ))
     }
 
     /// Every endpoint, by channel, with handlers before senders.
@@ -175,21 +193,5 @@ impl<'r, 'a> Links<'r, 'a> {
 
     fn should_stop(&self) -> bool {
         self.codebase.interrupt().should_stop()
-    }
-
-    /// Runs one level deeper, unless that is too deep or too much has been done.
-    fn guarded<T: Default>(&self, work: impl FnOnce() -> T) -> T {
-        const MAX_DEPTH: u32 = 32;
-        const MAX_STEPS: u32 = 2000;
-        let depth = self.depth.get();
-        let steps = if depth == 0 { 0 } else { self.steps.get() + 1 };
-        if depth >= MAX_DEPTH || steps > MAX_STEPS {
-            return T::default();
-        }
-        self.steps.set(steps);
-        self.depth.set(depth + 1);
-        let result = work();
-        self.depth.set(depth);
-        result
     }
 }

@@ -83,12 +83,12 @@ impl Links<'_, '_> {
                 .iter()
                 .filter(|mount| code.is_test() || !mount.code.is_test());
             for mount in in_use.take(MAX_ALTERNATIVES) {
-                let around = self.guarded(|| self.outers_of(mount, open));
+                let around = self.guard.run(|| self.outers_of(mount, open));
                 outers.extend(around.iter().flat_map(|outer| self.extended(outer, mount)));
             }
             open.pop();
         } else if let Some(parameter) = &lineage.parameter {
-            outers = self.guarded(|| self.outers_of_callers(parameter, open));
+            outers = self.guard.run(|| self.outers_of_callers(parameter, open));
         }
         if outers.is_empty() {
             outers.push(Outer::default());
@@ -256,7 +256,7 @@ impl Links<'_, '_> {
 
     fn add_children(&self, term: &Term, anchors: &mut Vec<Anchor>) {
         let mut add = |more: Vec<Term>| {
-            self.guarded(|| {
+            self.guard.run(|| {
                 more.iter()
                     .for_each(|each| self.add_children(each, anchors))
             })

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use context_core::internal::english;
 use context_core::internal::{Role, split_words};
 
 use super::Links;
@@ -288,16 +289,9 @@ fn methods_named(channel: &Channel, words: &[&str]) -> Vec<String> {
     named.map(|(method, _)| method.to_uppercase()).collect()
 }
 
-/// What the forms of a word share: `saves`, `saved` and `saving` give `sav`.
+/// A word's stem with no doubled last letter, since the stemmer gives `add` but, for `added`, `ad`.
 pub(super) fn stem(word: &str) -> String {
-    let mut stem = word.to_lowercase();
-    let endings = ["ies", "ied", "ing", "ion", "ed", "s", "e", "y"];
-    while let Some(ending) = endings
-        .iter()
-        .find(|each| stem.ends_with(*each) && stem.len() >= each.len() + 3)
-    {
-        stem.truncate(stem.len() - ending.len());
-    }
+    let mut stem = english::stem(word);
     let mut last = stem.chars().rev();
     if last.next() == last.next() {
         stem.pop();

@@ -69,7 +69,7 @@ pub(super) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
 impl Links<'_, '_> {
     /// The texts of a term, of which there is at least one. A list has those of all its items.
     pub(super) fn texts(&self, term: &Term) -> Vec<String> {
-        let texts = distinct(self.guarded(|| self.find_texts(term)));
+        let texts = distinct(self.guard.run(|| self.find_texts(term)));
         if texts.is_empty() {
             vec![HOLE.to_string()]
         } else {

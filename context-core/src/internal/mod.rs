@@ -2,6 +2,7 @@
 
 mod blob;
 mod codebase;
+mod guard;
 mod key;
 mod language;
 mod parallel;
@@ -10,6 +11,8 @@ mod symbol;
 mod text;
 mod words;
 
+#[cfg(feature = "english")]
+pub mod english;
 pub mod facts;
 pub mod path;
 
@@ -21,6 +24,7 @@ pub use crate::search::{Report, SearchOptions};
 pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;
 pub use codebase::{Codebase, Mention, NoStore, Store};
+pub use guard::Guard;
 pub use key::Key;
 pub use language::{FileType, Language};
 pub use parallel::{lock, parallel_map};

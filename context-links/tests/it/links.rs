@@ -155,3 +155,47 @@ fn filters_cannot_multiply_a_key_without_end() {
     let found = with_rules(&OWN_RULE.replace("{0}", &doubling));
     assert!(found[1].starts_with("mailbox billl") && found[1].len() < 2000);
 }
+
+#[test]
+fn a_model_joins_its_table_in_either_number() {
+    for (model, table) in [
+        ("movie", "movies"),
+        ("branch", "branches"),
+        ("person", "people"),
+    ] {
+        let project = Project::new(&format!(
+            "//- api/package.json
+//- api/save.ts
+prisma.{model}.create({{}})
+//- report/pyproject.toml
+//- report/report.py
+cursor.execute('SELECT id FROM {table} WHERE seen')
+"
+        ));
+        let resolver = Resolver::new(&project);
+        let reached = Links::new(&resolver).files_reached_from("api/save.ts");
+        assert_eq!(reached, ["report/report.py".into()], "{model}");
+    }
+}
+
+#[test]
+fn a_key_that_is_too_deep_to_follow_is_a_gap() {
+    let gaps = |length: usize| {
+        let chain: String = (0..length)
+            .map(|n| format!("const u{} = u{n}; ", n + 1))
+            .collect();
+        let project = Project::new(&format!(
+            "//- a.js\nconst u0 = '/orders'; {chain}{}fetch(u{length})\n",
+            "\n".repeat(9)
+        ));
+        let resolver = Resolver::new(&project);
+        let links = Links::new(&resolver);
+        links.endpoints();
+        links.gaps()
+    };
+    assert_eq!(gaps(5), [""; 0]);
+    assert_eq!(
+        gaps(40),
+        ["a.js:10: a value takes too many steps to follow, so a link may be missed; read it."]
+    );
+}

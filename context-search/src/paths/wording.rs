@@ -1,6 +1,6 @@
 //! The words of a loose name, and which of them a part of a path holds.
 
-use context_core::internal::split_words;
+use context_core::internal::{english, split_words};
 
 /// A set of the words asked for, a bit each.
 pub(super) type WordSet = u32;
@@ -159,13 +159,13 @@ impl Wording {
 impl Word {
     fn new(written: String, is_in_phrase: bool) -> Self {
         let mut forms = vec![written.clone()];
-        for (plural, singular) in [("ies", "y"), ("ices", "ex"), ("es", ""), ("s", "")] {
-            let swap = |from: &str, to: &str| {
-                let root = written.strip_suffix(from)?;
-                let takes_es = root.ends_with(['s', 'x', 'z', 'h', 'o']);
-                (root.len() >= 2 && (plural != "es" || takes_es)).then(|| format!("{root}{to}"))
-            };
-            forms.extend(swap(plural, singular).or_else(|| swap(singular, plural)));
+        // One letter is no noun, and is not the singular of `js` or `os`.
+        if written.len() > 1 {
+            for form in [english::singulars(&written), english::plurals(&written)].concat() {
+                if form.len() > 1 && !forms.contains(&form) {
+                    forms.push(form);
+                }
+            }
         }
         for (word, spellings) in SPELLINGS {
             if is_in_phrase && forms.iter().any(|form| form == word) {

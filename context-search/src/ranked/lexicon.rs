@@ -149,23 +149,3 @@ impl Lexicon {
             .filter(move |other| *other != term)
     }
 }
-
-/// The doer of a verb and the verb of a doer, which stemming keeps apart: `parser` and `parse`.
-pub(super) fn relatives(word: &str) -> Vec<Term> {
-    let lower = word.to_ascii_lowercase();
-    if lower.len() < 4 || !lower.is_ascii() {
-        return Vec::new();
-    }
-    let strip = |endings: &[&str]| {
-        let mut roots = endings.iter().filter_map(|end| lower.strip_suffix(end));
-        roots.find(|root| root.len() >= 4)
-    };
-    let words = match strip(&["ers", "er", "ors", "or"]) {
-        Some(root) => vec![format!("{root}ing")],
-        None => {
-            let root = strip(&["ing", "ed", "es", "e", "s"]).unwrap_or(&lower);
-            vec![format!("{root}er"), format!("{root}or")]
-        }
-    };
-    words.iter().map(|word| Term::of_word(word)).collect()
-}

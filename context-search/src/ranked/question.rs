@@ -1,9 +1,10 @@
 //! A question or a task, read as weighted concepts.
 
 use context_core::internal::Role;
+use context_core::internal::english;
 use foldhash::HashMap;
 
-use super::lexicon::{Lexicon, relatives};
+use super::lexicon::Lexicon;
 use super::prose;
 use super::terms::{Term, TermId, identifiers, is_meaningful, words_of};
 
@@ -104,7 +105,8 @@ impl<'a> Question<'a> {
             if !self.concepts[number].is_in_title {
                 continue;
             }
-            for term in relatives(&self.concepts[number].label) {
+            for word in english::relatives(&self.concepts[number].label) {
+                let term = Term::of_word(&word);
                 self.add_form(number as u32, term, RELATIVE_SHARE);
             }
             for term in lexicon

@@ -3,9 +3,8 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use context_core::internal::split_words;
+use context_core::internal::{english, split_words};
 use foldhash::HashMap;
-use rust_stemmers::{Algorithm, Stemmer};
 
 /// Longer runs of letters are hashes or encoded data.
 const MAX_IDENTIFIER: usize = 80;
@@ -17,11 +16,7 @@ pub(super) struct Term(pub u32);
 impl Term {
     /// The term of one word, in any case and inflection.
     pub fn of_word(word: &str) -> Self {
-        let lower = word.to_lowercase();
-        match lower.is_ascii() && lower.len() > 2 {
-            true => Self::hash(Stemmer::create(Algorithm::English).stem(&lower).bytes()),
-            false => Self::hash(lower.bytes()),
-        }
+        Self::hash(english::stem(word).bytes())
     }
 
     /// The term of an identifier as a whole, the same for `getUserId` and `get_user_id`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use context_core::internal::{Codebase, Language, Role, path, split_words};
+use context_core::internal::{Codebase, Language, Role, english, path, split_words};
 use context_core::{Confidence, Snapshot};
 
 use super::arrival::crowd;
@@ -257,8 +257,7 @@ fn subject_of(test: &str) -> Vec<String> {
     subject.unwrap_or_default()
 }
 
-/// In lower case, and without the `s` of a plural.
+/// The words of a name, in a form that ignores case and number.
 fn words(name: &str) -> Vec<String> {
-    let singular = |word: &str| word.strip_suffix('s').unwrap_or(word).to_lowercase();
-    split_words(name).map(singular).collect()
+    split_words(name).map(english::number_key).collect()
 }
