@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use context_router::{Engine, EngineBuilder, Session};
+use context_router::{Engine, EngineBuilder, Query, Session};
 
 use crate::Failure;
 use crate::commands::corpus::CorpusCommand;
@@ -104,6 +104,15 @@ pub struct Global {
 }
 
 impl Global {
+    /// Gives a query the options that are global flags.
+    pub fn apply(&self, query: Query) -> Query {
+        let query = query.with_explain(self.explain);
+        match self.max_tokens {
+            Some(max_tokens) => query.with_max_tokens(max_tokens),
+            None => query,
+        }
+    }
+
     /// An engine for a command that asks once and exits.
     pub fn engine(&self) -> Result<Engine, Failure> {
         self.open(Engine::builder().long_lived(false))
@@ -137,3 +146,6 @@ impl Global {
         })
     }
 }
+
+#[cfg(test)]
+mod round_trip;

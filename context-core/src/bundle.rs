@@ -1,11 +1,12 @@
 //! An answer, and its JSON form.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::internal::Printable;
-use crate::{Evidence, Section, TestCommand};
+use crate::{Evidence, Omission, TestCommand};
 
 /// The `version` field of the JSON form. Fields and values may be added within a version.
 const JSON_VERSION: u32 = 1;
@@ -55,50 +56,9 @@ pub enum Status {
     NotFound,
 }
 
-/// Evidence that was left out, and the call that shows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Omission {
-    section: Section,
-    count: usize,
-    what: String,
-    command: String,
-}
-
-impl Omission {
-    #[doc(hidden)]
-    pub fn new(section: Section, count: usize, what: impl Into<String>, command: String) -> Self {
-        Self {
-            section,
-            count,
-            what: what.into(),
-            command,
-        }
-    }
-
-    /// The section that the evidence belongs to.
-    pub fn section(&self) -> Section {
-        self.section
-    }
-
-    /// How many items were left out.
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// What they are, such as `by name only`.
-    pub fn what(&self) -> &str {
-        &self.what
-    }
-
-    /// A `ctx` command that shows them, quoted for a POSIX shell. A host with no shell can repeat
-    /// its query [`with_all`](crate::Query::with_all), or with this one section.
-    pub fn command(&self) -> &str {
-        &self.command
-    }
-}
-
 /// How the text form arranges evidence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Layout {
     /// Under a heading for each section, with the rows of one file grouped.
     #[default]
@@ -128,7 +88,7 @@ pub struct BundleParts {
 /// An answer: evidence, best first, with what was left out and how far to trust it.
 ///
 /// [`Display`](fmt::Display) gives the text for a model and [`Serialize`] the JSON of `ctx --json`.
-/// Both hold the same evidence.
+/// Both hold the same evidence, and [`Deserialize`] gives the bundle back from its JSON.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bundle(BundleParts);
 
@@ -186,7 +146,8 @@ impl Bundle {
 
     /// The number of items that were left out.
     pub fn omitted(&self) -> usize {
-        self.0.omissions.iter().map(Omission::count).sum()
+        let counts = self.0.omissions.iter().map(Omission::count);
+        counts.fold(0, usize::saturating_add)
     }
 
     /// Gaps, guesses and suggestions, a sentence each.
@@ -230,22 +191,28 @@ impl fmt::Display for Bundle {
 }
 
 /// The JSON form, kept apart from [`BundleParts`] because its fields are a promise.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Wire<'a> {
     version: u32,
     route: Route,
-    backends: &'a [String],
+    backends: Cow<'a, [String]>,
     status: Status,
-    cache: &'static str,
-    evidence: &'a [Evidence],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    commands: &'a [TestCommand],
+    cache: Cow<'a, str>,
+    evidence: Cow<'a, [Evidence]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    commands: Cow<'a, [TestCommand]>,
     omitted: usize,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    omissions: &'a [Omission],
-    notes: &'a [String],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    steps: &'a [String],
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    omissions: Cow<'a, [Omission]>,
+    notes: Cow<'a, [String]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    steps: Cow<'a, [String]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    layout: Layout,
+}
+
+fn is_default(layout: &Layout) -> bool {
+    *layout == Layout::default()
 }
 
 impl Serialize for Bundle {
@@ -253,16 +220,41 @@ impl Serialize for Bundle {
         let wire = Wire {
             version: JSON_VERSION,
             route: self.route(),
-            backends: self.backends(),
+            backends: self.backends().into(),
             status: self.status(),
-            cache: if self.is_cache_hit() { "hit" } else { "miss" },
-            evidence: self.evidence(),
-            commands: self.commands(),
+            cache: if self.is_cache_hit() { "hit" } else { "miss" }.into(),
+            evidence: self.evidence().into(),
+            commands: self.commands().into(),
             omitted: self.omitted(),
-            omissions: self.omissions(),
-            notes: self.notes(),
-            steps: self.steps(),
+            omissions: self.omissions().into(),
+            notes: self.notes().into(),
+            steps: self.steps().into(),
+            layout: self.0.layout,
         };
         wire.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bundle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let wire = Wire::deserialize(deserializer)?;
+        if wire.version != JSON_VERSION {
+            return Err(de::Error::custom(format!(
+                "the answer has version {}, and this release reads {JSON_VERSION}; upgrade",
+                wire.version
+            )));
+        }
+        Ok(Self(BundleParts {
+            route: wire.route,
+            backends: wire.backends.into_owned(),
+            status: wire.status,
+            cache_hit: wire.cache == "hit",
+            evidence: wire.evidence.into_owned(),
+            omissions: wire.omissions.into_owned(),
+            commands: wire.commands.into_owned(),
+            notes: wire.notes.into_owned(),
+            steps: wire.steps.into_owned(),
+            layout: wire.layout,
+        }))
     }
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 /// The result of a call into the engine.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -53,9 +55,68 @@ pub enum Error {
     /// The caller cancelled the query.
     #[error("the query was cancelled")]
     Cancelled,
+
+    /// The host or its user has not set up what the call needs, such as a session or a corpus.
+    #[error("{cause}; {remedy}")]
+    Setup { cause: String, remedy: String },
+
+    /// A session or stored output is damaged, has expired or is from a newer release.
+    #[error("{cause}; {remedy}")]
+    Store { cause: String, remedy: String },
+}
+
+/// Who can mend an [`Error`](enum@Error).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The call itself is wrong. If a model made it, show the model the message.
+    Request,
+    /// The host's set-up is wrong, and no other call of the model's would do better.
+    Host,
+    /// Stored data cannot be used. The user may restore or delete it.
+    Store,
+    /// The system refused to read or write a file.
+    Io,
+    /// The caller cancelled the call.
+    Cancelled,
 }
 
 impl Error {
+    /// Who can mend it.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::EmptyQuestion
+            | Self::InvalidRegex { .. }
+            | Self::OutsideRoot { .. }
+            | Self::NoSuchFile { .. }
+            | Self::RangePastEnd { .. }
+            | Self::InvalidInput { .. } => ErrorKind::Request,
+            Self::Root { .. } | Self::Setup { .. } => ErrorKind::Host,
+            Self::Store { .. } => ErrorKind::Store,
+            Self::Io { .. } => ErrorKind::Io,
+            Self::Cancelled => ErrorKind::Cancelled,
+        }
+    }
+
+    /// An [`Error::Setup`].
+    #[doc(hidden)]
+    pub fn setup(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::Setup {
+            cause: cause.into(),
+            remedy: remedy.into(),
+        }
+    }
+
+    /// An [`Error::Store`].
+    #[doc(hidden)]
+    pub fn store(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::Store {
+            cause: cause.into(),
+            remedy: remedy.into(),
+        }
+    }
+
     /// An [`Error::InvalidInput`].
     #[doc(hidden)]
     pub fn invalid(cause: impl Into<String>, remedy: impl Into<String>) -> Self {

@@ -25,14 +25,15 @@
 mod backend;
 mod bundle;
 mod changes;
-mod command;
 mod embedder;
 mod error;
 mod evidence;
 mod interrupt;
+mod omission;
 mod query;
 mod search;
 mod snapshot;
+mod test_command;
 mod text_form;
 mod tokens;
 
@@ -40,14 +41,15 @@ mod tokens;
 pub mod internal;
 
 pub use backend::{Backend, BackendError, Request};
-pub use bundle::{Bundle, Omission, Route, Status};
+pub use bundle::{Bundle, Route, Status};
 pub use changes::Changes;
-pub use command::{TestCommand, Tier};
 pub use embedder::Embedder;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use evidence::{Confidence, Evidence, Line, Section};
 pub use interrupt::Cancellation;
+pub use omission::Omission;
 pub use query::Query;
 pub use search::Search;
 pub use snapshot::Snapshot;
+pub use test_command::{TestCommand, Tier};
 pub use tokens::{TokenCounter, TokenEstimate};

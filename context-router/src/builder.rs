@@ -8,9 +8,10 @@ use context_cache::Cache;
 use context_core::{Backend, Embedder, Result, TokenCounter, TokenEstimate};
 
 use crate::config::ConfigDir;
+use crate::hints::Hints;
 use crate::lsp::LanguageServers;
 use crate::paths::Origin;
-use crate::roots::{Hints, Roots, workspace_dirs};
+use crate::roots::{Roots, workspace_dirs};
 use crate::{Engine, Indexing};
 
 const DEFAULT_MAX_TOKENS: usize = 1_000;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use context_cache::Cache;
-use context_core::internal::{BundleParts, Operation, QueryOptions};
+use context_core::internal::{BundleParts, LOCATED_FILES, Operation, QueryOptions};
 use context_core::{
     Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, Status, TokenCounter,
 };
@@ -17,13 +17,10 @@ use crate::lsp::{self, LanguageServers};
 use crate::paths::Origin;
 use crate::query_context::{QueryContext, Resources};
 use crate::roots::{Attribution, Roots};
-use crate::{EngineBuilder, host_backends, indexing, limits, present, routes};
+use crate::{EngineBuilder, hints, host_backends, indexing, limits, present, routes};
 
 /// Past this many candidates, finding them again is quicker than storing and loading them.
 const MAX_CACHED_CANDIDATES: usize = 5_000;
-
-/// The number of files that [`Engine::locate`] lists.
-const LOCATED_FILES: usize = 10;
 
 /// A query is begun anew this often if a file changes under it.
 const MAX_RETRIES: usize = 2;
@@ -145,14 +142,21 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn query(&self, query: &Query) -> Result<Bundle> {
-        let (mut bundle, attribution) = self.answer(query)?;
+        let (mut bundle, attribution) = self.answer(&Self::checked(query)?)?;
         attribution.apply(&mut bundle.evidence);
         Ok(Bundle::from_parts(bundle))
     }
 
+    /// Refuses a query that is blank or too large, and follows the hint that it may quote.
+    pub(crate) fn checked(query: &Query) -> Result<Query> {
+        limits::check(query.operation(), query.options())?;
+        let query = hints::follow(query)?;
+        limits::check(query.operation(), query.options())?;
+        Ok(query)
+    }
+
     /// The answer with the paths of the query's own tree, and what tells their repositories.
     pub(crate) fn answer(&self, query: &Query) -> Result<(BundleParts, Attribution)> {
-        limits::check(query.operation(), query.options())?;
         // Another attempt could take the query past its timeout.
         let mut retries = query.options().timeout.map_or(MAX_RETRIES, |_| 0);
         loop {
@@ -187,9 +191,7 @@ impl Engine {
             cx,
             mut findings,
             cache_hit,
-        } = self
-            .find_anywhere(cx, query.operation())
-            .map_err(|error| self.roots.hints.error(error))?;
+        } = self.find_anywhere(cx, query.operation())?;
         indexing::add_notes(&cx, &mut findings);
         lsp::merge(&cx, &self.servers, &mut findings);
         host_backends::merge(&cx, &self.backends, &mut findings);
@@ -209,7 +211,7 @@ impl Engine {
     #[cfg(not(feature = "remote"))]
     fn find_anywhere<'a>(&self, cx: QueryContext<'a>, operation: &Operation) -> Result<Found<'a>> {
         if cx.options.remote == Some(true) {
-            return Err(Error::invalid(
+            return Err(Error::setup(
                 "this build has no remote corpora",
                 "enable the feature `remote`",
             ));

@@ -2,13 +2,13 @@
 
 use context_core::internal::facts::{DefinitionKind, FileFacts};
 use context_core::internal::{Layout, Role};
-use context_core::{Evidence, Omission, Route, Section, TestCommand};
+use context_core::{Evidence, Query, Route, Section, TestCommand};
 use serde::{Deserialize, Serialize};
 
 use crate::lsp::LspTarget;
 
 /// What a route found. It depends on the files and the question, never on the focus or the budget.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub(crate) route: Route,
     /// What the question turned out to be about, for a host's backends.
@@ -17,10 +17,10 @@ pub(crate) struct Findings {
     pub(crate) order: Order,
     pub(crate) layout: Layout,
     pub(crate) overflows: Vec<Overflow>,
-    /// The command that shows everything, for the sections that have no overflow of their own.
-    pub(crate) show_all: String,
+    /// The query that shows everything, for the sections that have no overflow of their own.
+    pub(crate) show_all: Query,
     /// What the route itself left out.
-    pub(crate) omissions: Vec<Omission>,
+    pub(crate) omissions: Vec<Omitted>,
     /// Matches that were only counted, in files that have plenty among the candidates.
     pub(crate) unlisted_matches: usize,
     pub(crate) commands: Vec<TestCommand>,
@@ -63,17 +63,54 @@ pub(crate) struct Overflow {
     pub(crate) section: Section,
     /// The most to show even if the budget has room, unless the caller picks this section.
     pub(crate) usual_limit: usize,
-    pub(crate) command: String,
+    pub(crate) query: Query,
+}
+
+/// Evidence that is left out, and the query that shows it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Omitted {
+    pub(crate) section: Section,
+    pub(crate) count: usize,
+    pub(crate) what: String,
+    pub(crate) query: Query,
+}
+
+impl Omitted {
+    pub(crate) fn new(
+        section: Section,
+        count: usize,
+        what: impl Into<String>,
+        query: Query,
+    ) -> Self {
+        Self {
+            section,
+            count,
+            what: what.into(),
+            query,
+        }
+    }
 }
 
 impl Findings {
-    /// Nothing yet. `show_all` is the command that gives this answer with no budget.
-    pub(crate) fn new(route: Route, subject: impl Into<String>, show_all: String) -> Self {
+    /// Nothing yet. `show_all` is the query that gives this answer with no budget.
+    pub(crate) fn new(route: Route, subject: impl Into<String>, show_all: Query) -> Self {
         Self {
             route,
             subject: subject.into(),
             show_all,
-            ..Self::default()
+            candidates: Vec::new(),
+            order: Order::default(),
+            layout: Layout::default(),
+            overflows: Vec::new(),
+            omissions: Vec::new(),
+            unlisted_matches: 0,
+            commands: Vec::new(),
+            lsp_target: None,
+            is_second_best: false,
+            notes: Vec::new(),
+            gaps: Vec::new(),
+            backends: Vec::new(),
+            steps: Vec::new(),
         }
     }
 
@@ -86,16 +123,16 @@ impl Findings {
         });
     }
 
-    /// Shows at most `usual_limit` items of a section, and points to `command` for the rest.
-    pub(crate) fn limit(&mut self, section: Section, usual_limit: usize, command: String) {
+    /// Shows at most `usual_limit` items of a section, and points to `query` for the rest.
+    pub(crate) fn limit(&mut self, section: Section, usual_limit: usize, query: Query) {
         self.overflows.push(Overflow {
             section,
             usual_limit,
-            command,
+            query,
         });
     }
 
-    /// The limit and the command of a section, if it has its own.
+    /// The limit and the query of a section, if it has its own.
     pub(crate) fn overflow(&self, section: Section) -> Option<&Overflow> {
         self.overflows
             .iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use context_cache::internal::Checkout;
 use context_cache::{Cache, Worktree};
-use context_core::internal::{Interrupt, Key};
+use context_core::internal::{CommandLine, Interrupt, Key};
 use context_core::{Cancellation, Error, Result};
 use context_search::{IndexOptions, IndexPolicy, IndexSummary, TextSearch};
 
@@ -166,8 +166,8 @@ pub(crate) fn add_notes(cx: &QueryContext<'_>, findings: &mut Findings) {
         .iter()
         .any(|it| it == "text" || it == "index");
     if has_searched && cx.view.lacks_index() {
-        findings
-            .notes
-            .push("This tree is large; to search it faster, run: ctx index".to_owned());
+        let index = cx.roots().hints.command(CommandLine::new("index"));
+        let note = format!("This tree is large; to search it faster, run: {index}");
+        findings.notes.push(note);
     }
 }

@@ -46,7 +46,7 @@ mod embedding;
 mod engine;
 mod fact_cache;
 mod findings;
-mod hint;
+mod hints;
 mod host_backends;
 mod indexing;
 mod limits;
@@ -67,12 +67,13 @@ mod routes;
 #[cfg(feature = "sessions")]
 pub mod session;
 mod survey;
+mod wording;
 
 pub use builder::EngineBuilder;
 pub use context_core::{
-    Backend, BackendError, Bundle, Cancellation, Changes, Confidence, Embedder, Error, Evidence,
-    Line, Omission, Query, Request, Result, Route, Search, Section, Snapshot, Status, TestCommand,
-    Tier, TokenCounter, TokenEstimate,
+    Backend, BackendError, Bundle, Cancellation, Changes, Confidence, Embedder, Error, ErrorKind,
+    Evidence, Line, Omission, Query, Request, Result, Route, Search, Section, Snapshot, Status,
+    TestCommand, Tier, TokenCounter, TokenEstimate,
 };
 pub use engine::Engine;
 pub use indexing::{IndexReport, Indexing};

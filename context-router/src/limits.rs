@@ -1,6 +1,6 @@
 //! Refuses a query that is blank or far larger than any real one, before any file is listed.
 
-use context_core::internal::{ChangeSource, Operation, QueryOptions};
+use context_core::internal::{Operation, QueryOptions};
 use context_core::{Error, Result};
 
 /// All the text of a query. A long bug report is a fiftieth of this.
@@ -16,12 +16,10 @@ const MAX_READ_TARGETS: usize = 1_000;
 const MAX_OPERANDS: usize = 10_000;
 
 pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()> {
-    let mut texts = operands(operation);
-    let may_be_blank = matches!(
-        operation,
-        Operation::Graph(_) | Operation::Endpoints(_) | Operation::Tests(_) | Operation::Search(_)
-    );
-    if !may_be_blank && (texts.is_empty() || texts.iter().any(|text| text.trim().is_empty())) {
+    let mut texts = operation.texts();
+    if !operation.may_be_blank()
+        && (texts.is_empty() || texts.iter().any(|text| text.trim().is_empty()))
+    {
         return Err(Error::EmptyQuestion);
     }
     if matches!(operation, Operation::Read(targets) if targets.len() > MAX_READ_TARGETS) {
@@ -43,10 +41,7 @@ pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()>
             "keep the part that matters",
         ));
     }
-    let takes_long_text = matches!(
-        operation,
-        Operation::Ask(_) | Operation::Locate(..) | Operation::Search(_)
-    );
+    let takes_long_text = operation.takes_prose() || matches!(operation, Operation::Search(_));
     if !takes_long_text && texts.iter().any(|text| text.len() > MAX_NAME_BYTES) {
         return Err(Error::invalid(
             format!("a name or path is over {} KiB", MAX_NAME_BYTES >> 10),
@@ -54,33 +49,4 @@ pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()>
         ));
     }
     Ok(())
-}
-
-fn operands(operation: &Operation) -> Vec<&String> {
-    match operation {
-        Operation::Ask(text)
-        | Operation::Find(text)
-        | Operation::Symbol(text)
-        | Operation::References(text)
-        | Operation::Context(text)
-        | Operation::Graph(text)
-        | Operation::Trace(text)
-        | Operation::TraceUp(text)
-        | Operation::Endpoints(text)
-        | Operation::Locate(text, _) => vec![text],
-        Operation::Read(targets) => targets.iter().collect(),
-        Operation::Tests(changes) => {
-            let source = match changes.source() {
-                ChangeSource::Uncommitted => &[],
-                ChangeSource::Since(revision) => std::slice::from_ref(revision),
-                ChangeSource::To(targets) => targets.as_slice(),
-            };
-            source.iter().chain(changes.limits()).collect()
-        }
-        Operation::Search(search) => (search.patterns.iter())
-            .chain(&search.paths)
-            .chain(&search.globs)
-            .chain(&search.file_types)
-            .collect(),
-    }
 }

@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use context_core::internal::path;
-use context_core::{Error, Result, Snapshot};
+use context_core::{Error, Query, Result, Search, Snapshot};
 
-use crate::hint;
+use crate::query_context::QueryContext;
 use crate::roots::{Root, Roots};
 
 /// Where the engine was opened, which gives meaning to relative paths.
@@ -112,17 +112,17 @@ pub(crate) fn exists(snapshot: &Snapshot, path: &str) -> bool {
 }
 
 /// The error for a missing path, with the nearest names as its remedy.
-pub(crate) fn no_such_file(snapshot: &Snapshot, written: &str) -> Error {
-    let near = context_search::paths::find(snapshot, path::name(written)).unwrap_or_default();
+pub(crate) fn no_such_file(cx: &QueryContext<'_>, written: &str) -> Error {
+    let near = context_search::paths::find(&cx.snapshot, path::name(written)).unwrap_or_default();
     let near: Vec<&str> = near.iter().take(3).map(|found| &*found.path).collect();
     let remedy = match near.as_slice() {
         _ if written.contains(' ') && !written.contains(['/', '.']) => {
-            let search = hint::command("search", &[written], &["-F"]);
+            let search = cx.hint(&Query::search(Search::literal(written)));
             format!("if it is text, find its lines with {search}")
         }
         [] => format!(
             "look for it with {}",
-            hint::command("find", &[path::stem(written)], &[])
+            cx.hint(&Query::find(path::stem(written)))
         ),
         _ => format!("did you mean {}?", near.join(" or ")),
     };

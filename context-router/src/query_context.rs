@@ -13,7 +13,7 @@ use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
     path,
 };
-use context_core::{Embedder, Error, Evidence, Result, Snapshot, TokenCounter};
+use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
 use context_search::{FileMatches, Matches, TextSearch};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -123,6 +123,11 @@ impl<'a> QueryContext<'a> {
 
     pub(crate) fn embedder(&self) -> Option<&'a dyn Embedder> {
         self.resources.embedder
+    }
+
+    /// The command that asks a query, for a note or an error to suggest.
+    pub(crate) fn hint(&self, query: &Query) -> String {
+        self.roots().hints.query(query)
     }
 
     pub(crate) fn count_tokens(&self, text: &str) -> usize {
@@ -259,7 +264,12 @@ impl<'a> QueryContext<'a> {
     /// The key of something computed from this snapshot.
     pub(crate) fn key(&self, what: &impl Hash) -> Key {
         let model = self.embedder().map(|embedder| embedder.id());
-        let context = (self.origin().folder(), model, &self.snapshot.parts().gaps);
+        let context = (
+            self.origin().folder(),
+            &self.roots().hints,
+            model,
+            &self.snapshot.parts().gaps,
+        );
         self.roots().answer_key(&self.snapshot, &(context, what))
     }
 

@@ -18,7 +18,7 @@ pub fn run(global: &Global, question: Question) -> Result<ExitCode, Failure> {
         Question::Trace(trace) => trace.diagram_format(),
         _ => None,
     };
-    let query = question.into_query(&expand)?.with_explain(global.explain);
+    let query = global.apply(question.into_query(&expand)?);
     let engine = global.engine()?;
     if let Some(format) = format {
         return super::trace::draw(global, &engine, &query, format);

@@ -38,7 +38,7 @@ pub struct RecallArgs {
     #[arg(long, value_name = "N")]
     run: Option<u64>,
     /// Look only at these lines of the newest run, or of --run: A-B, A- or A
-    #[arg(long, value_name = "A-B", value_parser = parse_lines)]
+    #[arg(long, value_name = "A-B", value_parser = Recall::parse_lines)]
     #[serde(deserialize_with = "deserialize_lines")]
     lines: Option<RangeInclusive<u64>>,
 }
@@ -128,19 +128,10 @@ pub fn write_out(bytes: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-fn parse_lines(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let number = |text: &str| text.parse().map_err(|_| "give line numbers, as in 10-20");
-    Ok(match text.split_once('-') {
-        Some((first, "")) => number(first)?..=u64::MAX,
-        Some((first, last)) => number(first)?..=number(last)?,
-        None => number(text)?..=number(text)?,
-    })
-}
-
 fn deserialize_lines<'de, D: Deserializer<'de>>(
     input: D,
 ) -> Result<Option<RangeInclusive<u64>>, D::Error> {
     let text = Option::<String>::deserialize(input)?.filter(|text| !text.is_empty());
-    let lines = text.as_deref().map(parse_lines).transpose();
+    let lines = text.as_deref().map(Recall::parse_lines).transpose();
     lines.map_err(de::Error::custom)
 }

@@ -26,6 +26,10 @@ pub enum Question {
         #[arg(value_name = "TEXT", required = true)]
         #[serde(deserialize_with = "one_or_many")]
         query: Vec<String>,
+        /// Take the text as a symbol's name, whatever it looks like
+        #[arg(long)]
+        #[serde(default)]
+        symbol: bool,
         #[command(flatten)]
         #[serde(flatten)]
         shape: Shape,
@@ -86,6 +90,10 @@ pub enum Question {
         /// Take all that has changed since the current branch left this commit
         #[arg(long, value_name = "REF")]
         since: Option<String>,
+        /// Keep only the changes in this file or folder
+        #[arg(long, value_name = "PATH")]
+        #[serde(default, deserialize_with = "one_or_many")]
+        within: Vec<String>,
         #[command(flatten)]
         #[serde(flatten)]
         shape: Shape,
@@ -110,7 +118,14 @@ impl Question {
 
     pub fn into_query(self, expand: Expand<'_>) -> Result<Query> {
         match self {
-            Self::Ask { query, shape } => shape.apply(Query::ask(expand(query.join(" "))?)),
+            Self::Ask {
+                query,
+                symbol,
+                shape,
+            } => {
+                let ask = if symbol { Query::context } else { Query::ask };
+                shape.apply(ask(expand(query.join(" "))?))
+            }
             Self::Find { name, shape } => shape.apply(Query::find(expand(name.join(" "))?)),
             Self::Locate { task, limit, shape } => {
                 shape.apply(Query::locate(expand(task.join(" "))?, limit.unwrap_or(10)))
@@ -123,6 +138,7 @@ impl Question {
             Self::Tests {
                 targets,
                 since,
+                within,
                 shape,
             } => {
                 let targets = targets
@@ -131,9 +147,11 @@ impl Question {
                     .collect::<Result<Vec<_>>>()?;
                 let paths = targets.iter().flat_map(|text| text.lines());
                 shape.apply(Query::tests(match since {
-                    Some(revision) => Changes::since(revision).within(paths),
-                    None if targets.is_empty() => Changes::uncommitted(),
-                    None => Changes::to(paths),
+                    Some(revision) => {
+                        Changes::since(revision).within(paths.map(str::to_owned).chain(within))
+                    }
+                    None if targets.is_empty() => Changes::uncommitted().within(within),
+                    None => Changes::to(paths).within(within),
                 }))
             }
             Self::Read { targets, shape } => {
@@ -160,9 +178,15 @@ pub struct Shape {
     /// Rank near this file or folder [default: this folder and the uncommitted changes]
     #[arg(long, value_name = "PATH")]
     focus: Option<Vec<String>>,
+    /// Rank near nothing, not even this folder and the uncommitted changes
+    #[arg(long, conflicts_with = "focus")]
+    no_focus: bool,
     /// Ask the configured Zoekt or OpenSearch corpora too
-    #[arg(long)]
+    #[arg(long, overrides_with = "no_remote")]
     remote: bool,
+    /// Never ask them, even when the checkout has no answer
+    #[arg(long)]
+    no_remote: bool,
     /// Stop after this many seconds and answer with what was found
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
@@ -181,10 +205,10 @@ impl Shape {
             .with_all(self.all)
             .with_sections(sections)
             .with_explain(self.explain);
-        if self.remote {
-            query = query.with_remote(true);
+        if self.remote || self.no_remote {
+            query = query.with_remote(self.remote);
         }
-        if let Some(focus) = self.focus {
+        if let Some(focus) = self.focus.or(self.no_focus.then(Vec::new)) {
             query = query.with_focus(focus);
         }
         if let Some(max_tokens) = self.max_tokens {

@@ -2,6 +2,7 @@
 
 mod blob;
 mod codebase;
+mod command_line;
 mod guard;
 mod key;
 mod language;
@@ -19,11 +20,12 @@ pub mod path;
 pub use crate::bundle::{BundleParts, Layout};
 pub use crate::changes::ChangeSource;
 pub use crate::interrupt::Interrupt;
-pub use crate::query::{Operation, QueryOptions};
+pub use crate::query::{LOCATED_FILES, Operation, QueryOptions};
 pub use crate::search::{Report, SearchOptions};
 pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;
 pub use codebase::{Codebase, Mention, NoStore, Store};
+pub use command_line::CommandLine;
 pub use guard::Guard;
 pub use key::Key;
 pub use language::{FileType, Language};

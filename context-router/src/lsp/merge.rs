@@ -146,7 +146,7 @@ impl Merger<'_> {
             .findings
             .omissions
             .iter()
-            .any(|one| one.section() == Section::Reference)
+            .any(|one| one.section == Section::Reference)
         {
             let is_new = |place: &Place| !known.contains(&(&*place.path, place.position.line));
             for place in listed

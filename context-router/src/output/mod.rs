@@ -49,12 +49,14 @@ impl Engine {
 
     /// The command that shows a stored run.
     pub(crate) fn recall_hint(&self, run: u64) -> String {
-        self.roots.hints.command(&format!("ctx recall --run {run}"))
+        self.roots
+            .hints
+            .command(Recall::words("").with_run(run).command_line())
     }
 
     pub(crate) fn state_dir(&self) -> Result<&std::path::Path> {
         let dir = self.state_dir.as_deref();
-        dir.ok_or_else(|| Error::invalid("there is no state folder", "set CTX_STATE_DIR or HOME"))
+        dir.ok_or_else(|| Error::setup("there is no state folder", "set CTX_STATE_DIR or HOME"))
     }
 
     pub(crate) fn output_store(&self) -> Result<OutputStore> {

@@ -4,13 +4,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use context_core::internal::Printable;
+use context_core::internal::{CommandLine, Printable};
 use context_core::{Error, Result};
 use context_output::{Pattern, Recalled, Rest};
 use context_session::output::{Chunk, MissingRun, OutputStore, StoredRun};
 use serde::Serialize;
 
-use crate::{Engine, hint};
+use crate::Engine;
+use crate::wording::counted;
 
 /// The default size of an answer: a search wants a few lines, and a range wants them all.
 const SEARCH_BYTES: usize = 1_960;
@@ -115,14 +116,11 @@ impl Recall {
                 0 if unreadable == 0 => {
                     "No output is stored. Run a command with: ctx run -- COMMAND\n".to_owned()
                 }
-                _ => format!(
-                    "No such line in {}.\n",
-                    hint::counted(searched, "run", "runs")
-                ),
+                _ => format!("No such line in {}.\n", counted(searched, "run", "runs")),
             };
         }
         if unreadable > 0 {
-            let runs = hint::counted(unreadable, "run", "runs");
+            let runs = counted(unreadable, "run", "runs");
             text += &format!("[not searched: {runs}, damaged or from a newer release]\n");
         }
         Ok(Recollection {
@@ -179,26 +177,22 @@ impl Recall {
 
     /// Shrinks the answer until the engine's counter agrees that it is within the budget.
     fn fit(&self, engine: &Engine, recall: &context_output::Recall, mut bytes: usize) -> Recalled {
-        let last = self
-            .lines
-            .as_ref()
-            .map(|lines| *lines.end())
-            .filter(|end| *end < u64::MAX);
-        let last = last.map_or(String::new(), |last| last.to_string());
-        let larger = (bytes.saturating_mul(2)).max(SEARCH_BYTES).to_string();
+        let last = self.lines.as_ref().map_or(u64::MAX, |lines| *lines.end());
+        let larger = bytes.saturating_mul(2).max(SEARCH_BYTES);
         let more = |rest| match rest {
             Rest::Matches { run, next_line } if self.is_range() => {
-                format!("ctx recall --run {run} --lines {next_line}-{last}")
+                Self::lines(next_line..=last).with_run(run)
             }
-            Rest::Matches { .. } => self.command_with_budget(&larger),
+            Rest::Matches { .. } => self.clone().with_max_tokens(larger),
             // No text has more tokens than bytes.
-            Rest::Line { run, line, bytes } => {
-                let max_tokens = bytes + LABEL_TOKENS;
-                format!("ctx recall --run {run} --lines {line} --max-tokens {max_tokens}")
-            }
+            Rest::Line { run, line, bytes } => Self::lines(line..=line)
+                .with_run(run)
+                .with_max_tokens(bytes + LABEL_TOKENS),
         };
         loop {
-            let answer = recall.answer(bytes, |rest| engine.roots.hints.command(&more(rest)));
+            let answer = recall.answer(bytes, |rest| {
+                engine.roots.hints.command(more(rest).command_line())
+            });
             let is_over = |max: usize| engine.counter.count(&answer.text) > max;
             if bytes == 0 || !self.max_tokens.is_some_and(is_over) {
                 return answer;
@@ -207,26 +201,56 @@ impl Recall {
         }
     }
 
-    fn command_with_budget(&self, max_tokens: &str) -> String {
-        let run = self.run.map(|run| run.to_string());
+    /// The command that asks the same.
+    pub(crate) fn command_line(&self) -> CommandLine {
         let lines = self
             .lines
             .as_ref()
-            .map(|lines| format!("{}-{}", lines.start(), lines.end()));
-        let mut flags = Vec::from_iter(self.is_regex.then_some("--regex"));
-        flags.extend(run.iter().flat_map(|run| ["--run", run]));
-        flags.extend(lines.iter().flat_map(|lines| ["--lines", lines]));
-        flags.extend(["--max-tokens", max_tokens]);
-        hint::command("recall", &[&self.query], &flags)
+            .map(|lines| match (*lines.start(), *lines.end()) {
+                (first, u64::MAX) => format!("{first}-"),
+                (first, last) if first == last => first.to_string(),
+                (first, last) => format!("{first}-{last}"),
+            });
+        CommandLine::new("recall")
+            .operands(Some(&self.query).filter(|query| !query.is_empty()))
+            .switch("--regex", self.is_regex)
+            .values("--run", self.run)
+            .values("--lines", lines)
+            .values("--max-tokens", self.max_tokens)
+    }
+
+    /// What a `recall` command asks. The flags that were understood are removed from it.
+    pub(crate) fn from_command_line(line: &mut CommandLine) -> Result<Self> {
+        let lines = line.take_values(&["--lines"]).pop();
+        let lines = lines.filter(|text| !text.is_empty());
+        Ok(Self {
+            query: line.operands.join(" "),
+            is_regex: line.take_switch(&["-E", "--regex"]),
+            run: line.take_number(&["--run"])?,
+            lines: lines.as_deref().map(Self::parse_lines).transpose()?,
+            max_tokens: line.take_number(&["--max-tokens"])?,
+        })
+    }
+
+    /// Reads `A-B`, `A-` or `A`.
+    #[doc(hidden)]
+    pub fn parse_lines(text: &str) -> Result<RangeInclusive<u64>> {
+        let invalid = |_| Error::invalid("those are no lines", "give line numbers, as in 10-20");
+        let number = |text: &str| text.parse().map_err(invalid);
+        Ok(match text.split_once('-') {
+            Some((first, "")) => number(first)?..=u64::MAX,
+            Some((first, last)) => number(first)?..=number(last)?,
+            None => number(text)?..=number(text)?,
+        })
     }
 }
 
 fn missing(run: u64, why: MissingRun) -> Error {
     let output = |state| format!("the output of run {run} {state}");
     match why {
-        MissingRun::Expired => Error::invalid(output("has expired"), "run the command again"),
-        MissingRun::Damaged => Error::invalid(output("is damaged"), "run the command again"),
-        MissingRun::Newer => Error::invalid(
+        MissingRun::Expired => Error::store(output("has expired"), "run the command again"),
+        MissingRun::Damaged => Error::store(output("is damaged"), "run the command again"),
+        MissingRun::Newer => Error::store(
             output("is from a newer release and was left untouched"),
             "upgrade, or run the command again",
         ),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use context_core::{Omission, Section, Tier};
+use context_core::{Section, Tier};
 
-use crate::findings::Findings;
+use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
 
 /// The commands of the first tier may take half the budget, and those of a wider one this part.
@@ -32,6 +32,6 @@ pub(super) fn fit(cx: &QueryContext<'_>, findings: &mut Findings) {
         let command = findings.show_all.clone();
         findings
             .omissions
-            .push(Omission::new(Section::Test, count, "commands", command));
+            .push(Omitted::new(Section::Test, count, "commands", command));
     }
 }

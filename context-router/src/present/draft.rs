@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 
 use context_core::internal::{BundleParts, clip};
-use context_core::{Confidence, Evidence, Omission, Section};
+use context_core::{Confidence, Evidence, Query, Section};
 
 use super::instructions;
-use crate::findings::Findings;
-use crate::hint;
+use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// The width of a line's text in a terse answer.
 const TERSE_WIDTH: usize = 60;
@@ -28,6 +28,8 @@ pub(super) struct Draft<'a> {
     pub(super) findings: &'a Findings,
     /// The bundle without its evidence.
     pub(super) frame: BundleParts,
+    /// What the route left out of the sections that were asked for.
+    pub(super) omitted: Vec<Omitted>,
     /// What to show, the most important first.
     pub(super) items: Vec<Item>,
     /// What is only counted, however much room there is.
@@ -62,13 +64,12 @@ impl Draft<'_> {
     pub(super) fn assemble(&self, size: Size, with_reasons: bool) -> BundleParts {
         let (shown, dropped) = self.items.split_at(size.items.min(self.items.len()));
         let mut bundle = self.frame.clone();
-        bundle.omissions.splice(0..0, self.omissions(dropped));
+        let mut omitted = self.omissions(dropped);
+        omitted.extend_from_slice(&self.omitted);
         let mut placed = Vec::with_capacity(shown.len());
         for (priority, item) in shown.iter().enumerate() {
             let evidence = match item.evidence.section() {
-                Section::Source => {
-                    cut_source(&item.evidence, size.source_bytes, &mut bundle.omissions)
-                }
+                Section::Source => cut_source(&item.evidence, size.source_bytes, &mut omitted),
                 _ if priority >= size.with_text => bare(&item.evidence),
                 _ if size.is_terse => self.terse(&item.evidence),
                 _ => item.evidence.clone(),
@@ -89,10 +90,8 @@ impl Draft<'_> {
             let governing = instructions::governing(&self.cx.snapshot, &bundle.evidence);
             bundle.evidence.extend(governing);
         }
-        for it in &mut bundle.omissions {
-            let command = self.cx.roots().hints.command(it.command());
-            *it = Omission::new(it.section(), it.count(), it.what(), command);
-        }
+        let hints = &self.cx.roots().hints;
+        bundle.omissions = omitted.into_iter().map(|it| hints.omission(it)).collect();
         bundle
     }
 
@@ -115,7 +114,7 @@ impl Draft<'_> {
             .with_text(clip(text, text.find(name).unwrap_or(0), TERSE_WIDTH))
     }
 
-    fn omissions(&self, dropped: &[Item]) -> Vec<Omission> {
+    fn omissions(&self, dropped: &[Item]) -> Vec<Omitted> {
         let mut groups: BTreeMap<(Section, bool), Vec<&Evidence>> = BTreeMap::new();
         for Item { evidence, .. } in dropped.iter().chain(&self.withheld) {
             let is_guess = evidence.confidence() == Some(Confidence::NameOnly);
@@ -131,21 +130,20 @@ impl Draft<'_> {
             let own = self
                 .findings
                 .overflow(section)
-                .map(|overflow| &overflow.command);
-            let command = own.unwrap_or(&self.findings.show_all);
-            let command = match is_guess {
-                true => hint::with_all(command),
-                false => command.clone(),
-            };
+                .map(|overflow| &overflow.query);
+            let mut query = own.unwrap_or(&self.findings.show_all).clone();
+            if is_guess {
+                query = query.with_all(true);
+            }
             let unlisted = match section {
                 Section::Match => self.findings.unlisted_matches,
                 _ => 0,
             };
-            Omission::new(
+            Omitted::new(
                 section,
                 group.len() + unlisted,
                 describe(section, is_guess, &group),
-                command,
+                query,
             )
         };
         groups.into_iter().map(omission).collect()
@@ -158,7 +156,7 @@ fn describe(section: Section, is_guess: bool, group: &[&Evidence]) -> String {
         Section::Mention => "in imports, comments and other text".to_owned(),
         Section::Match if !group.is_empty() => {
             let files: HashSet<&str> = group.iter().map(|evidence| evidence.path()).collect();
-            format!("more in {}", hint::counted(files.len(), "file", "files"))
+            format!("more in {}", counted(files.len(), "file", "files"))
         }
         _ => "more".to_owned(),
     }
@@ -176,7 +174,7 @@ fn bare(evidence: &Evidence) -> Evidence {
 }
 
 /// Keeps the whole lines that fit in `bytes`, or part of the first, and accounts for the rest.
-fn cut_source(source: &Evidence, bytes: usize, omissions: &mut Vec<Omission>) -> Evidence {
+fn cut_source(source: &Evidence, bytes: usize, omissions: &mut Vec<Omitted>) -> Evidence {
     let (Some(text), Some((start, end))) = (source.text(), source.range()) else {
         return source.clone();
     };
@@ -202,16 +200,12 @@ fn cut_source(source: &Evidence, bytes: usize, omissions: &mut Vec<Omission>) ->
         ),
     };
     let rest = format!("{}:{next}-{until}", source.path());
-    let flags: &[&str] = if until.saturating_sub(next) < MAX_LINES_AT_ONCE {
-        &["--all"]
-    } else {
-        &[]
-    };
-    omissions.push(Omission::new(
+    let is_short = until.saturating_sub(next) < MAX_LINES_AT_ONCE;
+    omissions.push(Omitted::new(
         Section::Source,
         remaining as usize,
         what,
-        hint::command("read", &[&rest], flags),
+        Query::read([rest]).with_all(is_short),
     ));
     let line = source.line().filter(|line| *line <= last).unwrap_or(start);
     let cut = Evidence::new(Section::Source, source.path())

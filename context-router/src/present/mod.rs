@@ -41,7 +41,6 @@ pub(crate) fn bundle(cx: &QueryContext<'_>, mut findings: Findings) -> Result<Bu
         backends: std::mem::take(&mut findings.backends),
         notes: gap_notes(&findings.gaps)
             .chain(findings.notes.drain(..))
-            .map(|note| cx.roots().hints.sentence(&note))
             .collect(),
         status: if findings.gaps.is_empty() {
             Status::Complete

@@ -40,15 +40,12 @@ pub(super) fn select<'a>(
     let omissions = findings
         .omissions
         .iter()
-        .filter(|omission| is_picked(omission.section()));
-    let frame = BundleParts {
-        omissions: omissions.cloned().collect(),
-        ..frame
-    };
+        .filter(|omission| is_picked(omission.section));
     Draft {
         cx,
         findings,
         frame,
+        omitted: omissions.cloned().collect(),
         items,
         withheld,
     }

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use context_cache::internal::Checkout;
 use context_core::internal::{Codebase, Interrupt, Operation, parallel_map, path};
-use context_core::{Error, Omission, Result, Snapshot};
+use context_core::{Error, Result, Snapshot};
 use context_remote::{Fetched, Need, RemoteFile, Scope, short_name};
 
 use crate::engine::Found;
@@ -133,24 +133,10 @@ fn find_with<'a>(
 
 /// What a hint promises includes remote evidence, so it must ask the servers too.
 fn keep_hints_remote(findings: &mut Findings) {
-    let widened = |command: &str| match command
-        .strip_prefix("ctx ")
-        .and_then(|rest| rest.split_once(' '))
-    {
-        Some((name, rest)) => format!("ctx {name} --remote {rest}"),
-        None => command.to_owned(),
-    };
-    findings.show_all = widened(&findings.show_all);
-    for overflow in &mut findings.overflows {
-        overflow.command = widened(&overflow.command);
-    }
-    for omission in &mut findings.omissions {
-        *omission = Omission::new(
-            omission.section(),
-            omission.count(),
-            omission.what(),
-            widened(omission.command()),
-        );
+    let overflows = findings.overflows.iter_mut().map(|it| &mut it.query);
+    let omissions = findings.omissions.iter_mut().map(|it| &mut it.query);
+    for query in overflows.chain(omissions).chain([&mut findings.show_all]) {
+        *query = query.clone().with_remote(true);
     }
 }
 

@@ -92,7 +92,7 @@ impl Corpora {
             .collect::<Result<_>>()?;
         let mut names = HashSet::new();
         if let Some(second) = servers.iter().find(|server| !names.insert(&server.name)) {
-            return Err(Error::invalid(
+            return Err(Error::setup(
                 format!("two corpora are both named {}", second.name),
                 format!("give each its own name in {}", self.config.describe(FILE)),
             ));
@@ -109,11 +109,11 @@ impl Corpora {
             Client::Zoekt(_) => None,
         });
         found.ok_or_else(|| match name {
-            Some(name) => Error::invalid(
+            Some(name) => Error::setup(
                 format!("no OpenSearch corpus is named {name}"),
                 format!("give a name from {}", self.config.describe(FILE)),
             ),
-            None => Error::invalid(
+            None => Error::setup(
                 "no OpenSearch corpus is configured",
                 format!(
                     "set CTX_OPENSEARCH_URL, or add one to {}",
@@ -128,7 +128,7 @@ impl Corpora {
             "set CTX_OPENSEARCH_URL or CTX_ZOEKT_URL, or add one to {}",
             self.config.describe(FILE)
         );
-        Error::invalid("no remote corpus is configured", remedy)
+        Error::setup("no remote corpus is configured", remedy)
     }
 }
 
@@ -178,7 +178,7 @@ impl Entry {
         let name = self.name.unwrap_or_else(|| self.kind.name().to_owned());
         let secret = self.secret_env.map(|variable| {
             let unset = |_| {
-                Error::invalid(
+                Error::setup(
                     format!("the secret of the corpus {name} is not set"),
                     "set the variable that secret_env names",
                 )
@@ -226,5 +226,5 @@ impl Entry {
 pub(super) fn error_of(corpus: &str, fault: &Fault) -> Error {
     let message = fault.to_string();
     let (cause, remedy) = message.rsplit_once("; ").unwrap_or((&message, "try again"));
-    Error::invalid(format!("the corpus {corpus} {cause}"), remedy)
+    Error::setup(format!("the corpus {corpus} {cause}"), remedy)
 }

@@ -4,7 +4,6 @@
 //! single root is the top and each of several is a folder, so no route needs to know how many
 //! there are.
 
-mod hints;
 mod view;
 mod workspace;
 
@@ -20,7 +19,7 @@ use context_core::{Error, Result, Snapshot};
 use context_search::TextSearch;
 
 use crate::Indexing;
-pub(crate) use hints::Hints;
+use crate::hints::Hints;
 #[cfg(feature = "remote")]
 pub(crate) use view::Mount;
 pub(crate) use view::{Attribution, View};

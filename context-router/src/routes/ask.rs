@@ -1,7 +1,7 @@
 //! Follows a question's plan until a step finds enough.
 
 use context_core::internal::{Codebase, Role, SearchOptions, SymbolName};
-use context_core::{Error, Result, Route};
+use context_core::{Error, Query, Result, Route};
 use context_resolve::Resolver;
 use context_search::paths::Quality;
 
@@ -10,9 +10,10 @@ use super::{
 };
 use crate::findings::Findings;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
+use crate::paths;
 use crate::plan::{About, Plan, Step};
 use crate::query_context::QueryContext;
-use crate::{hint, paths};
+use crate::wording::counted;
 
 /// Whether a question only names lines of a file.
 pub(super) fn is_read(question: &str) -> bool {
@@ -44,7 +45,7 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
         let count = answer.as_ref().map_or(0, |found| found.candidates.len());
         log.push(format!(
             "{step}: {}",
-            hint::counted(count, "candidate", "candidates")
+            counted(count, "candidate", "candidates")
         ));
         if answer.is_some() || cx.interrupt().should_stop() {
             break;
@@ -198,7 +199,7 @@ fn nothing(
     };
     Ok(Findings {
         notes: vec![note],
-        ..Findings::new(route, text, String::new())
+        ..Findings::new(route, text, Query::ask(text))
     })
 }
 

@@ -1,11 +1,10 @@
 //! Plain words to the places that they describe.
 
-use context_core::internal::clip;
-use context_core::{Evidence, Route};
+use context_core::internal::{CommandLine, clip};
+use context_core::{Evidence, Query, Route};
 use context_search::ranked::{self, RankedPlace, Ranking};
 
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::query_context::QueryContext;
 
 const USUAL_PLACES: usize = 8;
@@ -13,8 +12,6 @@ const USUAL_PLACES: usize = 8;
 const MAX_PLACES: usize = 40;
 const MAX_ABSENT_WORDS: usize = 5;
 const MAX_WORD_WIDTH: usize = 60;
-/// A hint repeats a text up to this length, and takes a longer one from standard input.
-const MAX_HINT_BYTES: usize = 200;
 
 pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
     let limit = if cx.options.all {
@@ -27,22 +24,14 @@ pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = with_range_shown(evidence.clone());
     }
-    findings(cx, words, hint::show_all("ask", operand(words)), ranking)
-}
-
-/// The text as a hint gives it.
-pub(super) fn operand(text: &str) -> &str {
-    match text.len() > MAX_HINT_BYTES || text.contains('\n') {
-        true => "-",
-        false => text,
-    }
+    findings(cx, words, Query::ask(words).with_all(true), ranking)
 }
 
 /// What a ranked search found, with what it has to admit.
 pub(super) fn findings(
     cx: &QueryContext<'_>,
     text: &str,
-    show_all: String,
+    show_all: Query,
     ranking: Ranking,
 ) -> Findings {
     cx.used("ranking");
@@ -54,6 +43,14 @@ pub(super) fn findings(
         findings
             .steps
             .push("the words were weak evidence, so meaning was compared too".to_owned());
+    }
+    if ranking.unembedded_files > 0 {
+        let build = CommandLine::new("embeddings").operands(["build"]);
+        cx.record_transient_gap(format!(
+            "{} files are not embedded yet; ask again, or run: {}",
+            ranking.unembedded_files,
+            cx.roots().hints.command(build)
+        ));
     }
     for gap in ranking.gaps {
         cx.record_transient_gap(gap);

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use context_core::internal::{Role, Symbol};
-use context_core::{Confidence, Omission, Result, Route, Section};
+use context_core::{Confidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::references::{self, Effort};
 use super::{outline, read, symbol, trace};
-use crate::findings::Findings;
-use crate::hint;
+use crate::findings::{Findings, Omitted};
 use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
 use crate::query_context::QueryContext;
@@ -52,14 +51,16 @@ pub(super) fn of(
         &cx.options.sections
     };
     let [entity] = lookup.best.as_slice() else {
-        return symbol::ambiguous(cx, subject, lookup, "ask", picked);
+        return symbol::ambiguous(cx, subject, lookup, |name| {
+            Query::ask(name).with_sections(picked.iter().copied())
+        });
     };
     let wants = |section| picked.is_empty() || picked.contains(&section);
     let address = lookup.address(subject, entity);
     let mut findings = Findings::new(
         Route::Symbol,
         &subject.name,
-        hint::show_all("ask", &address),
+        Query::ask(&address).with_all(true),
     );
     symbol::add_entity(cx, &mut findings, entity, 1.0);
     if wants(Section::Definition) {
@@ -138,18 +139,21 @@ fn add_members(cx: &QueryContext<'_>, findings: &mut Findings, entity: &Entity) 
     findings.limit(
         Section::Definition,
         limit,
-        hint::show_all("symbol", &main.path),
+        Query::symbol(&*main.path).with_all(true),
     );
 }
 
 fn count_namesakes(findings: &mut Findings, subject: &Subject, lookup: &Lookup) {
     if !lookup.others.is_empty() {
-        let (count, command) = (lookup.others.len(), hint::show_all("symbol", &subject.name));
-        findings.omissions.push(Omission::new(
+        let (count, query) = (
+            lookup.others.len(),
+            Query::symbol(&subject.name).with_all(true),
+        );
+        findings.omissions.push(Omitted::new(
             Section::Definition,
             count,
             "with the same name",
-            command,
+            query,
         ));
     }
 }
@@ -184,7 +188,7 @@ fn note_empty_sections(findings: &mut Findings, picked: &[Section]) {
             || findings
                 .omissions
                 .iter()
-                .any(|omission| omission.section() == *section);
+                .any(|omission| omission.section == *section);
         if !is_present {
             findings.notes.push(format!("No {section} in parsed code."));
         }
@@ -193,10 +197,10 @@ fn note_empty_sections(findings: &mut Findings, picked: &[Section]) {
 
 fn limit_sections(findings: &mut Findings, address: &str) {
     for (section, limit) in USUAL_LIMITS {
-        let command = match section {
-            Section::Reference => hint::command("references", &[address], &[]),
-            _ => hint::command("ask", &[address], &["--section", &section.to_string()]),
+        let query = match section {
+            Section::Reference => Query::references(address),
+            _ => Query::ask(address).with_sections([section]),
         };
-        findings.limit(section, limit, command);
+        findings.limit(section, limit, query);
     }
 }

@@ -1,11 +1,10 @@
 //! Files by name, glob or loose words.
 
 use context_core::internal::Role;
-use context_core::{Evidence, Result, Route, Section};
+use context_core::{Evidence, Query, Result, Route, Section};
 use context_search::paths::{self, PathMatch, Quality};
 
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::query_context::QueryContext;
 
 /// For a name or words, the best few files are the answer. A glob asks for all of its files.
@@ -13,7 +12,7 @@ const USUAL_FILES: usize = 10;
 
 /// Lists the files that match at least as well as `least`.
 pub(super) fn run(cx: &QueryContext<'_>, name: &str, least: Quality) -> Result<Findings> {
-    let show_all = hint::show_all("find", name);
+    let show_all = Query::find(name).with_all(true);
     let mut findings = Findings::new(Route::Path, name, show_all.clone());
     let mut files = matches(cx, name, least)?;
     match files.iter().map(|file| file.quality).max() {
@@ -39,7 +38,7 @@ pub(super) fn run(cx: &QueryContext<'_>, name: &str, least: Quality) -> Result<F
 /// Lists the files in a folder, its own before those of its subfolders.
 pub(super) fn in_folder(cx: &QueryContext<'_>, folder: &str) -> Findings {
     cx.used("path");
-    let show_all = hint::show_all("ask", &format!("{folder}/"));
+    let show_all = Query::ask(&format!("{folder}/")).with_all(true);
     let mut findings = Findings::new(Route::Path, folder, show_all);
     findings.order = Order::Given;
     for file in cx.snapshot.files_under(folder) {

@@ -3,12 +3,11 @@
 use std::io;
 
 use context_core::internal::{Codebase, Key};
-use context_core::{Error, Result};
+use context_core::{Error, Query, Result};
 use context_search::ranked::{self, History, RankedPlace};
 
 use super::concept;
 use crate::findings::Findings;
-use crate::hint;
 use crate::query_context::QueryContext;
 
 /// Each file that is listed is read and parsed, so their number is bounded.
@@ -27,8 +26,7 @@ pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Fin
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = concept::with_range_shown(evidence.clone());
     }
-    let flags = ["--limit", &limit.to_string(), "--all"];
-    let show_all = hint::command("locate", &[concept::operand(task)], &flags);
+    let show_all = Query::locate(task, limit).with_all(true);
     Ok(concept::findings(cx, task, show_all, ranking))
 }
 

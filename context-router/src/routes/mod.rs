@@ -27,9 +27,9 @@ pub(crate) use symbol::line_text;
 pub use test_selection::ImportedReport;
 
 use crate::findings::Findings;
-use crate::hint;
 use crate::names::{Subject, split_range};
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// Finds the evidence for an operation.
 pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findings> {
@@ -59,7 +59,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
             .filter_map(shadow_note),
     );
     if findings.steps.is_empty() {
-        let count = hint::counted(findings.candidates.len(), "candidate", "candidates");
+        let count = counted(findings.candidates.len(), "candidate", "candidates");
         findings
             .steps
             .push(format!("the command picked the route: {count}"));

@@ -3,8 +3,8 @@
 use context_core::internal::facts::MAX_PARSED_BYTES;
 use context_core::internal::{Codebase, is_binary};
 
-use crate::hint;
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// Those of a file's lines that are code which did not parse. Any makes the answer partial.
 pub(super) fn lost_lines(cx: &QueryContext<'_>, file: &str, lines: &[u32]) -> Vec<u32> {
@@ -61,10 +61,7 @@ pub(super) fn note_lost_outline(cx: &QueryContext<'_>, file: &str) {
     if let Some((first, last)) = stretches.next() {
         let more = match stretches.count() {
             0 => String::new(),
-            count => format!(
-                " and {}",
-                hint::counted(count, "more stretch", "more stretches")
-            ),
+            count => format!(" and {}", counted(count, "more stretch", "more stretches")),
         };
         cx.record_permanent_gap(format!(
             "Definitions may be missing: {file}:{first}-{last}{more} did not parse."

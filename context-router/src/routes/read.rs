@@ -1,14 +1,14 @@
 //! The text of files, ranges and symbols.
 
 use context_core::internal::{Role, Symbol, SymbolName, decode_text, is_binary, path};
-use context_core::{Error, Evidence, Omission, Result, Route, Section};
+use context_core::{Error, Evidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::{outline, symbol};
-use crate::findings::{Findings, Order};
+use crate::findings::{Findings, Omitted, Order};
 use crate::names::{Lookup, Subject, split_range};
+use crate::paths;
 use crate::query_context::QueryContext;
-use crate::{hint, paths};
 
 /// What `PATH:LINE` shows on each side of the line.
 const LINES_AROUND: u32 = 10;
@@ -36,12 +36,7 @@ pub(super) fn run(
     targets: &[String],
 ) -> Result<Findings> {
     cx.used("text");
-    let operands: Vec<&str> = targets.iter().map(String::as_str).collect();
-    let mut findings = Findings::new(
-        Route::Path,
-        "",
-        hint::command("read", &operands, &["--all"]),
-    );
+    let mut findings = Findings::new(Route::Path, "", Query::read(targets).with_all(true));
     findings.order = Order::Given;
     let (mut passages, mut errors) = (Vec::new(), Vec::new());
     for target in targets {
@@ -92,7 +87,7 @@ fn passages_of(
     let file = cx.resolve_path(written)?;
     let not_a_file = match text_of(cx, &file) {
         Ok(text) => return Ok(vec![of_file(&file, &text, range)?]),
-        Err(Error::NoSuchFile { .. }) => paths::no_such_file(&cx.snapshot, written),
+        Err(Error::NoSuchFile { .. }) => paths::no_such_file(cx, written),
         // A folder may share its name with a symbol.
         Err(error) if !cx.snapshot.contains(&file) => error,
         Err(error) => return Err(error),
@@ -125,7 +120,7 @@ fn passages_of(
                 .first()
                 .map(|first| first.evidence.target())
                 .unwrap_or_default();
-            let example = hint::command("read", &[&example], &[]);
+            let example = cx.hint(&Query::read([example]));
             findings.notes.push(format!(
                 "{target} has several definitions. Pick one, as in: {example}"
             ));
@@ -155,7 +150,7 @@ fn text_of(cx: &QueryContext<'_>, file: &str) -> Result<String> {
             },
         })?
     } else if paths::exists(snapshot, file) {
-        let files = hint::command("find", &[format!("{file}/**").trim_start_matches('/')], &[]);
+        let files = cx.hint(&Query::find(format!("{file}/**").trim_start_matches('/')));
         return Err(Error::invalid(
             format!("{file}/ is a folder"),
             format!("list it with {files}"),
@@ -296,7 +291,7 @@ fn add_summary(
     cost: usize,
 ) -> bool {
     let file = passage.source.path();
-    let mut summary = Findings::default();
+    let mut summary = Findings::new(Route::Symbol, file, Query::symbol(file));
     match &passage.summary {
         Summary::None => {}
         Summary::OfFile => drop(outline::add(cx, &mut summary, file)),
@@ -313,21 +308,21 @@ fn add_summary(
         return false;
     };
     let what = format!("lines, about {cost} tokens, in full");
-    let whole = hint::show_all("read", &passage.source.target());
-    findings.omissions.push(Omission::new(
+    let whole = Query::read([passage.source.target()]).with_all(true);
+    findings.omissions.push(Omitted::new(
         Section::Source,
         (end - start + 1) as usize,
         what,
         whole,
     ));
-    let part = hint::command("read", &[&last.evidence.target()], &[]);
+    let part = cx.hint(&Query::read([last.evidence.target()]));
     findings.notes.push(format!(
         "Over the budget, so this is an outline. Read any part, as in: {part}"
     ));
     findings.limit(
         Section::Definition,
         usize::MAX,
-        hint::show_all("symbol", file),
+        Query::symbol(file).with_all(true),
     );
     findings.candidates.append(&mut summary.candidates);
     true

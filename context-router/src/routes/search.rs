@@ -1,14 +1,14 @@
 //! Lines that match a pattern.
 
 use context_core::internal::{
-    Language, Layout, Report, Role, SearchOptions, SymbolName, clip, contains_word, path,
+    Language, Layout, Operation, Report, Role, SearchOptions, SymbolName, clip, contains_word, path,
 };
-use context_core::{Error, Evidence, Line, Result, Route, Section};
+use context_core::{Error, Evidence, Line, Query, Result, Route, Section};
 use context_search::{FileMatches, MatchedLine};
 
 use crate::findings::{Findings, Order};
+use crate::paths;
 use crate::query_context::QueryContext;
-use crate::{hint, paths};
 
 /// The most characters of one line that a budgeted answer shows.
 pub(super) const LINE_WIDTH: usize = 140;
@@ -39,6 +39,15 @@ pub(super) fn run(cx: &QueryContext<'_>, written: &SearchOptions) -> Result<Find
     }
 }
 
+/// The query that prints every match of a search whose paths are relative to the root.
+pub(super) fn show_all(options: &SearchOptions) -> Query {
+    let mut options = options.clone();
+    if options.paths.iter().any(String::is_empty) {
+        options.paths.clear();
+    }
+    Query::new(Operation::Search(options)).with_all(true)
+}
+
 /// As in ripgrep, a path that is named is searched even if it is ignored.
 fn matches(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Vec<FileMatches>> {
     let is_unlisted = |path: &&String| !paths::exists(&cx.snapshot, path);
@@ -47,7 +56,7 @@ fn matches(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Vec<FileMat
         files.extend(
             cx.search_unlisted(path, options)
                 .map_err(|error| match error {
-                    Error::NoSuchFile { .. } => paths::no_such_file(&cx.snapshot, path),
+                    Error::NoSuchFile { .. } => paths::no_such_file(cx, path),
                     other => other,
                 })?,
         );
@@ -63,10 +72,7 @@ fn matches(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Vec<FileMat
 }
 
 fn exhaustive(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Findings> {
-    let mut findings = Findings {
-        route: Route::Literal,
-        ..Findings::default()
-    };
+    let mut findings = Findings::new(Route::Literal, "", show_all(options));
     (findings.layout, findings.order) = (Layout::Grep, Order::Given);
     for file in matches(cx, options)? {
         let whole_file = Evidence::new(Section::File, file.path.clone());
@@ -95,7 +101,7 @@ fn exhaustive(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Findings
 /// Searches for an answer that will be ranked and fitted. The paths must be relative to the root.
 pub(super) fn budgeted(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Findings> {
     let subject = options.patterns.join("|");
-    let mut findings = Findings::new(Route::Literal, &subject, hint::search_all(options));
+    let mut findings = Findings::new(Route::Literal, &subject, show_all(options));
     let first_match = context_search::match_finder(options)?;
     let shorten = |text: String| {
         let text = if options.before > 0 || options.after > 0 {

@@ -2,15 +2,16 @@
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Role, SearchOptions, Symbol, SymbolName, clip, path};
-use context_core::{Error, Evidence, Result, Route, Section};
+use context_core::{Error, Evidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::outline;
 use super::search::LINE_WIDTH;
 use crate::findings::Findings;
 use crate::names::{Entity, Lookup, Subject, near_symbols, split_range};
+use crate::paths;
 use crate::query_context::QueryContext;
-use crate::{hint, paths};
+use crate::wording::counted;
 
 /// How much less a namesake that is unlikely to be meant scores.
 const NAMESAKE_WEIGHT: f32 = 0.2;
@@ -34,7 +35,7 @@ pub(super) fn run(
 
 /// Lists every definition of a name, the likeliest first.
 pub(super) fn definitions(cx: &QueryContext<'_>, subject: &Subject, lookup: &Lookup) -> Findings {
-    let show_all = hint::show_all("symbol", &subject.name);
+    let show_all = Query::symbol(&subject.name).with_all(true);
     let mut findings = Findings::new(Route::Symbol, &subject.name, show_all.clone());
     for entity in &lookup.best {
         add_entity(cx, &mut findings, entity, 1.0);
@@ -59,17 +60,11 @@ pub(super) fn ambiguous(
     cx: &QueryContext<'_>,
     subject: &Subject,
     lookup: &Lookup,
-    command: &str,
-    sections: &[Section],
+    ask: impl Fn(String) -> Query,
 ) -> Findings {
     let mut findings = definitions(cx, subject, lookup);
     if let Some(first) = lookup.best.first() {
-        let names = Vec::from_iter(sections.iter().map(Section::to_string)).join(",");
-        let flags: &[&str] = match sections {
-            [] => &[],
-            _ => &["--section", &names],
-        };
-        let example = hint::command(command, &[&lookup.address(subject, first)], flags);
+        let example = cx.hint(&ask(lookup.address(subject, first)));
         let (name, count) = (&subject.name, lookup.best.len());
         findings.notes.push(format!(
             "{name} has {count} definitions. Pick one by its owner or place, as in: {example}"
@@ -112,7 +107,7 @@ pub(super) fn missing(
     let mut findings = Findings::new(
         route,
         &subject.name,
-        hint::show_all("symbol", &subject.name),
+        Query::symbol(&subject.name).with_all(true),
     );
     match SymbolName::parse(&subject.name).filter(|name| !name.looks_like_file()) {
         Some(name) => {
@@ -131,10 +126,7 @@ pub(super) fn missing(
 fn check_place(cx: &QueryContext<'_>, text: &str) -> Result<()> {
     let file = split_range(text).0.split([':', '#']).next().unwrap_or(text);
     if !file.contains(['/', '.']) {
-        let remedy = format!(
-            "ask it as a question: {}",
-            hint::command("ask", &[text], &[])
-        );
+        let remedy = format!("ask it as a question: {}", cx.hint(&Query::ask(text)));
         return Err(Error::invalid(
             format!("{text:?} is not a symbol's name"),
             remedy,
@@ -143,7 +135,7 @@ fn check_place(cx: &QueryContext<'_>, text: &str) -> Result<()> {
     let resolved = cx.resolve_path(file)?;
     match cx.snapshot.contains(&resolved) {
         true => Ok(()),
-        false => Err(paths::no_such_file(&cx.snapshot, file)),
+        false => Err(paths::no_such_file(cx, file)),
     }
 }
 
@@ -166,7 +158,7 @@ fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str
         findings.limit(
             Section::Match,
             USUAL_DEFINITIONS,
-            hint::search_all(&options),
+            super::search::show_all(&options),
         );
         let gap = "No parsed file defines it. These text matches are in files with no parser.";
         findings.gaps.push(gap.to_owned());
@@ -194,8 +186,8 @@ pub(super) fn no_definition(
     };
     let files = cx.mentions(&[&name.name]).len();
     if files > 0 && name.qualifiers.is_empty() {
-        let uses = hint::command("references", &[&name.name], &[]);
-        let files = hint::counted(files, "file names", "files name");
+        let uses = cx.hint(&Query::references(&name.name));
+        let files = counted(files, "file names", "files name");
         return format!("{note} It may be local or from a dependency; {files} it: {uses}");
     }
     let near: Vec<String> = near_symbols(cx, resolver, &name)

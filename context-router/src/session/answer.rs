@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use context_core::internal::{BundleParts, ChangeSource, Layout, Operation};
+use context_core::internal::{BundleParts, Layout, Operation};
 use context_core::{Bundle, Evidence, Query, Result, Route, Section, Status};
 use context_session::digest;
 use context_session::session::{Answer, FileRead, IN_CONTEXT, Place, Plan, Reason, Segment, State};
@@ -30,6 +30,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(super) fn new(engine: &'a Engine, query: &Query) -> Result<Self> {
+        let query = &Engine::checked(query)?;
         let (parts, attribution) = engine.answer(query)?;
         let sources = parts.evidence.iter().filter(|item| is_source(item));
         let mut files = HashMap::new();
@@ -72,7 +73,7 @@ impl<'a> Draft<'a> {
             answer.has_request = true;
             self.parts.notes.push(format!(
                 "This phase is past {limit}. To go on exploring, say what is still unknown: {}",
-                session_hint(self.engine, session, "extend REASON")
+                session_hint(self.engine, session, &["extend", "REASON"])
             ));
         }
         self.attribution.apply(&mut self.parts.evidence);
@@ -253,26 +254,6 @@ fn is_source(item: &Evidence) -> bool {
 
 fn describe(operation: &Operation) -> String {
     const MAX_CHARS: usize = 200;
-    let call = match operation {
-        Operation::Ask(text) | Operation::Context(text) => format!("ask {text}"),
-        Operation::Find(name) => format!("find {name}"),
-        Operation::Search(options) => format!(
-            "search {}",
-            [&options.patterns[..], &options.paths].concat().join(" ")
-        ),
-        Operation::Symbol(name) => format!("symbol {name}"),
-        Operation::References(name) => format!("references {name}"),
-        Operation::Read(targets) => format!("read {}", targets.join(" ")),
-        Operation::Trace(start) => format!("trace {start}"),
-        Operation::TraceUp(start) => format!("trace --up {start}"),
-        Operation::Locate(task, _) => format!("locate {task}"),
-        Operation::Graph(target) => format!("graph {target}"),
-        Operation::Endpoints(filter) => format!("trace --endpoints {filter}"),
-        Operation::Tests(changes) => match changes.source() {
-            ChangeSource::Uncommitted => "tests".to_owned(),
-            ChangeSource::Since(revision) => format!("tests --since {revision}"),
-            ChangeSource::To(targets) => format!("tests {}", targets.join(" ")),
-        },
-    };
-    call.trim_end().chars().take(MAX_CHARS).collect()
+    let call = operation.command_line().arguments();
+    call.chars().take(MAX_CHARS).collect()
 }

@@ -89,7 +89,7 @@ impl Session {
         if !parts.passages.is_empty() {
             news += &format!(
                 "- To restore the code that was read: {}\n",
-                session_hint(engine, &self.id, "rehydrate")
+                session_hint(engine, &self.id, &["rehydrate"])
             );
         }
         Ok(format!(

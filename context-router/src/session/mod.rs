@@ -12,7 +12,7 @@ mod tree;
 use std::fmt;
 use std::path::Path;
 
-use context_core::internal::shell_quote;
+use context_core::internal::CommandLine;
 use context_core::{Bundle, Error, Query, Result};
 use context_session::session::{Action, Answer, Event, Log, Ran, Sessions, State};
 use context_session::shortened;
@@ -86,9 +86,12 @@ impl Engine {
 }
 
 /// `ctx session WORDS`, for this session and these roots.
-fn session_hint(engine: &Engine, session: &str, words: &str) -> String {
-    let command = format!("ctx session {words} --session={}", shell_quote(session));
-    engine.roots.hints.command(&command)
+fn session_hint(engine: &Engine, session: &str, words: &[&str]) -> String {
+    let line = CommandLine::new("session").operands(words.iter().copied());
+    engine
+        .roots
+        .hints
+        .command(line.values("--session", [session]))
 }
 
 impl Session {

@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use context_core::internal::{BundleParts, Printable, path};
-use context_core::{Bundle, Evidence, Omission, Result, Route, Section, Status};
+use context_core::{Bundle, Evidence, Omission, Query, Result, Route, Section, Status};
 use context_session::handoff::{self, Topic};
 use context_session::session::{Action, Answer, FileRead, Passage, Reason, State};
 
 use super::answer::record;
 use super::tree::FileNow;
 use super::{Session, count, session_hint};
-use crate::{Engine, hint};
+use crate::Engine;
+use crate::findings::Omitted;
 
 const MAX_SEARCHES: usize = 4;
 const MAX_COMMANDS: usize = 3;
@@ -155,23 +156,21 @@ impl Restoration<'_> {
 
     fn count_passages(&mut self, left_out: &[&Evidence], to_come: &[Evidence]) {
         let hinted = left_out.iter().copied().chain(to_come).take(MAX_HINTED);
-        let targets: Vec<String> = hinted.map(Evidence::target).collect();
-        let targets: Vec<&str> = targets.iter().map(String::as_str).collect();
-        let command = hint::command("read", &targets, &[]);
-        let command = self.engine.roots.hints.command(&command);
+        let query = Query::read(hinted.map(Evidence::target));
         let count = left_out.len() + to_come.len();
-        self.set_omission(Omission::new(
-            Section::Source,
-            count,
-            "not restored",
-            command,
-        ));
+        let omitted = Omitted::new(Section::Source, count, "not restored", query);
+        self.set_omission(self.engine.roots.hints.omission(omitted));
     }
 
     fn count_notes(&mut self, count: usize, session: &str) {
-        let command = session_hint(self.engine, session, "handoff");
+        let command = session_hint(self.engine, session, &["handoff"]);
         let what = if count == 1 { "note" } else { "notes" };
-        self.set_omission(Omission::new(Section::Instruction, count, what, command));
+        self.set_omission(Omission::of_command(
+            Section::Instruction,
+            count,
+            what.into(),
+            command,
+        ));
     }
 
     fn set_omission(&mut self, omission: Omission) {

@@ -33,6 +33,7 @@ pub fn locate(codebase: &dyn Codebase, task: &str, history: &History, limit: usi
         is_convincing: 1.0 - absent_share >= CONVINCING_SHARE || files.iter().any(is_named),
         used_meaning: false,
         absent_words,
+        unembedded_files: 0,
         gaps,
     }
 }

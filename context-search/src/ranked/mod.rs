@@ -46,6 +46,8 @@ pub struct Ranking {
     pub used_meaning: bool,
     /// The words of the first line that no file holds in any form.
     pub absent_words: Vec<String>,
+    /// The files whose meaning was not compared, because they have no vectors yet.
+    pub unembedded_files: usize,
     /// What could not be ranked this time, a sentence each.
     pub gaps: Vec<String>,
 }

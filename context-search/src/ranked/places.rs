@@ -55,9 +55,9 @@ pub fn search(
     let contenders = by_words(&search, &files);
     let best = contenders.iter().take(3);
     let coverage = best.map(|best| best.passage.coverage).fold(0.0, f32::max);
-    let likenesses = match embedder {
+    let (likenesses, unembedded_files) = match embedder {
         Some(embedder) if coverage < STRONG_COVERAGE => likenesses(&search, embedder, &mut gaps),
-        _ => Vec::new(),
+        _ => (Vec::new(), 0),
     };
     let closest = &likenesses[..likenesses.len().min(CLOSEST_CHUNKS)];
     let more_files = read_others(&search, closest, &files, &mut gaps);
@@ -75,6 +75,7 @@ pub fn search(
         is_convincing: coverage >= CONVINCING_COVERAGE,
         used_meaning: !likenesses.is_empty(),
         absent_words: search.absent_words(),
+        unembedded_files,
         gaps,
     }
 }

@@ -26,30 +26,33 @@ pub(super) struct Likeness {
     pub cosine: f32,
 }
 
-/// Every chunk of source that has a vector, closest first. `gaps` gets what was left out.
+/// Every chunk of source that has a vector, closest first, and the number of files that have none
+/// yet. `gaps` gets what else was left out.
 pub(super) fn likenesses(
     search: &Search,
     embedder: &dyn Embedder,
     gaps: &mut Vec<String>,
-) -> Vec<Likeness> {
+) -> (Vec<Likeness>, usize) {
     let mut found = Vec::new();
-    if let Err(error) = compare(search, embedder, &mut found, gaps) {
+    let unembedded = compare(search, embedder, &mut found, gaps).unwrap_or_else(|error| {
         gaps.push(format!("The search by meaning failed: {error}."));
-    }
+        0
+    });
     found.sort_by(|a, b| {
         b.cosine
             .total_cmp(&a.cosine)
             .then(a.document.cmp(&b.document))
     });
-    found
+    (found, unembedded)
 }
 
+/// Gives the number of files that were left without vectors.
 fn compare(
     search: &Search,
     embedder: &dyn Embedder,
     found: &mut Vec<Likeness>,
     gaps: &mut Vec<String>,
-) -> Result<(), BackendError> {
+) -> Result<usize, BackendError> {
     let words: Vec<&str> = search
         .question
         .text
@@ -91,11 +94,7 @@ fn compare(
     let mut made = 0;
     for (index, batch) in missing.chunks(FILES_A_BATCH).enumerate() {
         if made >= MAX_NEW_VECTORS || should_stop() {
-            let left = missing.len() - index * FILES_A_BATCH;
-            gaps.push(format!(
-                "{left} files are not embedded yet; ask again, or run: ctx embeddings build"
-            ));
-            break;
+            return Ok(missing.len() - index * FILES_A_BATCH);
         }
         let (files, count) = vectors.make(&batch.iter().map(file).collect::<Vec<_>>())?;
         found.extend(
@@ -106,7 +105,7 @@ fn compare(
         );
         made += count;
     }
-    Ok(())
+    Ok(0)
 }
 
 /// The files to embed, those that have some of the question's words first.

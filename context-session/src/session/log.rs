@@ -211,7 +211,7 @@ fn check_format(connection: &Connection, path: &Path) -> Result<()> {
             "{} is from a newer release (format {version}) and was left untouched",
             path.display()
         );
-        return Err(Error::invalid(cause, "upgrade, or use another session"));
+        return Err(Error::store(cause, "upgrade, or use another session"));
     }
     Ok(())
 }
@@ -271,7 +271,7 @@ fn damaged(path: &Path, detail: &str) -> Error {
         "{} is damaged ({detail}) and was left untouched",
         path.display()
     );
-    Error::invalid(
+    Error::store(
         cause,
         "restore it, use another session, or remove it with: ctx session delete",
     )

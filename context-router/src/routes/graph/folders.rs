@@ -7,8 +7,8 @@ use context_core::internal::{Codebase, FileEntry, Role, path};
 use context_resolve::Resolver;
 
 use super::map::{Map, Node};
-use crate::hint;
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// A folder is split into those inside it while it holds more than this share of the files.
 const MAX_SHARE: f32 = 0.25;
@@ -71,13 +71,13 @@ fn build(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
         nodes.push(Node {
             name: name.to_owned(),
             path: format!("{name}/"),
-            remark: hint::counted(*size, "file", "files"),
+            remark: counted(*size, "file", "files"),
             dependencies,
             ..Node::default()
         });
     }
     let notes = [
-        is_cut.then(|| format!("A folder shows the {MAX_DEPENDENCIES} that it imports most; ctx graph with its path gives all.")),
+        is_cut.then(|| format!("A folder shows the {MAX_DEPENDENCIES} that it imports most; the graph of its path gives all.")),
         (stride > 1).then(|| format!("Imports were read from one file in {stride}.")),
     ];
     let notes = notes.into_iter().flatten().collect();

@@ -1,7 +1,7 @@
 //! Packages, services and folders, with the dependencies between them.
 
 use context_core::internal::{Layout, Role, path};
-use context_core::{Evidence, Route, Section};
+use context_core::{Evidence, Query, Route, Section};
 use context_graph::internal::{Component, Components};
 use context_resolve::Resolver;
 use serde::{Deserialize, Serialize};
@@ -76,7 +76,7 @@ impl Map {
 
     /// One row a node. When some must go, those with the fewest dependencies either way go first.
     pub fn findings(self) -> Findings {
-        let mut findings = Findings::new(Route::Graph, "", "ctx graph --all".to_owned());
+        let mut findings = Findings::new(Route::Graph, "", Query::graph("").with_all(true));
         (findings.order, findings.layout) = (Order::Given, Layout::Tree);
         let mut degrees: Vec<usize> = self.nodes.iter().map(|n| n.dependencies.len()).collect();
         for index in self.nodes.iter().flat_map(|node| &node.dependencies) {

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use context_core::internal::{Codebase, Role, path};
-use context_core::{Evidence, Result, Route, Section};
+use context_core::{Evidence, Query, Result, Route, Section};
 use context_graph::internal::{Component, Components};
 use context_resolve::{Resolver, importers};
 
 use super::map::describe;
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::paths;
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// The most source that is parsed in each direction, unless the query lifts the budget.
 const MAX_BYTES: u64 = 16 << 20;
@@ -24,7 +24,7 @@ pub(in crate::routes) fn existing(cx: &QueryContext<'_>, written: &str) -> Resul
     let path = cx.resolve_path(written)?;
     match paths::exists(snapshot, &path) {
         true => Ok(path),
-        false => Err(paths::no_such_file(snapshot, written)),
+        false => Err(paths::no_such_file(cx, written)),
     }
 }
 
@@ -86,7 +86,7 @@ pub(super) fn of(
     components: &Components,
     part: &Part,
 ) -> Findings {
-    let show_all = hint::show_all("graph", &part.name);
+    let show_all = Query::graph(&part.name).with_all(true);
     let mut findings = Findings::new(Route::Graph, &part.name, show_all);
     findings.order = Order::Given;
     let own = part.components.iter().copied();
@@ -172,10 +172,11 @@ fn imports(
     cx.prefetch(&inside);
     let found = importers(cx, resolver, &inside, max_bytes);
     if unexamined + found.unexamined > 0 {
-        let files = hint::counted(unexamined + found.unexamined, "file was", "files were");
-        findings
-            .gaps
-            .push(format!("{files} not examined: {}", findings.show_all));
+        let files = counted(unexamined + found.unexamined, "file was", "files were");
+        findings.gaps.push(format!(
+            "{files} not examined: {}",
+            cx.hint(&findings.show_all)
+        ));
     }
     let mut edges = found.edges;
     for file in &inside {

@@ -5,10 +5,9 @@ mod titles;
 
 use context_core::internal::facts::{Definition, DefinitionId, DefinitionKind, FileFacts};
 use context_core::internal::{Codebase, Role, Symbol, path};
-use context_core::{Evidence, Route, Section};
+use context_core::{Evidence, Query, Route, Section};
 
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::query_context::QueryContext;
 
 /// A card is a glance at a file. The whole outline is one call away.
@@ -16,11 +15,11 @@ const CARD_DEFINITIONS: usize = 12;
 
 /// A file's outline, as the answer to `symbol PATH`.
 pub(super) fn run(cx: &QueryContext<'_>, file: &str) -> Findings {
-    let mut findings = Findings::new(Route::Symbol, file, hint::show_all("symbol", file));
+    let mut findings = Findings::new(Route::Symbol, file, Query::symbol(file).with_all(true));
     findings.order = Order::Given;
     super::parse_errors::note_lost_outline(cx, file);
     if add(cx, &mut findings, file) == 0 {
-        let read = hint::command("read", &[file], &[]);
+        let read = cx.hint(&Query::read([file]));
         match context_syntax::supports(file) {
             true => findings
                 .notes
@@ -36,7 +35,7 @@ pub(super) fn run(cx: &QueryContext<'_>, file: &str) -> Findings {
 /// A file with the start of its outline, as the answer to a bare path.
 pub(super) fn card(cx: &QueryContext<'_>, file: &str) -> Findings {
     cx.used("path");
-    let show_all = hint::show_all("symbol", file);
+    let show_all = Query::symbol(file).with_all(true);
     let mut findings = Findings::new(Route::Path, file, show_all.clone());
     findings.order = Order::Given;
     findings.push(Evidence::new(Section::File, file), f32::MAX, Role::of(file));

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::internal::{Codebase, Language, Mention, Role, Symbol, path};
-use context_core::{Omission, Section};
+use context_core::{Query, Section};
 
-use crate::findings::Findings;
-use crate::hint;
+use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
+use crate::wording::counted;
 
 /// The most source that `references` parses, unless the query lifts the budget: a few seconds' work.
 const THOROUGH_BYTES: u64 = 32 << 20;
@@ -113,18 +113,18 @@ impl Examined {
     pub fn account(&self, cx: &QueryContext<'_>, findings: &mut Findings, address: &str) {
         let skipped = &self.skipped;
         let lines = skipped.iter().map(|file| file.lines.len()).sum();
-        let more_files = hint::counted(skipped.len(), "more file", "more files");
+        let more_files = counted(skipped.len(), "more file", "more files");
         match self.effort {
             _ if skipped.is_empty() => {}
             Effort::Sample(_) => {
                 let what = format!("unchecked lines with the name, in {more_files}");
-                let command = hint::command("references", &[address], &[]);
+                let query = Query::references(address);
                 findings
                     .omissions
-                    .push(Omission::new(Section::Reference, lines, what, command));
+                    .push(Omitted::new(Section::Reference, lines, what, query));
             }
             Effort::Thorough => {
-                let command = hint::show_all("references", address);
+                let command = cx.hint(&Query::references(address).with_all(true));
                 cx.record_permanent_gap(format!(
                     "The name is also in {more_files}, not examined: {command}"
                 ));

@@ -9,12 +9,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use context_core::internal::Symbol;
-use context_core::{Confidence, Result, Route, Section};
+use context_core::{Confidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::symbol;
 use crate::findings::{Candidate, Findings};
-use crate::hint;
 use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
 use crate::query_context::QueryContext;
@@ -56,7 +55,7 @@ pub(super) fn of(
         return of_several(cx, resolver, subject, lookup);
     };
     let address = lookup.address(subject, entity);
-    let show_all = hint::show_all("references", &address);
+    let show_all = Query::references(&address).with_all(true);
     let mut findings = Findings::new(Route::References, &subject.name, show_all.clone());
     findings.push(
         entity.main.location(Section::Definition),
@@ -95,15 +94,15 @@ fn of_several(
     subject: &Subject,
     lookup: &Lookup,
 ) -> Findings {
-    let mut findings = symbol::ambiguous(cx, subject, lookup, "references", &[]);
+    let mut findings = symbol::ambiguous(cx, subject, lookup, Query::references);
     findings.route = Route::References;
-    findings.show_all = hint::show_all("references", &subject.name);
+    findings.show_all = Query::references(&subject.name).with_all(true);
     if lookup.best.len() > MAX_TARGETS {
         return findings;
     }
     let mut by_place: BTreeMap<_, (Candidate, Vec<String>)> = BTreeMap::new();
     for entity in &lookup.best {
-        let mut own = Findings::default();
+        let mut own = Findings::new(Route::References, "", findings.show_all.clone());
         add_uses(
             cx,
             resolver,

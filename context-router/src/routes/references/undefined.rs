@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use context_core::internal::facts::{ExpressionId, ExpressionKind, FileFacts};
 use context_core::internal::{Codebase, SymbolName};
-use context_core::{Confidence, Route, Section};
+use context_core::{Confidence, Query, Route, Section};
 use context_resolve::{Resolver, Type};
 
 use super::files::{Effort, Examined};
 use super::rows::{Rows, add_rows};
 use crate::findings::Findings;
-use crate::hint;
 use crate::names::Subject;
 use crate::query_context::QueryContext;
 use crate::routes::parse_errors::note_lost_definitions;
@@ -22,7 +21,7 @@ pub(in crate::routes) fn of_undefined(
 ) -> Option<Findings> {
     let resolver = &Resolver::new(cx);
     let wanted = SymbolName::parse(&subject.name)?;
-    let show_all = hint::show_all("references", &subject.name);
+    let show_all = Query::references(&subject.name).with_all(true);
     let mut findings = Findings::new(Route::References, &subject.name, show_all);
     let mut words = vec![wanted.name.as_str()];
     words.extend(wanted.qualifiers.last().map(String::as_str));

@@ -1,14 +1,13 @@
 //! The part of a file's card that says what depends on it.
 
 use context_core::internal::Role;
-use context_core::{Evidence, Section};
+use context_core::{Changes, Evidence, Query, Section};
 use context_resolve::Resolver;
 use context_tests::{Change, Reach};
 
 use super::learned::Learned;
 use super::{analyse, rows, selection};
 use crate::findings::Findings;
-use crate::hint;
 use crate::query_context::QueryContext;
 use crate::routes::graph;
 
@@ -53,15 +52,12 @@ pub(in crate::routes) fn add_to_card(
             role,
         );
     }
-    findings.limit(
-        Section::Dependent,
-        CARD_DEPENDENTS,
-        hint::command("graph", &[file], &[]),
-    );
+    findings.limit(Section::Dependent, CARD_DEPENDENTS, Query::graph(file));
 
-    let command = hint::command("tests", &[file], &[]);
+    let query = Query::tests(Changes::to([file]));
+    let command = cx.hint(&query);
     rows::add_tests(findings, &targeted, &Learned::default());
-    findings.limit(Section::Test, usize::MAX, command.clone());
+    findings.limit(Section::Test, usize::MAX, query);
     findings.notes.push(match targeted.is_empty() {
         true => format!("No known test. For wider ones: {command}"),
         false => format!("To run them: {command}"),

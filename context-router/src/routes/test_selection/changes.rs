@@ -10,7 +10,6 @@ use context_search::paths::Quality;
 use context_tests::Change;
 
 use super::diff;
-use crate::hint;
 use crate::names::{Lookup, Subject, split_range};
 use crate::query_context::QueryContext;
 use crate::routes::find;
@@ -46,24 +45,6 @@ pub(super) fn of(
         limits.is_empty() || limits.iter().any(|place| path::is_within(&one.path, place))
     });
     Ok(merged(changes))
-}
-
-/// The command that lists all of a plan.
-pub(super) fn command_for_all(asked: &Changes, changes: &[Change]) -> String {
-    let limits = Vec::from_iter(asked.limits().iter().map(String::as_str));
-    let (targets, since) = match asked.source() {
-        ChangeSource::Uncommitted if limits.is_empty() => (limits, None),
-        ChangeSource::Uncommitted => (limits, Some("HEAD")),
-        ChangeSource::Since(revision) => (limits, Some(revision.as_str())),
-        ChangeSource::To(targets) if limits.is_empty() => {
-            (targets.iter().map(String::as_str).collect(), None)
-        }
-        ChangeSource::To(_) => (changes.iter().map(|one| &*one.path).collect(), None),
-    };
-    match since {
-        Some(revision) => hint::command("tests", &targets, &["--since", revision, "--all"]),
-        None => hint::command("tests", &targets, &["--all"]),
-    }
 }
 
 /// A file, a folder, `PATH:A-B` or a symbol.

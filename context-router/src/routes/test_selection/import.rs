@@ -14,8 +14,9 @@ use super::diff::file_names;
 use super::learned::Learned;
 use super::reports::names::Names;
 use super::reports::{self, Execution, Outcome, Report};
+use crate::Engine;
 use crate::query_context::QueryContext;
-use crate::{Engine, hint};
+use crate::wording::counted;
 
 /// A run with more changed files than this does not say which of them broke a test.
 const MAX_SUSPECTS: usize = 20;
@@ -56,8 +57,8 @@ impl ImportedReport {
 
 impl fmt::Display for ImportedReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tests = hint::counted(self.test_files, "test file", "test files");
-        let sources = hint::counted(self.source_files, "source file", "source files");
+        let tests = counted(self.test_files, "test file", "test files");
+        let sources = counted(self.source_files, "source file", "source files");
         match (self.source_files, self.test_files) {
             (0, _) => write!(f, "{}: results of {tests}.", self.format)?,
             (_, 0) => write!(
@@ -72,7 +73,7 @@ impl fmt::Display for ImportedReport {
             count => write!(
                 f,
                 " {} no file here.",
-                hint::counted(count, "entry names", "entries name")
+                counted(count, "entry names", "entries name")
             ),
         }
     }
@@ -100,7 +101,7 @@ impl Engine {
         let file = |written| {
             self.origin
                 .file(snapshot, written)
-                .ok_or_else(|| crate::paths::no_such_file(snapshot, written))
+                .ok_or_else(|| crate::paths::no_such_file(&cx, written))
         };
         let test = test.map(file).transpose()?;
         let mut import = Import {

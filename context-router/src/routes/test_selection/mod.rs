@@ -14,7 +14,7 @@ mod selection;
 mod tiers;
 
 use context_core::internal::Codebase;
-use context_core::{Changes, Result, Route, Tier};
+use context_core::{Changes, Query, Result, Route, Tier};
 use context_resolve::Resolver;
 use context_tests::{Change, Impact, RankedTest, Reach};
 
@@ -40,7 +40,7 @@ pub(super) fn run(
     asked: &Changes,
 ) -> Result<Findings> {
     let changes = changes::of(cx, resolver, asked)?;
-    let show_all = changes::command_for_all(asked, &changes);
+    let show_all = Query::tests(asked.clone()).with_all(true);
     Ok(plan(cx, resolver, &changes, show_all))
 }
 
@@ -66,14 +66,17 @@ fn plan(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     changes: &[Change],
-    show_all: String,
+    show_all: Query,
 ) -> Findings {
     let subject = changes.first().map_or("", |change| &change.path);
     let mut findings = Findings::new(Route::Tests, subject, show_all);
     findings.order = Order::Given;
     if changes.is_empty() {
-        let note = "Nothing has changed. Name files or symbols, or compare with a commit: ctx tests --since HEAD~1";
-        findings.notes.push(note.to_owned());
+        let note = format!(
+            "Nothing has changed. Name files or symbols, or compare with a commit: {}",
+            cx.hint(&Query::tests(Changes::since("HEAD~1")))
+        );
+        findings.notes.push(note);
         return findings;
     }
     let (components, learned) = (graph::components(cx), Learned::load(cx));

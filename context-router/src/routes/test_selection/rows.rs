@@ -1,17 +1,17 @@
 //! The evidence and the notes of a plan. When the budget is tight, tests are the last to go.
 
 use context_core::internal::{Codebase, Role};
-use context_core::{Evidence, Omission, Section};
+use context_core::{Evidence, Section};
 use context_graph::internal::Components;
 use context_tests::{Change, Impact, RankedTest};
 
 use super::learned::Learned;
 use super::scope::{Affected, configures_a_package};
-use crate::findings::Findings;
 use crate::findings::with_enclosing;
-use crate::hint;
+use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
 use crate::routes::graph::component_row;
+use crate::wording::counted;
 
 const TEST_SCORE: f32 = 100.0;
 const CHANGE_SCORE: f32 = 3.0;
@@ -120,7 +120,7 @@ pub(super) fn add_wider_tests(
         }
     } else if !tests.is_empty() {
         let command = findings.show_all.clone();
-        findings.omissions.push(Omission::new(
+        findings.omissions.push(Omitted::new(
             Section::Test,
             tests.len(),
             "with weaker ties",
@@ -163,13 +163,13 @@ pub(super) fn add_notes(
 pub(super) fn add_gaps(findings: &mut Findings, impact: &Impact) {
     let remedy = "run the wider tiers too";
     if impact.unexamined > 0 {
-        let files = hint::counted(impact.unexamined, "more file holds", "more files hold");
+        let files = counted(impact.unexamined, "more file holds", "more files hold");
         findings
             .gaps
             .push(format!("{files} a changed name, not examined; {remedy}."));
     }
     if impact.unfollowed > 0 {
-        let parts = hint::counted(impact.unfollowed, "part", "parts");
+        let parts = counted(impact.unfollowed, "part", "parts");
         findings.gaps.push(format!(
             "{parts} of this large change not followed to tests; {remedy}."
         ));

@@ -1,12 +1,11 @@
 //! The list of a repository's endpoints.
 
 use context_core::internal::{Codebase, Layout, Role};
-use context_core::{Evidence, Route, Section};
+use context_core::{Evidence, Query, Route, Section};
 use context_links::{Endpoint, Links, Side};
 use context_resolve::Resolver;
 
 use crate::findings::{Findings, Order};
-use crate::hint;
 use crate::query_context::QueryContext;
 
 /// The endpoints whose path or label holds every word of the filter.
@@ -16,8 +15,7 @@ pub(in crate::routes) fn endpoints(
     filter: &str,
 ) -> Findings {
     let links = Links::new(resolver);
-    let operands = Vec::from_iter(Some(filter).filter(|filter| !filter.is_empty()));
-    let show_all = hint::command("trace", &operands, &["--list", "--all"]);
+    let show_all = Query::endpoints(filter).with_all(true);
     let mut findings = Findings::new(Route::Trace, filter, show_all);
     (findings.layout, findings.order) = (Layout::Sections, Order::Given);
     let lower = filter.to_lowercase();

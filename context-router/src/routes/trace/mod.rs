@@ -6,15 +6,14 @@ mod start;
 mod symbol;
 
 use context_core::internal::{Layout, Role};
-use context_core::{Omission, Route, Section};
+use context_core::{Query, Route, Section};
 use context_links::{Direction, Links, Trace};
 use context_resolve::Resolver;
 
 pub(super) use list::endpoints;
 pub(super) use symbol::add_links;
 
-use crate::findings::{Findings, Order};
-use crate::hint;
+use crate::findings::{Findings, Omitted, Order};
 use crate::plan::Flow;
 use crate::query_context::QueryContext;
 
@@ -31,23 +30,25 @@ pub(super) fn run(
     text: &str,
     is_up: bool,
 ) -> Findings {
-    let (direction, flags): (_, &[&str]) = match is_up {
-        true => (Direction::Up, &["--up", "--all"]),
-        false => (Direction::Down, &["--all"]),
+    let (direction, query) = if is_up {
+        (Direction::Up, Query::trace_up(text))
+    } else {
+        (Direction::Down, Query::trace(text))
     };
     let flow = Flow::of_start(text, direction);
     let links = Links::new(resolver);
     let trace = start::first_trace(cx, resolver, &links, &flow, |_| true);
     let note = match &trace {
         None => Some(format!(
-            "No symbol, route, event or topic fits {text}; ctx trace --list shows the endpoints."
+            "No symbol, route, event or topic fits {text}; {} shows the endpoints.",
+            cx.hint(&Query::endpoints(""))
         )),
         Some(trace) if trace.endpoints == 0 => {
             Some("No runtime link was found on the way.".to_owned())
         }
         Some(_) => None,
     };
-    let show_all = hint::command("trace", &[text], flags);
+    let show_all = query.with_all(true);
     let mut findings = findings(cx, &links, trace.unwrap_or_default(), &flow, show_all);
     findings.notes.extend(note);
     findings
@@ -66,7 +67,7 @@ pub(super) fn answer(
         &links,
         trace,
         flow,
-        hint::show_all("ask", &flow.text),
+        Query::ask(&flow.text).with_all(true),
     ))
 }
 
@@ -75,7 +76,7 @@ fn findings(
     links: &Links<'_, '_>,
     trace: Trace,
     flow: &Flow,
-    show_all: String,
+    show_all: Query,
 ) -> Findings {
     let mut findings = Findings::new(Route::Trace, &flow.text, show_all.clone());
     (findings.layout, findings.order) = (Layout::Tree, Order::Given);
@@ -102,7 +103,7 @@ fn findings(
     }
     let folded = total - findings.candidates.len();
     if folded > 0 {
-        findings.omissions.push(Omission::new(
+        findings.omissions.push(Omitted::new(
             Section::Link,
             folded,
             "lesser steps",

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use context_core::internal::{Role, Symbol};
-use context_core::{Evidence, Section};
+use context_core::{Evidence, Query, Section};
 use context_links::{Endpoint, Links};
 use context_resolve::Resolver;
 
 use crate::findings::Findings;
-use crate::hint;
 
 const USUAL_LINKS: usize = 6;
 /// A bundle must stay quick, so registrations are sought only in this many of its references' files.
@@ -58,12 +57,12 @@ pub(in crate::routes) fn add_links(
         let role = Role::of(evidence.path());
         findings.push(evidence, 1.0, role);
     }
-    let flags: &[&str] = if sends.is_empty() { &["--up"] } else { &[] };
-    findings.limit(
-        Section::Link,
-        USUAL_LINKS,
-        hint::command("trace", &[address], flags),
-    );
+    let query = if sends.is_empty() {
+        Query::trace_up(address)
+    } else {
+        Query::trace(address)
+    };
+    findings.limit(Section::Link, USUAL_LINKS, query);
 }
 
 fn row(endpoint: &Endpoint) -> Evidence {

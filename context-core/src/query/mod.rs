@@ -1,11 +1,19 @@
 //! What a caller asks for.
 
+mod command;
+
 use std::time::Duration;
 
-use crate::internal::SearchOptions;
+use crate::internal::{ChangeSource, SearchOptions};
 use crate::{Cancellation, Changes, Search, Section};
 
+/// How many files `locate` lists unless it is told.
+pub const LOCATED_FILES: usize = 10;
+
 /// One operation, and the options that shape its answer.
+///
+/// A query prints as the `ctx` command that asks the same, and parses back from it. That command is
+/// also its serialized form. Only the cancellation is left out, of that and of comparisons.
 ///
 /// ```
 /// use context_core::{Query, Section};
@@ -14,8 +22,13 @@ use crate::{Cancellation, Changes, Search, Section};
 ///     .with_sections([Section::Reference])
 ///     .with_focus(["app/Http"])
 ///     .with_max_tokens(300);
+///
+/// let hint: Query = "ctx references save --all".parse()?;
+/// assert_eq!(hint, Query::references("save").with_all(true));
+/// assert_eq!(hint.to_string(), "ctx references save --all");
+/// # Ok::<(), context_core::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     operation: Operation,
     options: QueryOptions,
@@ -40,6 +53,51 @@ pub enum Operation {
     Locate(String, usize),
 }
 
+impl Operation {
+    /// All the text that the caller wrote.
+    pub fn texts(&self) -> Vec<&String> {
+        match self {
+            Self::Ask(text)
+            | Self::Find(text)
+            | Self::Symbol(text)
+            | Self::References(text)
+            | Self::Context(text)
+            | Self::Graph(text)
+            | Self::Trace(text)
+            | Self::TraceUp(text)
+            | Self::Endpoints(text)
+            | Self::Locate(text, _) => vec![text],
+            Self::Read(targets) => targets.iter().collect(),
+            Self::Tests(changes) => {
+                let source = match changes.source() {
+                    ChangeSource::Uncommitted => &[],
+                    ChangeSource::Since(revision) => std::slice::from_ref(revision),
+                    ChangeSource::To(targets) => targets.as_slice(),
+                };
+                source.iter().chain(changes.limits()).collect()
+            }
+            Self::Search(search) => (search.patterns.iter())
+                .chain(&search.paths)
+                .chain(&search.globs)
+                .chain(&search.file_types)
+                .collect(),
+        }
+    }
+
+    /// Whether it means something with no text.
+    pub fn may_be_blank(&self) -> bool {
+        matches!(
+            self,
+            Self::Graph(_) | Self::Endpoints(_) | Self::Tests(_) | Self::Search(_)
+        )
+    }
+
+    /// Whether its text is prose of any length, as opposed to a name, a path or a pattern.
+    pub fn takes_prose(&self) -> bool {
+        matches!(self, Self::Ask(_) | Self::Locate(..))
+    }
+}
+
 /// The options of a [`Query`]. Each is described at the method that sets it.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)]
@@ -54,8 +112,29 @@ pub struct QueryOptions {
     pub cancellation: Cancellation,
 }
 
+impl PartialEq for QueryOptions {
+    fn eq(&self, other: &Self) -> bool {
+        let Self {
+            max_tokens,
+            all,
+            sections,
+            focus,
+            explain,
+            remote,
+            timeout,
+            cancellation: _,
+        } = self;
+        (max_tokens, all, sections) == (&other.max_tokens, &other.all, &other.sections)
+            && (focus, explain) == (&other.focus, &other.explain)
+            && (remote, timeout) == (&other.remote, &other.timeout)
+    }
+}
+
+impl Eq for QueryOptions {}
+
 impl Query {
     /// Any question: a path, a quoted string, a symbol or plain words. Its shape picks the route.
+    /// A hint from an earlier answer, such as `ctx references save --all`, is followed.
     pub fn ask(question: impl Into<String>) -> Self {
         Self::new(Operation::Ask(question.into()))
     }
@@ -131,7 +210,8 @@ impl Query {
         Self::new(Operation::Tests(changes))
     }
 
-    fn new(operation: Operation) -> Self {
+    #[doc(hidden)]
+    pub fn new(operation: Operation) -> Self {
         Self {
             operation,
             options: QueryOptions::default(),
@@ -196,5 +276,27 @@ impl Query {
     #[doc(hidden)]
     pub fn options(&self) -> &QueryOptions {
         &self.options
+    }
+
+    /// Takes each option that this query leaves unset from another, and its cancellation.
+    #[doc(hidden)]
+    pub fn with_defaults_from(self, other: &Self) -> Self {
+        let (own, other) = (self.options, other.options.clone());
+        let has_sections = !own.sections.is_empty();
+        let options = QueryOptions {
+            max_tokens: own.max_tokens.or(other.max_tokens),
+            all: own.all || other.all,
+            sections: if has_sections {
+                own.sections
+            } else {
+                other.sections
+            },
+            focus: own.focus.or(other.focus),
+            explain: own.explain || other.explain,
+            remote: own.remote.or(other.remote),
+            timeout: own.timeout.or(other.timeout),
+            cancellation: other.cancellation,
+        };
+        Self { options, ..self }
     }
 }
