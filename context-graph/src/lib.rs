@@ -19,7 +19,6 @@
 //! [`Graph::from_manifests`] starts a graph with the packages and services that a [`Snapshot`]
 //! declares. `context-cache` takes the snapshot of a folder on disk.
 
-#[allow(missing_docs)]
 mod formats;
 mod graph;
 mod packages;

@@ -1,9 +1,9 @@
 //! The user's own settings.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
-use context_core::internal::decode_text;
+use context_core::internal::{UserFolder, decode_text};
 use context_core::{Error, Result};
 use serde::de::DeserializeOwned;
 
@@ -18,20 +18,7 @@ impl ConfigDir {
 
     /// `CTX_CONFIG_DIR`, or else `ctx` in the platform's configuration folder.
     pub(crate) fn from_environment() -> Self {
-        let variable = |name| {
-            env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
-        let platform = || match cfg!(windows) {
-            true => variable("APPDATA"),
-            // A relative one would count from the current folder, which is the repository.
-            false => variable("XDG_CONFIG_HOME")
-                .filter(|dir| dir.is_absolute())
-                .or_else(|| Some(env::home_dir()?.join(".config"))),
-        };
-        let dir = variable("CTX_CONFIG_DIR").or_else(|| Some(platform()?.join("ctx")));
-        dir.map_or(Self(None), Self::new)
+        UserFolder::Config.path().map_or(Self(None), Self::new)
     }
 
     /// The path of a file in it, which need not exist.

@@ -1,28 +1,14 @@
 //! The state folder, which is private to the user from its first byte.
 
-use std::env;
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use context_core::internal::UserFolder;
+
 /// `CTX_STATE_DIR`, or else the platform's folder for state that outlives a cache.
 pub fn default_state_dir() -> Option<PathBuf> {
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let platform = || {
-        if cfg!(windows) {
-            variable("LOCALAPPDATA")
-        } else if cfg!(target_os = "macos") {
-            Some(variable("HOME")?.join("Library/Application Support"))
-        } else {
-            let chosen = variable("XDG_STATE_HOME").filter(|dir| dir.is_absolute());
-            chosen.or_else(|| Some(variable("HOME")?.join(".local/state")))
-        }
-    };
-    variable("CTX_STATE_DIR").or_else(|| Some(platform()?.join("ctx")))
+    UserFolder::State.path()
 }
 
 /// A name for `root` that is the same in every release.

@@ -3,13 +3,12 @@
 mod disk;
 mod memory;
 
-use std::env;
 use std::fmt;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use context_core::internal::{BlobStore, Content, Key, Store, lock};
+use context_core::internal::{BlobStore, Content, Key, Store, UserFolder, lock};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::sys::OpenFile;
@@ -60,24 +59,7 @@ impl Cache {
 
     /// `CTX_CACHE_DIR`, or else `ctx` in the platform's cache folder (`ctx-cache` on Windows).
     pub fn default_dir() -> Option<PathBuf> {
-        let variable = |name| {
-            env::var_os(name)
-                .filter(|it| !it.is_empty())
-                .map(PathBuf::from)
-        };
-        let platform_dir = || {
-            if cfg!(windows) {
-                variable("LOCALAPPDATA")
-            } else if cfg!(target_os = "macos") {
-                Some(env::home_dir()?.join("Library/Caches"))
-            } else {
-                let configured = variable("XDG_CACHE_HOME").filter(|it| it.is_absolute());
-                configured.or_else(|| Some(env::home_dir()?.join(".cache")))
-            }
-        };
-        // On Windows `ctx` there holds the sessions, which must outlive a deleted cache.
-        let name = if cfg!(windows) { "ctx-cache" } else { "ctx" };
-        variable("CTX_CACHE_DIR").or_else(|| Some(platform_dir()?.join(name)))
+        UserFolder::Cache.path()
     }
 
     /// Sets the size above which the least recently used values are dropped. The default is 2 GiB.

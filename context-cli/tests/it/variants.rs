@@ -125,8 +125,7 @@ const SHOP_QUESTIONS: &str =
     "ctx graph; ctx trace --list; for name in sum rate Quote; do ctx references $name; done";
 
 fn shop() -> Vec<(&'static str, &'static str)> {
-    let files = SHOP.split("//- ").skip(1);
-    files.map(|file| file.split_once('\n').unwrap()).collect()
+    context_test_utils::files(SHOP)
 }
 
 /// What the commands print once each file is saved in some way.

@@ -3,6 +3,7 @@
 mod blob;
 mod codebase;
 mod command_line;
+mod folders;
 mod guard;
 mod key;
 mod language;
@@ -26,6 +27,7 @@ pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;
 pub use codebase::{Codebase, Mention, NoStore, Store};
 pub use command_line::CommandLine;
+pub use folders::UserFolder;
 pub use guard::Guard;
 pub use key::Key;
 pub use language::{FileType, Language};

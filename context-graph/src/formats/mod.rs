@@ -18,12 +18,15 @@ pub const MAX_MANIFEST_BYTES: u64 = 2 << 20;
 
 /// Why a file does not parse.
 pub struct Fault {
+    /// Where, from 1.
     pub line: usize,
+    /// What is wrong, as the middle of a note.
     pub problem: &'static str,
 }
 
 /// Reads manifests, and keeps a note of each that it cannot use.
 pub struct Reader<'a> {
+    /// The files that it reads.
     pub snapshot: &'a Snapshot,
     /// What the loss of a file means to the user, as the end of a note.
     loss: &'static str,
@@ -31,6 +34,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// A reader whose notes end in `loss`, such as `what it declares is missing`.
     pub fn new(snapshot: &'a Snapshot, loss: &'static str) -> Self {
         Self {
             snapshot,
@@ -59,11 +63,17 @@ impl<'a> Reader<'a> {
         Some(text.ok()?.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
+    /// A JSON file, which may have comments and trailing commas.
     pub fn json(&self, file: &str) -> Option<Value> {
         self.checked(file, json::parse(&self.text(file)?))
     }
 
-    /// As a JSON value, whose missing keys can be indexed.
+    /// The root element of an XML file.
+    pub fn xml(&self, file: &str) -> Option<xml::Element> {
+        self.checked(file, xml::parse(&self.text(file)?))
+    }
+
+    /// A TOML file as a JSON value, whose missing keys can be indexed.
     pub fn toml(&self, file: &str) -> Option<Value> {
         let text = self.text(file)?;
         let parsed = toml::from_str(&text).map_err(|error| Fault {
@@ -79,6 +89,7 @@ impl<'a> Reader<'a> {
         parsed.inspect_err(note).ok()
     }
 
+    /// Records that a file could not be used.
     pub fn note(&self, file: &str, line: Option<usize>, problem: &str) {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let note = format!("{}{line}: {problem}, so {}.", path::shown(file), self.loss);

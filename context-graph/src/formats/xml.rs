@@ -1,58 +1,107 @@
-//! XML, kept shallow enough for a parser that recurses.
+//! XML manifests as trees of elements. No entity that a document defines is expanded.
 
-use roxmltree::Document;
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
 
 use super::{Fault, line_at};
 
-/// Far above any manifest, and far below what fills a thread's stack.
+/// Far above any manifest, and far below what fills a thread's stack when the tree is dropped.
 const MAX_DEPTH: usize = 128;
+const INVALID: &str = "not valid XML";
 
-/// The markup that opens no element, and what ends it.
-const NOT_ELEMENTS: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+/// An element with all that it holds. Names are without their namespaces.
+#[derive(Debug, Default)]
+pub struct Element {
+    name: String,
+    attributes: Vec<(String, String)>,
+    text: String,
+    children: Vec<Element>,
+}
 
-pub fn parse(text: &str) -> Result<Document<'_>, Fault> {
-    if let Some(offset) = first_too_deep(text) {
-        return Err(Fault {
-            line: line_at(text, offset),
-            problem: "nested over 128 levels deep",
-        });
+impl Element {
+    /// Its own text, trimmed.
+    pub fn text(&self) -> &str {
+        self.text.trim()
     }
-    Document::parse(text).map_err(|error| Fault {
-        line: error.pos().row as usize,
-        problem: "not valid XML",
+
+    /// The value of an attribute.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.attributes.iter().find(|(own, _)| own == name)?;
+        Some(value)
+    }
+
+    /// Its children of one name.
+    pub fn children<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// The elements of one name at any depth, in the order of the document.
+    pub fn descendants(&self, name: &str) -> Vec<&Self> {
+        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        while let Some(element) = pending.pop() {
+            if element.name == name {
+                found.push(element);
+            }
+            pending.extend(element.children.iter().rev());
+        }
+        found
+    }
+
+    fn opened_by(tag: &BytesStart<'_>) -> Option<Self> {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let mut element = Self {
+            name: text(tag.local_name().as_ref()),
+            ..Self::default()
+        };
+        // The check for repeated attributes takes quadratic time.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.ok()?;
+            let value = attribute.unescape_value().ok()?.into_owned();
+            let name = text(attribute.key.local_name().as_ref());
+            element.attributes.push((name, value));
+        }
+        Some(element)
+    }
+}
+
+/// The root element.
+pub(super) fn parse(text: &str) -> Result<Element, Fault> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    read_root(&mut reader).map_err(|problem| Fault {
+        line: line_at(text, reader.buffer_position() as usize),
+        problem,
     })
 }
 
-/// The offset of the first element beyond [`MAX_DEPTH`].
-fn first_too_deep(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0_usize);
-    while depth <= MAX_DEPTH {
-        at += text[at..].find('<')?;
-        let rest = &text[at..];
-        if let Some((start, end)) = NOT_ELEMENTS.iter().find(|(own, _)| rest.starts_with(own)) {
-            at += start.len() + rest[start.len()..].find(end)?;
-            continue;
-        }
-        let tag = &rest[..tag_length(rest)?];
-        if tag.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !tag.ends_with('/') {
-            depth += 1;
-        }
-        at += tag.len();
-    }
-    Some(at)
-}
-
-/// The bytes before the `>` of a tag, whose attributes may hold that character too.
-fn tag_length(text: &str) -> Option<usize> {
-    let mut quote = None;
-    text.bytes().position(|byte| {
-        match quote {
-            None if byte == b'"' || byte == b'\'' => quote = Some(byte),
-            Some(open) if open == byte => quote = None,
+fn read_root(reader: &mut Reader<&[u8]>) -> Result<Element, &'static str> {
+    let mut open: Vec<Element> = Vec::new();
+    loop {
+        let mut text = String::new();
+        match reader.read_event().map_err(|_| INVALID)? {
+            Event::Start(_) if open.len() == MAX_DEPTH => {
+                return Err("nested over 128 levels deep");
+            }
+            Event::Start(tag) => open.push(Element::opened_by(&tag).ok_or(INVALID)?),
+            Event::End(_) => {
+                let element = open.pop().ok_or(INVALID)?;
+                match open.last_mut() {
+                    Some(parent) => parent.children.push(element),
+                    None => return Ok(element),
+                }
+            }
+            Event::Text(part) => text += &String::from_utf8_lossy(&part),
+            Event::CData(part) => text += &String::from_utf8_lossy(&part),
+            Event::GeneralRef(name) => {
+                let written = format!("&{};", String::from_utf8_lossy(&name));
+                text += &unescape(&written).unwrap_or(written.as_str().into());
+            }
+            Event::Eof => return Err(INVALID),
             _ => {}
         }
-        quote.is_none() && byte == b'>'
-    })
+        if let Some(element) = open.last_mut() {
+            element.text += &text;
+        }
+    }
 }

@@ -45,6 +45,7 @@ pub struct Node<'a> {
 }
 
 impl Yaml {
+    /// Reads every document of a text.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let invalid = |line| Fault {
             line,
@@ -101,6 +102,7 @@ impl Yaml {
         }
     }
 
+    /// The top value of each document.
     pub fn documents(&self) -> impl Iterator<Item = Node<'_>> {
         self.documents.iter().map(|index| self.node(*index))
     }
@@ -121,10 +123,12 @@ impl Yaml {
 }
 
 impl<'a> Node<'a> {
+    /// Where the value starts, from 1.
     pub fn line(self) -> Option<u32> {
         Some(self.data()?.line)
     }
 
+    /// The text of a scalar.
     pub fn text(self) -> Option<&'a str> {
         match &self.data()?.shape {
             Shape::Scalar(text) => Some(text),
@@ -132,6 +136,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The items of a list. Any other value has none.
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
         let indexes = self.children(&Shape::List).iter();
         indexes.map(move |index| self.yaml.node(*index))

@@ -1,14 +1,13 @@
 //! Packages and services, and the prior over them.
 
-use context_core::internal::Codebase;
-use context_graph::Graph;
 use context_graph::internal::{Component, Components};
-use context_test_utils::Project;
+use context_graph::{Graph, Snapshot};
+use context_test_utils::files;
 
 /// Compares one line a component, and then the notes.
 #[track_caller]
 fn check(fixture: &str, expected: &str) {
-    let components = Components::discover(Project::new(fixture).snapshot());
+    let components = Components::discover(&Snapshot::in_memory(files(fixture)));
     let describe = |one: &Component| {
         let names = one
             .dependencies
@@ -291,7 +290,7 @@ fn aliases_that_multiply_or_loop_are_refused() {
 
 #[test]
 fn the_prior_spreads_over_packages_and_services_and_removes_nothing() {
-    let project = Project::new(
+    let files = files(
         r#"
 //- compose.yaml
 services:
@@ -306,7 +305,7 @@ module money
 module other
 "#,
     );
-    let prior = Graph::from_manifests(project.snapshot()).prior(["src/web/ui/page.ts"]);
+    let prior = Graph::from_manifests(&Snapshot::in_memory(files)).prior(["src/web/ui/page.ts"]);
     let nearness =
         ["web/api", "cart", "money", "other"].map(|at| prior.nearness(&format!("src/{at}/a")));
     assert!(nearness.is_sorted_by(|a, b| a > b), "{nearness:?}");
@@ -319,4 +318,24 @@ module other
         prior.reason("src/money/a").unwrap(),
         "2 packages from src/web"
     );
+}
+
+#[test]
+fn deeply_nested_manifests_are_refused_with_their_line() {
+    let nested = |open: &str, close: &str| open.repeat(50_000) + &close.repeat(50_000);
+    let files = [
+        ("package.json", nested("[", "]")),
+        ("composer.json", nested("{\"a\":", "}")),
+        ("Cargo.toml", format!("a = {}", nested("[", "]"))),
+        ("pyproject.toml", format!("[{}a]", nested("a.", ""))),
+        ("pom.xml", nested("<a b='/>'><!-- </a> -->", "</a>")),
+        ("compose.yml", format!("services: {}", nested("[", "]"))),
+    ];
+    for (path, text) in files {
+        let read = move || Graph::from_manifests(&Snapshot::in_memory([(path, text)]));
+        // The stack that Rust gives a host's thread.
+        let thread = std::thread::Builder::new().stack_size(2 << 20);
+        let graph = thread.spawn(read).unwrap().join().unwrap();
+        assert!(graph.notes()[0].starts_with(&format!("{path}:1: ")));
+    }
 }

@@ -1,83 +1,13 @@
 //! Cycles and depth end in a guess, never in a hang or an overflow.
 
-use context_graph::{Graph, Snapshot};
 use context_links::{Direction, Links, Start};
 use context_resolve::Resolver;
-use context_test_utils::{Project, check};
-
-#[test]
-fn cycles_of_exports_bases_aliases_and_values_end() {
-    check(
-        "Cart.total",
-        "
-//- a.ts
-export * from './b'
-export class Cart { total() {} }
-//- b.ts
-export * from './a'
-//- use.ts
-import { lost } from './a'
-class A extends B {}
-class B extends A {}
-type C = D
-type D = C
-const e = f, f = e
-const g = { ...g }
-function h() { return h() }
-function run<T extends T>(c: C, t: T) {
-  new A().total()
-  lost.total() <- name_only
-  c.total() <- name_only
-  e.total() <- name_only
-  g.total() <- name_only
-  h().total() <- name_only
-  t.total() <- name_only
-}
-",
-    );
-}
-
-#[test]
-fn a_long_chain_of_definitions_ends() {
-    let steps = (0..3000).map(|n| format!("const f{} = () => [1].map(() => f{n}())[0]\n", n + 1));
-    let chain: String = steps.collect();
-    let start = "//- a.ts\nclass Cart { total() {} }\nconst f0 = () => new Cart()\n";
-    check(
-        "Cart.total",
-        &format!("{start}{chain}f3000().total() <- name_only\n"),
-    );
-}
-
-#[test]
-fn a_type_that_doubles_at_each_call_stays_small() {
-    let class = "class Pair<A, B> { next(): Pair<Pair<A, B>, Pair<A, B>> {} last() {} }";
-    let calls = ".next()".repeat(30);
-    let usage = format!("(pair: Pair<X, Y>) => pair{calls}.last() <- resolved");
-    check("Pair.last", &format!("//- a.ts\n{class}\n{usage}\n"));
-}
+use context_test_utils::Project;
 
 /// Runs on the stack that Rust gives a host's thread.
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
     let thread = std::thread::Builder::new().stack_size(2 << 20);
     thread.spawn(work).unwrap().join().unwrap();
-}
-
-#[test]
-fn deeply_nested_manifests_are_refused_with_their_line() {
-    let nested = |open: &str, close: &str| open.repeat(50_000) + &close.repeat(50_000);
-    let files = [
-        ("package.json", nested("[", "]")),
-        ("Cargo.toml", format!("a = {}", nested("[", "]"))),
-        ("pyproject.toml", format!("[{}a]", nested("a.", ""))),
-        ("pom.xml", nested("<a b='/>'><!-- </a> -->", "</a>")),
-        ("compose.yml", format!("services: {}", nested("[", "]"))),
-    ];
-    for (path, text) in files {
-        on_a_small_stack(move || {
-            let graph = Graph::from_manifests(&Snapshot::in_memory([(path, text)]));
-            assert!(graph.notes()[0].starts_with(&format!("{path}:1: ")));
-        });
-    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ use context_core::internal::SymbolName;
 use context_links::{Direction, Endpoint, Links, Start};
 use context_resolve::Resolver;
 use context_test_utils::Project;
+use expect_test::expect_file;
 
 fn describe(links: &Links<'_, '_>, endpoint: &Endpoint) -> String {
     let mut text = format!("{}:{} {}", endpoint.path(), endpoint.line, endpoint.deed());
@@ -44,17 +45,8 @@ fn each_rule_file_finds_the_links_of_its_fixture() {
             .map(|each| describe(&links, each))
             .collect();
         found.extend(links.gaps().iter().map(|gap| format!("{gap}\n")));
-        let expected = fixture.with_extension("links");
-        if std::env::var_os("UPDATE_EXPECT").is_some() {
-            fs::write(&expected, &found).unwrap();
-        }
         assert!(!found.is_empty(), "{} has no endpoint", fixture.display());
-        assert_eq!(
-            found,
-            fs::read_to_string(expected).unwrap(),
-            "{}",
-            fixture.display()
-        );
+        expect_file![fixture.with_extension("links")].assert_eq(&found);
     }
 }
 

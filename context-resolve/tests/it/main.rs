@@ -3,6 +3,7 @@
 
 mod csharp;
 mod go;
+mod guards;
 mod jvm;
 mod modules;
 mod native;

@@ -1,18 +1,14 @@
 //! Which files an import leads to.
 
 use context_resolve::Resolver;
-use context_test_utils::Project;
+use context_test_utils::{Project, last_path};
 
 /// Checks the imports of the last file, followed by any notes.
 #[track_caller]
 fn check(fixture: &str, expected: &[&str]) {
-    let last = fixture
-        .rsplit("//- ")
-        .next()
-        .and_then(|file| file.lines().next());
     let project = Project::new(fixture);
     let resolver = Resolver::new(&project);
-    let imports = resolver.imports(last.expect("a file"));
+    let imports = resolver.imports(last_path(fixture));
     let mut found: Vec<String> = imports.iter().map(ToString::to_string).collect();
     found.extend(resolver.notes());
     assert_eq!(found, expected);

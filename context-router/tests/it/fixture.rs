@@ -79,8 +79,7 @@ impl Project {
             root,
             cache,
         };
-        for file in fixture.split("//- ").skip(1) {
-            let (path, text) = file.split_once('\n').unwrap();
+        for (path, text) in context_test_utils::files(fixture) {
             project.write(path, text);
         }
         project

@@ -7,13 +7,7 @@ use crate::fixture::Project;
 /// Compares the commands of every tier for a change to the fixture's last file.
 #[track_caller]
 fn check(fixture: &str, expected: [&str; 3]) {
-    let test = fixture
-        .rsplit("//- ")
-        .next()
-        .unwrap()
-        .lines()
-        .next()
-        .unwrap();
+    let test = context_test_utils::last_path(fixture);
     let bundle = Project::new(fixture).answer(Query::tests(Changes::to([test])));
     let lines: Vec<String> = bundle.commands().iter().map(ToString::to_string).collect();
     assert_eq!(lines, expected);

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use context_syntax::may_define;
+use expect_test::expect_file;
 
 use crate::parse;
 use crate::render::render;
@@ -23,16 +24,8 @@ pub fn fixtures() -> Vec<(String, String)> {
 fn each_fixture_gives_its_facts() {
     for (path, text) in fixtures() {
         let facts = parse(&path, &text);
-        let expected = format!("{path}.facts");
-        if std::env::var_os("UPDATE_EXPECT").is_some() {
-            fs::write(&expected, render(&facts)).unwrap();
-        }
         assert!(!facts.has_errors, "{path} has a syntax error");
-        assert_eq!(
-            render(&facts),
-            fs::read_to_string(expected).unwrap(),
-            "{path}"
-        );
+        expect_file![format!("{path}.facts")].assert_eq(&render(&facts));
     }
 }
 

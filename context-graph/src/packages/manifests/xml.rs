@@ -1,41 +1,33 @@
 //! `pom.xml` and the project files of .NET.
 
 use context_core::internal::path;
-use roxmltree::Node;
 
 use super::{Manifest, Reader};
-use crate::formats::xml;
+use crate::formats::xml::Element;
 
 pub(super) fn maven(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
-    let text = reader.text(file)?;
-    let document = reader.checked(file, xml::parse(&text))?;
-    let project = document.root_element();
-    let artifact = |node| {
-        Some(
-            children(node, "artifactId")
-                .next()?
-                .text()?
-                .trim()
-                .to_owned(),
-        )
+    let project = reader.xml(file)?;
+    let artifact = |element: &Element| {
+        let id = element.children("artifactId").next()?.text();
+        (!id.is_empty()).then(|| id.to_owned())
     };
-    let dependencies = children(project, "dependencies").flat_map(|d| children(d, "dependency"));
+    let lists = project.children("dependencies");
+    let dependencies = lists.flat_map(|list| list.children("dependency"));
     Some(Manifest {
-        name: artifact(project),
-        is_workspace: children(project, "modules").next().is_some(),
+        name: artifact(&project),
+        is_workspace: project.children("modules").next().is_some(),
         names: dependencies.filter_map(artifact).collect(),
         ..Manifest::default()
     })
 }
 
 pub(super) fn dotnet(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
-    let text = reader.text(file)?;
-    let document = reader.checked(file, xml::parse(&text))?;
+    let document = reader.xml(file)?;
     let mut manifest = Manifest {
         name: Some(path::stem(file).to_owned()),
         ..Manifest::default()
     };
-    let references = (document.descendants()).filter(|n| n.tag_name().name() == "ProjectReference");
+    let references = document.descendants("ProjectReference").into_iter();
     for project in references.filter_map(|reference| reference.attribute("Include")) {
         let project = project.replace('\\', "/");
         // A path that starts with a property cannot be followed, but it ends in the name.
@@ -45,9 +37,4 @@ pub(super) fn dotnet(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         }
     }
     Some(manifest)
-}
-
-fn children<'a, 'x>(node: Node<'a, 'x>, name: &'a str) -> impl Iterator<Item = Node<'a, 'x>> {
-    node.children()
-        .filter(move |child| child.tag_name().name() == name)
 }
