@@ -12,17 +12,25 @@ const CRATES: [&str; 9] = [
     "cache", "core", "graph", "links", "resolve", "router", "search", "syntax", "tests",
 ];
 
+/// What a crate may compile in beside its code.
+const DATA_FOLDERS: [&str; 2] = ["conventions", "rules"];
+
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     env::var("CARGO_PKG_VERSION").ok().hash(&mut hasher);
     env::var("CARGO_CFG_FEATURE").ok().hash(&mut hasher);
     for name in CRATES {
-        for part in ["Cargo.toml", "src", "rules"] {
-            let path = PathBuf::from(format!("../context-{name}/{part}"));
-            if path.exists() {
-                println!("cargo::rerun-if-changed={}", path.display());
-                hash_tree(&path, &mut hasher)?;
-            }
+        let folder = PathBuf::from(format!("../context-{name}"));
+        let data = DATA_FOLDERS.map(|part| folder.join(part));
+        let code = [folder.join("Cargo.toml"), folder.join("src")];
+        for path in code.iter().chain(data.iter().filter(|path| path.exists())) {
+            println!("cargo::rerun-if-changed={}", path.display());
+            hash_tree(path, &mut hasher).map_err(|error| {
+                let path = path.display();
+                io::Error::other(format!(
+                    "cannot fingerprint {path}: {error}; build context-router inside its workspace"
+                ))
+            })?;
         }
     }
     println!(

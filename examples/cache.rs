@@ -3,6 +3,8 @@
 //! ```sh
 //! cargo run --example cache -- [DIR]    # twice: the second run counts nothing
 //! ```
+//!
+//! `Engine::builder().cache(cache)` lets an engine share the same cache.
 #![allow(clippy::print_stdout)]
 
 use std::error::Error;
@@ -20,10 +22,12 @@ fn count_lines(snapshot: &Snapshot) -> io::Result<usize> {
 fn main() -> Result<(), Box<dyn Error>> {
     let dir = std::env::args().nth(1).unwrap_or_else(|| ".".to_owned());
     let cache = Cache::default_dir().map_or_else(Cache::in_memory, Cache::open);
-    let worktree = Worktree::open(dir)?.with_cache(&cache);
+    let worktree = Worktree::open(dir)?
+        .with_cache(&cache)
+        .with_tool_version(concat!("line counter ", env!("CARGO_PKG_VERSION")));
 
     let snapshot = worktree.snapshot()?;
-    let answer = worktree.memoize(&snapshot, "lines of Rust, version 1", || {
+    let answer = worktree.memoize(&snapshot, "lines of Rust", || {
         println!("counting");
         count_lines(&snapshot).map(|lines| lines.to_string().into_bytes())
     })?;

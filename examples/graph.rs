@@ -1,27 +1,34 @@
-//! Uses the graph alone, to order a host's own results by nearness to the file being edited.
+//! Takes the graph of a repository from an engine, and orders its files by nearness to one of them.
 //!
 //! ```sh
-//! cargo run --example graph
+//! cargo run --example graph -- [DIR] [FILE]
 //! ```
+//!
+//! A host that knows the edges itself needs only `context-graph`, and `Graph::add_dependency`.
 #![allow(clippy::print_stdout)]
 
+use std::error::Error;
+
 use context_graph::Graph;
+use context_router::Engine;
 
-fn main() {
-    let mut graph = Graph::new();
-    graph.add_dependency("web/checkout.ts", "shared/cart.ts");
-    graph.add_dependency("shared/cart.ts", "pricing/total.ts");
-    graph.add_dependency("admin/report.ts", "reports/total.ts");
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = std::env::args().skip(1);
+    let engine = Engine::open(arguments.next().as_deref().unwrap_or("."))?;
+    let (snapshot, graph): (_, Graph) = (engine.snapshot()?, engine.dependency_graph()?);
 
-    let prior = graph.prior(["web/checkout.ts"]);
-    let mut results = ["reports/total.ts", "pricing/total.ts", "shared/cart.ts"];
-    results.sort_by(|a, b| prior.nearness(b).total_cmp(&prior.nearness(a)));
+    let mut files = Vec::from_iter(snapshot.paths());
+    let busiest = files
+        .iter()
+        .max_by_key(|file| graph.dependencies(file).len());
+    let focus = arguments.next().or(busiest.map(ToString::to_string));
+    let prior = graph.prior(focus.as_deref());
 
-    // The unconnected file comes last, and is still there.
-    for path in results {
-        let reason = prior
-            .reason(path)
-            .unwrap_or_else(|| "unconnected".to_owned());
-        println!("{:.2}  {path}  {reason}", prior.nearness(path));
+    // A prior only orders: a file with no connection comes last, and is still there.
+    files.sort_by(|a, b| prior.nearness(b).total_cmp(&prior.nearness(a)));
+    for file in files.iter().take(10) {
+        let reason = prior.reason(file).unwrap_or_default();
+        println!("{:.2}  {file}  {reason}", prior.nearness(file));
     }
+    Ok(())
 }

@@ -9,10 +9,12 @@
 //!
 //! # let dir = tempfile::tempdir()?;
 //! # let repository = dir.path();
-//! let worktree = Worktree::open(repository)?.with_cache(&Cache::in_memory());
+//! let worktree = Worktree::open(repository)?
+//!     .with_cache(&Cache::in_memory())
+//!     .with_tool_version("counter 1.0");
 //! let count_files = || -> context_cache::Result<Vec<u8>> {
 //!     let snapshot = worktree.snapshot()?;
-//!     worktree.memoize(&snapshot, "count the files, version 1", || {
+//!     worktree.memoize(&snapshot, "count the files", || {
 //!         Ok(snapshot.paths().count().to_string().into_bytes())
 //!     })
 //! };

@@ -25,6 +25,7 @@ const MAX_READ_BYTES: u64 = 64 << 20;
 pub struct Worktree {
     git: Git,
     cache: Cache,
+    tool_version: String,
     state: Mutex<State>,
 }
 
@@ -51,6 +52,7 @@ impl Worktree {
         Ok(Self {
             git: Git::new(top.unwrap_or(&real)),
             cache: Cache::in_memory(),
+            tool_version: String::new(),
             state: Mutex::default(),
         })
     }
@@ -58,6 +60,20 @@ impl Worktree {
     /// Keeps the listing and memoized answers in this cache, where later processes find them.
     pub fn with_cache(mut self, cache: &Cache) -> Self {
         self.cache = cache.clone();
+        self
+    }
+
+    /// Names the program that [memoizes](Self::memoize), with its version, so that it is never given
+    /// an answer that another one stored.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// let version = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"));
+    /// let worktree = context_cache::Worktree::open(dir.path())?.with_tool_version(version);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_tool_version(mut self, version: impl Into<String>) -> Self {
+        self.tool_version = version.into();
         self
     }
 
@@ -148,15 +164,17 @@ impl Worktree {
 
     /// Gives the answer that is stored for this question and snapshot, or computes and stores it.
     ///
-    /// The key covers the root, HEAD and every file's fingerprint. Put all else that the answer
-    /// depends on into the question, the version of your code too. An error is not stored.
+    /// The key covers the root, HEAD, every file's fingerprint and the
+    /// [tool version](Self::with_tool_version). Put all else that the answer depends on into the
+    /// question. An error is not stored.
     pub fn memoize<E>(
         &self,
         snapshot: &Snapshot,
         question: &(impl Hash + ?Sized),
         compute: impl FnOnce() -> Result<Vec<u8>, E>,
     ) -> Result<Vec<u8>, E> {
-        self.remember(self.answer_key(snapshot, &("host", question)), compute)
+        let key = self.answer_key(snapshot, &("host", &self.tool_version, question));
+        self.remember(key, compute)
     }
 
     fn remember<E>(

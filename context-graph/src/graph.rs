@@ -51,8 +51,8 @@ impl Graph {
         self.packages.iter().map(String::as_str)
     }
 
-    /// What [`from_manifests`](Self::from_manifests) could not read: a sentence for each file, with
-    /// its path and line.
+    /// What could not be read when the graph was made, so that edges may be missing: a sentence for
+    /// each file, with its path.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -17,7 +17,19 @@
 //! ```
 //!
 //! [`Graph::from_manifests`] starts a graph with the packages and services that a [`Snapshot`]
-//! declares. `context-cache` takes the snapshot of a folder on disk.
+//! declares. `context-cache` takes the snapshot of a folder on disk. This crate parses no source
+//! code: `Engine::dependency_graph` in `context-router` gives a graph that has the imports too.
+
+// The map of this crate:
+//
+// graph               files, packages and the edges between them
+// prior               nearness to the focus, by edges and by folders
+// packages            the packages and services of a snapshot, as `Components`
+//   manifests/table   the one table of manifests, which the other crates ask too
+//   manifests/*       a reader for each of them
+//   services          Compose and Kubernetes
+//   nearness          the part of a prior that comes from packages
+// formats             JSON, TOML, XML, YAML and `.env`, read within bounds, with a note for each fault
 
 mod formats;
 mod graph;
@@ -31,7 +43,14 @@ pub use prior::Prior;
 /// What the engine's own crates share. Not part of the public API: any of it may change.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::packages::{Component, Components, Ecosystem};
+    pub use crate::packages::{
+        Component, Components, Ecosystem, configures_a_package, nearest_manifest,
+    };
+
+    /// Adds to the [notes](crate::Graph::notes) of a graph.
+    pub fn add_notes(graph: &mut crate::Graph, notes: Vec<String>) {
+        graph.notes.extend(notes);
+    }
 
     /// Readers of manifests and settings files.
     pub mod formats {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::{Language, Role, english, path, split_words};
+use context_graph::internal::Ecosystem;
 
 use super::Links;
 use super::endpoint::{Endpoint, Link, Side};
@@ -13,22 +14,7 @@ use super::rules::{Keys, Reach, matches_glob};
 use super::text::UNKNOWNS;
 use super::url::NAMED;
 
-const MANIFESTS: &[&str] = &[
-    "Cargo.toml",
-    "Dockerfile",
-    "Gemfile",
-    "build.gradle",
-    "build.gradle.kts",
-    "composer.json",
-    "go.mod",
-    "package.json",
-    "pom.xml",
-    "pyproject.toml",
-    "requirements.txt",
-    "setup.py",
-];
-
-/// The code that runs in one process: one language's files under one manifest.
+/// The code that runs in one process: one language's files under one manifest or Dockerfile.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Program {
     pub folder: Arc<str>,
@@ -44,7 +30,8 @@ impl Links<'_, '_> {
             let has_manifest = |folder: &&str| {
                 let mut files = self.codebase.snapshot().files_in(folder).iter();
                 files.any(|file| {
-                    MANIFESTS.contains(&path::name(&file.path)) || file.path.ends_with(".csproj")
+                    Ecosystem::of_manifest(&file.path).is_some()
+                        || path::name(&file.path) == "Dockerfile"
                 })
             };
             Program {

@@ -32,6 +32,8 @@ const DEFAULT_MAX_TOKENS: usize = 1_000;
 #[derive(Clone)]
 pub struct EngineBuilder {
     cache_dir: Option<PathBuf>,
+    /// The host's own cache, which takes the place of the folder.
+    cache: Option<Cache>,
     config_dir: ConfigDir,
     #[cfg(feature = "sessions")]
     state_dir: Option<PathBuf>,
@@ -48,6 +50,7 @@ impl EngineBuilder {
     pub(crate) fn new() -> Self {
         Self {
             cache_dir: Cache::default_dir(),
+            cache: None,
             config_dir: ConfigDir::from_environment(),
             #[cfg(feature = "sessions")]
             state_dir: context_session::default_state_dir(),
@@ -65,12 +68,31 @@ impl EngineBuilder {
     /// cache folder.
     pub fn cache_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.cache_dir = Some(dir.into());
+        self.cache = None;
         self
     }
 
     /// Keeps the cache in memory, and writes none of it to disk.
     pub fn cache_in_memory(mut self) -> Self {
         self.cache_dir = None;
+        self.cache = None;
+        self
+    }
+
+    /// Shares the host's own cache, and so its size limit. The engine's values never meet the
+    /// host's. Of this, [`cache_dir`](Self::cache_dir) and
+    /// [`cache_in_memory`](Self::cache_in_memory), the last call counts.
+    ///
+    /// ```
+    /// use context_router::{Cache, Engine};
+    /// # let dir = tempfile::tempdir()?;
+    ///
+    /// let cache = Cache::in_memory().with_max_bytes(64 << 20);
+    /// let engine = Engine::builder().cache(cache.clone()).open(dir.path())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cache(mut self, cache: Cache) -> Self {
+        self.cache = Some(cache);
         self
     }
 
@@ -155,7 +177,8 @@ impl EngineBuilder {
     }
 
     fn open_roots(mut self, dirs: &[PathBuf], workspace: Option<&str>) -> Result<Engine> {
-        let cache = self.cache_dir.map_or_else(Cache::in_memory, Cache::open);
+        let in_folder = || self.cache_dir.map_or_else(Cache::in_memory, Cache::open);
+        let cache = self.cache.unwrap_or_else(in_folder);
         let indexing = self.indexing.map_or_else(Indexing::from_environment, Ok)?;
         let mut roots = Roots::open(dirs, &cache, indexing, self.long_lived)?;
         if let Some(name) = workspace {
@@ -192,6 +215,7 @@ impl fmt::Debug for EngineBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EngineBuilder")
             .field("cache_dir", &self.cache_dir)
+            .field("cache", &self.cache)
             .field("max_tokens", &self.max_tokens)
             .finish_non_exhaustive()
     }

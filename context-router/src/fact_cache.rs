@@ -1,9 +1,10 @@
-//! Parses each distinct file content once.
+//! Parses each distinct file content once, and keeps what one build stores from any other.
 
 use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use context_cache::Cache;
 use context_core::Snapshot;
 use context_core::internal::facts::FileFacts;
 use context_core::internal::{FileEntry, Interrupt, Key, Store, is_binary, lock, path};
@@ -73,4 +74,31 @@ fn load_or_parse(
         store.put(key, &bytes);
     }
     Some(facts)
+}
+
+/// The part of the cache that this version of the engine wrote.
+pub(crate) struct BuildStore<'a> {
+    cache: &'a Cache,
+    /// Covers the engine's sources and features (see `build.rs`) and its grammars.
+    version: Key,
+}
+
+impl<'a> BuildStore<'a> {
+    pub(crate) fn new(cache: &'a Cache) -> Self {
+        let version = Key::of(&(
+            env!("CONTEXT_ENGINE_BUILD"),
+            context_syntax::grammar_identity(),
+        ));
+        Self { cache, version }
+    }
+}
+
+impl Store for BuildStore<'_> {
+    fn get(&self, key: Key) -> Option<Vec<u8>> {
+        Store::get(self.cache, Key::of(&(self.version, key)))
+    }
+
+    fn put(&self, key: Key, value: &[u8]) {
+        Store::put(self.cache, Key::of(&(self.version, key)), value);
+    }
 }

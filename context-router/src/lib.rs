@@ -41,6 +41,7 @@
 //! `remote`, off by default, adds Zoekt and OpenSearch as sources, with an HTTP client.
 
 mod builder;
+mod compose;
 mod config;
 mod embedding;
 mod engine;
@@ -70,11 +71,13 @@ mod survey;
 mod wording;
 
 pub use builder::EngineBuilder;
+pub use context_cache::{Cache, Worktree};
 pub use context_core::{
     Backend, BackendError, Bundle, Cancellation, Changes, Confidence, Embedder, Error, ErrorKind,
     Evidence, Line, Omission, Query, Request, Result, Route, Search, Section, Snapshot, Status,
     TestCommand, Tier, TokenCounter, TokenEstimate,
 };
+pub use context_graph::{Graph, Prior};
 pub use engine::Engine;
 pub use indexing::{IndexReport, Indexing};
 #[cfg(feature = "sessions")]

@@ -18,7 +18,7 @@ use context_search::{FileMatches, Matches, TextSearch};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::fact_cache::FactCache;
+use crate::fact_cache::{BuildStore, FactCache};
 use crate::lsp::LanguageServers;
 use crate::mentions;
 use crate::paths::Origin;
@@ -91,7 +91,7 @@ impl<'a> QueryContext<'a> {
             snapshot: view.snapshot.clone(),
             view,
             interrupt,
-            store: BuildStore(resources.cache),
+            store: BuildStore::new(resources.cache),
             facts: Mutex::default(),
             seen: Mutex::default(),
             mentions: Mutex::default(),
@@ -376,24 +376,5 @@ impl Codebase for QueryContext<'_> {
 
     fn interrupt(&self) -> &Interrupt {
         &self.interrupt
-    }
-}
-
-/// The part of the cache that this build of the engine wrote. See `build.rs`.
-struct BuildStore<'a>(&'a Cache);
-
-impl BuildStore<'_> {
-    fn own(key: Key) -> Key {
-        Key::of(&(env!("CONTEXT_ENGINE_BUILD"), key))
-    }
-}
-
-impl Store for BuildStore<'_> {
-    fn get(&self, key: Key) -> Option<Vec<u8>> {
-        Store::get(self.0, Self::own(key))
-    }
-
-    fn put(&self, key: Key, value: &[u8]) {
-        Store::put(self.0, Self::own(key), value);
     }
 }

@@ -29,6 +29,7 @@ mod tree;
 use context_core::internal::facts::FileFacts;
 use context_core::internal::{Interrupt, Language};
 
+pub use languages::grammar_identity;
 pub use may_define::may_define;
 
 /// Whether the file's name implies a language whose feature is enabled.

@@ -111,3 +111,16 @@ fn racing_writers_never_give_a_mixed_value() {
     });
     assert!(Cache::open(dir.path()).get(Key::of("a")).is_some());
 }
+
+#[test]
+fn each_tool_version_has_its_own_answers() {
+    let (dir, cache) = (tempfile::tempdir().unwrap(), Cache::in_memory());
+    let answer = |version: &str, computed: u8| {
+        let worktree = context_cache::Worktree::open(dir.path()).unwrap();
+        let worktree = worktree.with_cache(&cache).with_tool_version(version);
+        let snapshot = worktree.snapshot().unwrap();
+        let answer = worktree.memoize(&snapshot, "question", || Ok::<_, ()>(vec![computed]));
+        answer.unwrap()[0]
+    };
+    assert_eq!([answer("1", 1), answer("2", 2), answer("1", 3)], [1, 2, 1]);
+}

@@ -16,6 +16,7 @@ mod words;
 #[cfg(feature = "english")]
 pub mod english;
 pub mod facts;
+pub mod git;
 pub mod path;
 
 pub use crate::bundle::{BundleParts, Layout};

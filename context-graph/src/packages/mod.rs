@@ -10,6 +10,7 @@ use context_core::Snapshot;
 use context_core::internal::{FileEntry, Role, path};
 use serde::{Deserialize, Serialize};
 
+pub use manifests::{configures_a_package, nearest_manifest};
 pub(crate) use nearness::PackageNearness;
 
 use crate::Graph;
@@ -20,16 +21,24 @@ const ROOT_NODE: &str = ".";
 
 /// What declares a [`Component`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub enum Ecosystem {
+    /// Ruby's gems.
     Bundler,
+    /// Rust's crates.
     Cargo,
+    /// PHP's packages.
     Composer,
+    /// The projects of .NET.
     DotNet,
+    /// Go's modules.
     Go,
+    /// The projects of a Gradle build.
     Gradle,
+    /// The modules of a Maven build.
     Maven,
+    /// The packages of npm, pnpm, Yarn and Bun.
     Npm,
+    /// Python's projects, whichever tool builds them.
     Python,
     /// A service of Compose or a workload of Kubernetes.
     Service,
@@ -118,7 +127,7 @@ impl Components {
             .each()
             .filter(|(_, c)| !c.is_service() && c.holds(file));
         let best = holders.max_by_key(|(index, package)| {
-            let is_native = manifests::is_native(package.ecosystem, file);
+            let is_native = package.ecosystem.is_native(file);
             let depth = package.folder.as_ref().map(String::len);
             (is_native, depth, std::cmp::Reverse(*index))
         });

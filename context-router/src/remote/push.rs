@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use context_cache::Worktree;
 use context_cache::internal::Checkout;
+use context_core::internal::git::Git;
 use context_core::internal::{Interrupt, decode_text, is_binary, parallel_map};
 use context_core::{Cancellation, Error, Result};
 use context_remote::{Blob, Commit, Document, Fault};
@@ -152,20 +153,15 @@ struct Head<'a> {
 
 impl<'a> Head<'a> {
     fn list(worktree: &'a Worktree, repository: String) -> Result<Self> {
-        let git = |arguments: &[&str]| {
-            let no_commit = |error| {
-                Error::invalid(
-                    format!("cannot read the checked-out commit: {error}"),
-                    "push from a Git repository that has a commit",
-                )
-            };
-            worktree
-                .git(arguments)
-                .map(|output| String::from_utf8_lossy(&output).into_owned())
-                .map_err(no_commit)
+        let git = |arguments: &[&str]| worktree.git(arguments);
+        let no_commit = |error| {
+            Error::invalid(
+                format!("cannot read the checked-out commit: {error}"),
+                "push from a Git repository that has a commit",
+            )
         };
-        let id = git(&["rev-parse", "--verify", "HEAD"])?.trim().to_owned();
-        let listing = git(&["ls-tree", "-r", "-l", "-z", &id])?;
+        let id = git.resolve("HEAD").map_err(no_commit)?;
+        let files = git.tree(&id).map_err(no_commit)?;
         let mut head = Self {
             worktree,
             repository,
@@ -173,19 +169,14 @@ impl<'a> Head<'a> {
             blobs: Vec::new(),
             unread: BTreeSet::new(),
         };
-        for (details, path) in listing.split('\0').filter_map(|row| row.split_once('\t')) {
-            // Links and submodules have other modes.
-            if let ["100644" | "100755", _, id, size] =
-                details.split_whitespace().collect::<Vec<_>>()[..]
-            {
-                let size = size.parse().ok().filter(|size| *size <= MAX_TEXT_BYTES);
-                head.unread.extend(size.is_none().then(|| id.to_owned()));
-                head.blobs.push(Blob {
-                    path: path.to_owned(),
-                    id: id.to_owned(),
-                    size: size.unwrap_or(0),
-                });
-            }
+        for file in files {
+            let size = file.size.filter(|size| *size <= MAX_TEXT_BYTES);
+            head.unread.extend(size.is_none().then(|| file.id.clone()));
+            head.blobs.push(Blob {
+                path: file.path,
+                id: file.id,
+                size: size.unwrap_or(0),
+            });
         }
         Ok(head)
     }

@@ -7,13 +7,13 @@
 mod view;
 mod workspace;
 
-use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use context_cache::internal::Checkout;
 use context_cache::{Cache, Worktree};
+use context_core::internal::git::Git;
 use context_core::internal::{Interrupt, Key, path};
 use context_core::{Error, Result, Snapshot};
 use context_search::TextSearch;
@@ -159,15 +159,6 @@ impl Roots {
         self.only().ok_or_else(several)?.worktree.git(arguments)
     }
 
-    /// The files whose content differs from a commit's. Git's plain lists of names would also hold
-    /// every file that was merely touched.
-    pub(crate) fn differing_from(&self, commit: &str) -> io::Result<BTreeSet<String>> {
-        let counts = self.git(&["diff", "--numstat", "--no-renames", "-z", commit, "--"])?;
-        let rows = counts.split(|byte| *byte == 0);
-        let names = rows.filter_map(|row| row.splitn(3, |byte| *byte == b'\t').nth(2));
-        Ok(names.map(|name| path::encode(name).into_owned()).collect())
-    }
-
     /// The root that a path of a query's tree lies in, and the path within it.
     pub(crate) fn holding<'p>(&self, outer: &'p str) -> Result<(&Root, &'p str)> {
         let found = self
@@ -183,6 +174,12 @@ impl Roots {
     pub(crate) fn read_unlisted(&self, outer: &str) -> Result<Vec<u8>> {
         let (root, file) = self.holding(outer)?;
         root.worktree.read_unlisted(file)
+    }
+}
+
+impl Git for Roots {
+    fn run(&self, arguments: &[&str]) -> io::Result<Vec<u8>> {
+        self.git(arguments)
     }
 }
 

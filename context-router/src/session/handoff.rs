@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use context_core::internal::{Printable, path};
 use context_core::{Result, Snapshot};
+use context_graph::internal::nearest_manifest;
 use context_session::handoff::{ChangedFile, Check, HandoffParts};
 use context_session::session::{Action, Ran, State};
 
@@ -14,20 +15,6 @@ use crate::Engine;
 const MAX_PASSAGES: usize = 30;
 const MAX_COMMANDS: usize = 30;
 const MAX_NAMED_CHANGES: usize = 30;
-const MANIFESTS: &[&str] = &[
-    "Cargo.toml",
-    "package.json",
-    "pyproject.toml",
-    "setup.py",
-    "go.mod",
-    "composer.json",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "Gemfile",
-    "CMakeLists.txt",
-    "mix.exs",
-];
 
 impl Session {
     /// The state of the task: the agent's notes, the files changed since it began, the packages and
@@ -138,12 +125,7 @@ fn known_changes(engine: &Engine, snapshot: &Snapshot, state: &State) -> Vec<Cha
 
 /// The manifest nearest to a file.
 fn package(snapshot: &Snapshot, file: &str) -> Option<String> {
-    let is_manifest =
-        |path: &str| MANIFESTS.contains(&path::name(path)) || path.ends_with(".csproj");
-    let mut neighbours = path::ancestors(file).flat_map(|folder| snapshot.files_in(folder));
-    neighbours
-        .find(|entry| is_manifest(&entry.path))
-        .map(|entry| entry.path.to_string())
+    nearest_manifest(snapshot, file).map(str::to_owned)
 }
 
 fn describe_changes(changed: Option<Vec<String>>) -> String {

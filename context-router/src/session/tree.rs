@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use context_core::Snapshot;
+use context_core::internal::git::Git;
 use context_core::internal::{decode_text, path};
 use context_session::digest;
 use context_session::handoff::ChangedFile;

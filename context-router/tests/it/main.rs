@@ -4,6 +4,7 @@
 mod backends;
 mod budget;
 mod bundles;
+mod composing;
 mod concepts;
 mod errors;
 mod fixture;

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use context_core::internal::{Key, Store, path};
+use context_core::internal::git::{Commit, Git};
+use context_core::internal::{Key, Store};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
@@ -15,24 +16,12 @@ const MAX_COMMITS: usize = 3000;
 const HALF_AGE: f32 = 200.0;
 /// A commit that touches more files is a sweep, and says nothing of any of them.
 const MAX_FILES: usize = 20;
-/// As many commit names as fit on a command line on every system.
-const COMMITS_A_CALL: usize = 600;
-
-/// Runs Git in the repository and gives its standard output.
-pub type Git<'a> = dyn Fn(&[&str]) -> io::Result<Vec<u8>> + Sync + 'a;
 
 /// The subjects and files of the latest commits, newest first.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct History {
     head: String,
     commits: Vec<Commit>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct Commit {
-    id: String,
-    subject: String,
-    files: Vec<String>,
 }
 
 /// What the history says of one file.
@@ -63,7 +52,7 @@ impl Past {
 impl History {
     /// The history up to `head`. It is kept in the store under `repository`, so that after a
     /// commit or a checkout only the commits that are new to it are read.
-    pub fn load(store: &dyn Store, repository: Key, head: &str, git: &Git) -> io::Result<Self> {
+    pub fn load(store: &dyn Store, repository: Key, head: &str, git: &dyn Git) -> io::Result<Self> {
         let key = Key::of(&("history", repository));
         let stored = store.get(key).and_then(|b| postcard::from_bytes(&b).ok());
         let known: Self = stored.unwrap_or_default();
@@ -77,22 +66,21 @@ impl History {
         Ok(history)
     }
 
-    fn moved_to(self, head: &str, git: &Git) -> io::Result<Self> {
-        let limit = format!("--max-count={MAX_COMMITS}");
-        let listing = git(&["rev-list", "--no-merges", &limit, head, "--"])?;
-        let listing = String::from_utf8_lossy(&listing);
+    fn moved_to(self, head: &str, git: &dyn Git) -> io::Result<Self> {
+        let ids = git.latest(head, MAX_COMMITS)?;
         let by_id = |commit: Commit| (commit.id.clone(), commit);
         let mut known: HashMap<String, Commit> = self.commits.into_iter().map(by_id).collect();
-        let new: Vec<&str> = listing
-            .lines()
-            .filter(|id| !known.contains_key(*id))
-            .collect();
-        for ids in new.chunks(COMMITS_A_CALL) {
-            known.extend(read_commits(ids, git)?.into_iter().map(by_id));
+        let mut new = ids.clone();
+        new.retain(|id| !known.contains_key(id));
+        for mut commit in git.log(&new)? {
+            if commit.files.len() > MAX_FILES {
+                commit.files = Vec::new();
+            }
+            known.insert(commit.id.clone(), commit);
         }
         Ok(Self {
             head: head.to_owned(),
-            commits: listing.lines().filter_map(|id| known.remove(id)).collect(),
+            commits: ids.iter().filter_map(|id| known.remove(id)).collect(),
         })
     }
 
@@ -136,37 +124,4 @@ impl History {
         }
         scores
     }
-}
-
-fn read_commits(ids: &[&str], git: &Git) -> io::Result<Vec<Commit>> {
-    let options = [
-        "log",
-        "--no-walk=unsorted",
-        "--no-show-signature",
-        "--no-renames",
-        "--no-ext-diff",
-        "--name-only",
-        "--format=%x00%x01%H %s",
-        "-z",
-    ];
-    let output = git(&[&options, ids, &["--"]].concat())?;
-    let mut commits: Vec<Commit> = Vec::new();
-    for field in output.split(|byte| *byte == 0) {
-        let field = field.strip_prefix(b"\n").unwrap_or(field);
-        if let Some(header) = field.strip_prefix(b"\x01") {
-            let header = String::from_utf8_lossy(header);
-            let (id, subject) = header.split_once(' ').unwrap_or((&header, ""));
-            commits.push(Commit {
-                id: id.to_owned(),
-                subject: subject[..subject.floor_char_boundary(200)].to_owned(),
-                files: Vec::new(),
-            });
-        } else if let Some(commit) = commits.last_mut().filter(|_| !field.is_empty()) {
-            commit.files.push(path::encode(field).into_owned());
-        }
-    }
-    for commit in commits.iter_mut().filter(|c| c.files.len() > MAX_FILES) {
-        commit.files = Vec::new();
-    }
-    Ok(commits)
 }

@@ -30,7 +30,7 @@ mod vectors;
 use context_core::Evidence;
 use context_core::internal::Role;
 
-pub use history::{Git, History};
+pub use history::History;
 pub use locate::locate;
 pub use places::search;
 pub use semantic::embed_all;

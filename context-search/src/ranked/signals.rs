@@ -91,6 +91,10 @@ impl IndexMut<Signal> for Signals {
 }
 
 /// The share of its score that a file keeps for what it is. `wanted` are the roles asked for.
+///
+/// These are not the router's weights of roles. Those order exact matches of a name, each of which
+/// is right. These scale guesses from shared words, which prose, tests and data hold in plenty, so
+/// they are lower, and are tuned together with the signals.
 pub(super) fn role_factor(file: &str, role: Role, wanted: &[Role]) -> f32 {
     match role {
         _ if wanted.contains(&role) => 1.3,

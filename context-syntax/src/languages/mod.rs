@@ -23,7 +23,7 @@ mod script;
 #[cfg(feature = "vue")]
 mod vue;
 
-use context_core::internal::Language;
+use context_core::internal::{Key, Language};
 
 use crate::lower::Lowerer;
 
@@ -88,4 +88,49 @@ pub fn without_sigil(language: Language, text: &str) -> &str {
         | Language::TypeScript
         | Language::Vue => text.trim_start_matches('#'),
     }
+}
+
+/// Tells the grammars of this build from any other's, since a host's lock file picks their versions.
+///
+/// Older grammars state no version, so the sizes of their tables count too.
+pub fn grammar_identity() -> Key {
+    let grammars: &[tree_sitter::Language] = &[
+        #[cfg(feature = "c")]
+        tree_sitter_c::LANGUAGE.into(),
+        #[cfg(feature = "cpp")]
+        tree_sitter_cpp::LANGUAGE.into(),
+        #[cfg(feature = "csharp")]
+        tree_sitter_c_sharp::LANGUAGE.into(),
+        #[cfg(feature = "go")]
+        tree_sitter_go::LANGUAGE.into(),
+        #[cfg(feature = "java")]
+        tree_sitter_java::LANGUAGE.into(),
+        #[cfg(feature = "javascript")]
+        tree_sitter_javascript::LANGUAGE.into(),
+        #[cfg(feature = "kotlin")]
+        tree_sitter_kotlin_ng::LANGUAGE.into(),
+        #[cfg(feature = "php")]
+        tree_sitter_php::LANGUAGE_PHP.into(),
+        #[cfg(feature = "python")]
+        tree_sitter_python::LANGUAGE.into(),
+        #[cfg(feature = "ruby")]
+        tree_sitter_ruby::LANGUAGE.into(),
+        #[cfg(feature = "rust")]
+        tree_sitter_rust::LANGUAGE.into(),
+        #[cfg(feature = "typescript")]
+        tree_sitter_typescript::LANGUAGE_TSX.into(),
+        #[cfg(feature = "typescript")]
+        tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    ];
+    let identity = |grammar: &tree_sitter::Language| {
+        let version = grammar.metadata();
+        (
+            version.map(|it| (it.major_version, it.minor_version, it.patch_version)),
+            grammar.abi_version(),
+            grammar.node_kind_count(),
+            grammar.field_count(),
+            grammar.parse_state_count(),
+        )
+    };
+    Key::of(&Vec::from_iter(grammars.iter().map(identity)))
 }

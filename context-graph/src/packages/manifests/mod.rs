@@ -2,10 +2,14 @@
 
 mod json;
 mod plain;
+mod table;
 mod toml;
 mod xml;
 
-use context_core::internal::{Language, path};
+use context_core::internal::path;
+
+use table::format_of;
+pub use table::{configures_a_package, nearest_manifest};
 
 use super::{Component, Ecosystem, Reader, index_by, tidy};
 
@@ -27,45 +31,9 @@ impl Manifest {
     }
 }
 
-type Read = fn(&Reader<'_>, &str) -> Option<Manifest>;
-
-fn format_of(file: &str) -> Option<(Ecosystem, Read)> {
-    Some(match path::name(file) {
-        "package.json" => (Ecosystem::Npm, json::npm),
-        "composer.json" => (Ecosystem::Composer, json::composer),
-        "Cargo.toml" => (Ecosystem::Cargo, toml::cargo),
-        "pyproject.toml" => (Ecosystem::Python, toml::pyproject),
-        "setup.py" | "requirements.txt" | "Pipfile" => (Ecosystem::Python, plain::python),
-        "go.mod" => (Ecosystem::Go, plain::go),
-        "build.gradle" | "build.gradle.kts" => (Ecosystem::Gradle, plain::gradle),
-        "Gemfile" => (Ecosystem::Bundler, plain::gemfile),
-        "pom.xml" => (Ecosystem::Maven, xml::maven),
-        name if matches!(path::extension(name), "csproj" | "fsproj" | "vbproj") => {
-            (Ecosystem::DotNet, xml::dotnet)
-        }
-        _ => return None,
-    })
-}
-
 pub(super) fn is_source(file: &str) -> bool {
     let name = path::name(file);
     format_of(name).is_some() || name == json::PNPM || plain::GRADLE_SETTINGS.contains(&name)
-}
-
-/// Whether a file is in a language of the ecosystem.
-pub(super) fn is_native(ecosystem: Ecosystem, file: &str) -> bool {
-    let family = match ecosystem {
-        Ecosystem::Bundler => Language::Ruby,
-        Ecosystem::Cargo => Language::Rust,
-        Ecosystem::Composer => Language::Php,
-        Ecosystem::DotNet => Language::CSharp,
-        Ecosystem::Go => Language::Go,
-        Ecosystem::Gradle | Ecosystem::Maven => Language::Java,
-        Ecosystem::Npm => Language::TypeScript,
-        Ecosystem::Python => Language::Python,
-        Ecosystem::Service => return false,
-    };
-    Language::of(file).is_some_and(|language| language.family() == family)
 }
 
 /// The packages among the files, which are in the order of the snapshot.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use context_core::internal::facts::FileFacts;
+use context_core::internal::git::Git;
 use context_core::internal::{Codebase, decode_text, parallel_map, path};
 use context_core::{Error, Result};
 use context_tests::Change;
