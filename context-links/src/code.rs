@@ -10,12 +10,12 @@ use context_core::internal::{Language, Role, Symbol};
 
 /// A parsed file.
 #[derive(Clone)]
-pub(super) struct Code {
+pub(super) struct ParsedFile {
     pub path: Arc<str>,
     pub facts: Arc<FileFacts>,
 }
 
-impl Code {
+impl ParsedFile {
     pub fn of(symbol: &Symbol) -> Self {
         Self {
             path: symbol.path.clone(),
@@ -50,24 +50,24 @@ impl Code {
         }
     }
 
-    pub fn term(&self, id: ExpressionId) -> Term {
-        Term {
+    pub fn expr(&self, id: ExpressionId) -> ExprRef {
+        ExprRef {
             code: self.clone(),
             id,
             frame: None,
         }
     }
 
-    pub fn anchor(&self, spot: Spot) -> Anchor {
-        (self.path.clone(), spot)
+    pub fn anchor(&self, kind: AnchorKind) -> Anchor {
+        (self.path.clone(), kind)
     }
 }
 
 /// Something in a file that has an identity: a router, a bus, or whatever routes can be mounted on.
-pub(super) type Anchor = (Arc<str>, Spot);
+pub(super) type Anchor = (Arc<str>, AnchorKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Spot {
+pub(super) enum AnchorKind {
     /// The path is the folder of a program.
     Program,
     File,
@@ -79,8 +79,8 @@ pub(super) enum Spot {
 
 /// An expression, with the call that filled the parameters of its function, if that is known.
 #[derive(Clone)]
-pub(super) struct Term {
-    pub code: Code,
+pub(super) struct ExprRef {
+    pub code: ParsedFile,
     pub id: ExpressionId,
     pub frame: Option<Rc<Frame>>,
 }
@@ -88,16 +88,16 @@ pub(super) struct Term {
 pub(super) struct Frame {
     pub function: Symbol,
     /// `None` while the function is examined as a wrapper, whose callers will give the values.
-    pub call: Option<Term>,
+    pub call: Option<ExprRef>,
 }
 
-impl Term {
+impl ExprRef {
     /// Another expression in the same context.
     pub fn at(&self, id: ExpressionId) -> Self {
         Self { id, ..self.clone() }
     }
 
-    pub fn called_as(self, function: Symbol, call: Option<Term>) -> Self {
+    pub fn called_as(self, function: Symbol, call: Option<ExprRef>) -> Self {
         let frame = Some(Rc::new(Frame { function, call }));
         Self { frame, ..self }
     }
@@ -226,7 +226,7 @@ impl Term {
 /// Lines of code that run together: a definition, a function literal or a whole file.
 #[derive(Clone)]
 pub(super) struct Body {
-    pub code: Code,
+    pub code: ParsedFile,
     pub lines: (u32, u32),
     pub definition: Option<DefinitionId>,
 }
@@ -235,13 +235,13 @@ impl Body {
     pub fn of(symbol: &Symbol) -> Self {
         let definition = symbol.definition();
         Self {
-            code: Code::of(symbol),
+            code: ParsedFile::of(symbol),
             lines: (definition.start_line, definition.end_line),
             definition: Some(symbol.id),
         }
     }
 
-    pub fn of_scope(code: &Code, scope: ScopeId) -> Self {
+    pub fn of_scope(code: &ParsedFile, scope: ScopeId) -> Self {
         let scope = &code.facts[scope];
         match scope.definition {
             Some(id) => Self::of(&code.symbol(id)),
@@ -249,7 +249,7 @@ impl Body {
         }
     }
 
-    pub fn of_lines(code: &Code, lines: (u32, u32)) -> Self {
+    pub fn of_lines(code: &ParsedFile, lines: (u32, u32)) -> Self {
         Self {
             code: code.clone(),
             lines,
@@ -257,12 +257,12 @@ impl Body {
         }
     }
 
-    pub fn whole(code: Code) -> Self {
+    pub fn whole(code: ParsedFile) -> Self {
         Self::of_scope(&code, ScopeId::FILE)
     }
 
     /// The definition around a line, or else that line.
-    pub fn around(code: &Code, line: u32) -> Self {
+    pub fn around(code: &ParsedFile, line: u32) -> Self {
         match code.facts.enclosing(line) {
             Some(id) => Self::of(&code.symbol(id)),
             None => Self::of_lines(code, (line, line)),
@@ -285,8 +285,8 @@ impl Body {
         self.code.path == other.code.path && self.spans(other.lines.0) && self.spans(other.lines.1)
     }
 
-    pub fn terms(&self) -> impl Iterator<Item = Term> {
+    pub fn exprs(&self) -> impl Iterator<Item = ExprRef> {
         let ids = self.code.facts.expressions_on(self.lines.0..=self.lines.1);
-        ids.into_iter().map(|id| self.code.term(id))
+        ids.into_iter().map(|id| self.code.expr(id))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 
-use super::code::{Anchor, Body, Code};
+use super::code::{Anchor, Body, ParsedFile};
 use super::rules::{Channel, Keys, Purpose};
 use super::text::{UNKNOWNS, is_unknown};
 use super::url::{NAMED, Url};
@@ -40,7 +40,7 @@ pub struct Endpoint {
     pub line: u32,
     /// How sure it is that the code does this.
     pub confidence: Confidence,
-    pub(super) code: Code,
+    pub(super) code: ParsedFile,
     pub(super) channel: Rc<Channel>,
     pub(super) key: String,
     pub(super) url: Url,

@@ -4,9 +4,9 @@ use context_core::Confidence;
 use context_core::internal::facts::ExpressionKind;
 
 use super::Links;
-use super::code::{Body, Spot, Term};
+use super::code::{AnchorKind, Body, ExprRef};
 use super::endpoint::{Endpoint, Side};
-use super::mounts::Outer;
+use super::mounts::MountContext;
 use super::rules::{Keys, Purpose, Selector, Template};
 use super::select::{Operand, View};
 use super::sites::Site;
@@ -42,7 +42,7 @@ impl Links<'_, '_> {
         };
         let outers = match blank.channel.keys == Keys::Url && blank.side == Side::Handles {
             true => self.outers(site),
-            false => vec![Outer::default()],
+            false => vec![MountContext::default()],
         };
         let mut endpoints = Vec::new();
         for entry in self.entries(&view) {
@@ -63,7 +63,7 @@ impl Links<'_, '_> {
         let channel = self.rules.channels.get(&rule.channel)?.clone();
         if channel.keys == Keys::Procedure && rule.each.is_none() && rule.annotation.is_empty() {
             let name = site.definition.as_ref().map(|symbol| symbol.name());
-            let name = site.term.as_ref().and_then(Term::name).or(name)?;
+            let name = site.expr.as_ref().and_then(ExprRef::name).or(name)?;
             if code.is_generated() || !self.is_procedure(name) {
                 return None;
             }
@@ -100,14 +100,14 @@ impl Links<'_, '_> {
             return vec![view.entry.clone()];
         };
         let mut entries = Vec::new();
-        for term in self.selected_terms(view, selector) {
-            for call in term.chain_before() {
+        for expr in self.selected_exprs(view, selector) {
+            for call in expr.chain_before() {
                 let name = call.name().map(|name| Operand::Text(name.to_owned()));
-                entries.extend(name.zip(call.positional().next().map(Operand::Term)));
+                entries.extend(name.zip(call.positional().next().map(Operand::Expression)));
             }
-            for origin in self.origins(&term) {
+            for origin in self.origins(&expr) {
                 if let ExpressionKind::Map(pairs) = origin.kind() {
-                    let operand = |id| Operand::Term(origin.at(id));
+                    let operand = |id| Operand::Expression(origin.at(id));
                     entries.extend(
                         pairs
                             .iter()
@@ -119,15 +119,15 @@ impl Links<'_, '_> {
         entries.into_iter().map(Some).collect()
     }
 
-    pub(super) fn selected_terms(&self, view: &View<'_>, selector: &Selector) -> Vec<Term> {
-        let terms = self
+    pub(super) fn selected_exprs(&self, view: &View<'_>, selector: &Selector) -> Vec<ExprRef> {
+        let exprs = self
             .select(view, selector)
             .into_iter()
             .filter_map(|operand| match operand {
-                Operand::Term(term) => Some(term),
+                Operand::Expression(expr) => Some(expr),
                 _ => None,
             });
-        terms.collect()
+        exprs.collect()
     }
 
     fn with_actions(&self, view: &View<'_>, blank: &Endpoint) -> Vec<Endpoint> {
@@ -202,7 +202,7 @@ impl Links<'_, '_> {
         if rule.method.is_some() {
             endpoint.methods = methods(endpoint.channel.keys, &fill(&rule.method));
         }
-        if let Some((Operand::Term(key), _)) = &view.entry
+        if let Some((Operand::Expression(key), _)) = &view.entry
             && key.code.path == endpoint.code.path
             && view.site.wrappers.is_empty()
         {
@@ -222,8 +222,8 @@ impl Links<'_, '_> {
             .bus
             .as_ref()
             .and_then(|bus| match self.select(view, bus).pop()? {
-                Operand::Term(term) => self.identity(&term),
-                Operand::Symbol(class) => Some((class.path, Spot::Definition(class.id))),
+                Operand::Expression(expr) => self.identity(&expr),
+                Operand::Symbol(class) => Some((class.path, AnchorKind::Definition(class.id))),
                 Operand::Text(_) => None,
             });
         let keyed = keys
@@ -235,13 +235,13 @@ impl Links<'_, '_> {
     /// The name of the constant that the key is written as.
     fn constant_behind(&self, view: &View<'_>) -> Option<String> {
         let parts = &view.site.rule.key.as_ref()?.0;
-        let term = parts
+        let expr = parts
             .iter()
-            .find_map(|part| self.selected_terms(view, part).pop())?;
-        let term = self.as_passed(&term);
-        let name = term
+            .find_map(|part| self.selected_exprs(view, part).pop())?;
+        let expr = self.as_passed(&expr);
+        let name = expr
             .name()
-            .filter(|name| !term.is_call() && name.starts_with(char::is_uppercase));
+            .filter(|name| !expr.is_call() && name.starts_with(char::is_uppercase));
         name.map(str::to_owned)
     }
 
@@ -308,15 +308,15 @@ pub(super) fn is_open(endpoint: &Endpoint) -> bool {
 /// The site with its parameters tied to the calls of its wrappers. Those of the outermost function
 /// stay open.
 fn with_frames(site: &Site) -> Site {
-    let open = |term: Term| match term.function() {
-        Some(function) => term.called_as(function, None),
-        None => term,
+    let open = |expr: ExprRef| match expr.function() {
+        Some(function) => expr.called_as(function, None),
+        None => expr,
     };
     let mut inward = site.wrappers.iter().rev();
     let mut site = site.clone();
-    site.term = site.term.map(|term| {
+    site.expr = site.expr.map(|expr| {
         let Some((function, call)) = inward.next() else {
-            return open(term);
+            return open(expr);
         };
         let outermost = (function, open(call.clone()));
         let (function, call) = inward.fold(outermost, |(outer, outer_call), (function, call)| {
@@ -325,7 +325,7 @@ fn with_frames(site: &Site) -> Site {
                 call.clone().called_as(outer.clone(), Some(outer_call)),
             )
         });
-        term.called_as(function.clone(), Some(call))
+        expr.called_as(function.clone(), Some(call))
     });
     site
 }

@@ -7,7 +7,7 @@ use context_core::internal::facts::{DefinitionKind, ExpressionKind};
 use context_core::internal::{Language, Symbol, path};
 
 use super::Links;
-use super::code::{Body, Code, Term};
+use super::code::{Body, ExprRef, ParsedFile};
 use super::evaluate::held_by;
 use super::select::{Operand, View};
 use super::text::HOLE;
@@ -37,7 +37,7 @@ impl Links<'_, '_> {
             .as_ref()
             .map_or_else(Vec::new, |handler| self.select(view, handler));
         let targets = operands.into_iter().flat_map(|operand| match operand {
-            Operand::Term(term) => self.term_targets(&term),
+            Operand::Expression(expr) => self.term_targets(&expr),
             Operand::Symbol(symbol) => self.symbol_targets(&symbol),
             Operand::Text(_) => Vec::new(),
         });
@@ -82,14 +82,14 @@ impl Links<'_, '_> {
     /// else the class itself.
     fn own_part(&self, class: &Symbol, inherited: &Symbol) -> Vec<Symbol> {
         let (body, whole) = (Body::of(inherited), Body::of(class));
-        let is_on_itself = |call: &Term| {
+        let is_on_itself = |call: &ExprRef| {
             call.is_call()
                 && call
                     .receiver()
                     .is_some_and(|own| *own.kind() == ExpressionKind::This)
         };
         let called = body
-            .terms()
+            .exprs()
             .filter(is_on_itself)
             .filter_map(|call| self.method(class, call.name()?));
         let mut own: Vec<_> = called
@@ -121,33 +121,33 @@ impl Links<'_, '_> {
         }
     }
 
-    fn term_targets(&self, term: &Term) -> Vec<Target> {
-        self.guard.run(|| match term.kind() {
+    fn term_targets(&self, expr: &ExprRef) -> Vec<Target> {
+        self.guard.run(|| match expr.kind() {
             ExpressionKind::Function(scope) => {
-                vec![Target::Function(Body::of_scope(&term.code, *scope))]
+                vec![Target::Function(Body::of_scope(&expr.code, *scope))]
             }
             ExpressionKind::Literal(text) => {
-                Vec::from_iter(self.named_target(term, &term.code.facts[*text]))
+                Vec::from_iter(self.named_target(expr, &expr.code.facts[*text]))
             }
             ExpressionKind::List(items) => {
-                let items: Vec<_> = items.iter().map(|id| term.at(*id)).collect();
+                let items: Vec<_> = items.iter().map(|id| expr.at(*id)).collect();
                 self.list_targets(&items)
             }
-            ExpressionKind::Call { .. } => self.call_targets(term),
+            ExpressionKind::Call { .. } => self.call_targets(expr),
             _ => {
-                let term = &self.as_passed(term);
-                let named = self.referents(term);
+                let expr = &self.as_passed(expr);
+                let named = self.referents(expr);
                 let is_code = |symbol: &&Symbol| {
                     symbol.definition().kind.is_callable()
-                        && !matches!(term.kind(), ExpressionKind::New { .. })
+                        && !matches!(expr.kind(), ExpressionKind::New { .. })
                 };
-                match (named.iter().find(is_code), self.classes(term)) {
+                match (named.iter().find(is_code), self.classes(expr)) {
                     (Some(function), _) => self.symbol_targets(function),
                     (_, classes) if !classes.is_empty() => {
                         classes.into_iter().map(Target::Class).collect()
                     }
                     _ => self
-                        .sources(term)
+                        .sources(expr)
                         .iter()
                         .flat_map(|source| self.term_targets(source))
                         .collect(),
@@ -157,7 +157,7 @@ impl Links<'_, '_> {
     }
 
     /// `[A::class, "b"]` is one method, and any other list is several handlers.
-    fn list_targets(&self, items: &[Term]) -> Vec<Target> {
+    fn list_targets(&self, items: &[ExprRef]) -> Vec<Target> {
         if let [class, name] = items
             && let (None, Some(name)) = (class.literal(), name.literal())
         {
@@ -171,7 +171,7 @@ impl Links<'_, '_> {
     }
 
     /// A handler that a call makes, wraps or adapts: `A.of()`, `guard(b)`, `b.bind(c)`, `make()`.
-    fn call_targets(&self, call: &Term) -> Vec<Target> {
+    fn call_targets(&self, call: &ExprRef) -> Vec<Target> {
         let classes = self.classes(call);
         if !classes.is_empty() {
             return classes.into_iter().map(Target::Class).collect();
@@ -203,11 +203,11 @@ impl Links<'_, '_> {
     }
 
     /// A handler in a string: a method of the class around it, `A@b`, `A::b` or a class's name.
-    fn named_target(&self, term: &Term, text: &str) -> Option<Target> {
-        if let Some(method) = term.class().and_then(|class| self.method(&class, text)) {
+    fn named_target(&self, expr: &ExprRef, text: &str) -> Option<Target> {
+        if let Some(method) = expr.class().and_then(|class| self.method(&class, text)) {
             return Some(Target::Function(Body::of(&method)));
         }
-        if let Some(function) = self.dotted_function(&term.code, text) {
+        if let Some(function) = self.dotted_function(&expr.code, text) {
             return Some(Target::Function(Body::of(&function)));
         }
         let (class, method) = text
@@ -216,7 +216,7 @@ impl Links<'_, '_> {
             .unwrap_or((text, ""));
         let is_class = class.starts_with(|first: char| first.is_uppercase() || first == '\\');
         let file =
-            is_class.then(|| self.file_ending_in(&term.code, class.rsplit('\\').next()?))??;
+            is_class.then(|| self.file_ending_in(&expr.code, class.rsplit('\\').next()?))??;
         let class = self.main_class(&file)?;
         Some(
             self.method(&class, method)
@@ -227,7 +227,7 @@ impl Links<'_, '_> {
     }
 
     /// The function that a text such as `shop.tasks.send` names.
-    fn dotted_function(&self, from: &Code, text: &str) -> Option<Symbol> {
+    fn dotted_function(&self, from: &ParsedFile, text: &str) -> Option<Symbol> {
         let (module, name) = text.rsplit_once('.')?;
         let code = self.code(&self.file_ending_in(from, &module.replace('.', "/"))?)?;
         let mut functions = code
@@ -240,7 +240,7 @@ impl Links<'_, '_> {
     }
 
     /// The nearest source file of the same language whose path ends as given, but for its extension.
-    pub(super) fn file_ending_in(&self, from: &Code, ending: &str) -> Option<Arc<str>> {
+    pub(super) fn file_ending_in(&self, from: &ParsedFile, ending: &str) -> Option<Arc<str>> {
         let by_name = self.files_by_name.get_or_init(|| {
             let mut by_name = HashMap::<_, Vec<_>>::new();
             for file in self

@@ -1,10 +1,26 @@
 //! Links that exist only at run time: requests, events, jobs, messages, RPCs and shared tables.
 //!
-//! A rule (`rules`) picks out a piece of syntax (`sites`) and says which of its operands (`select`)
-//! give a key and a handler. Keys are evaluated as far as the source allows (`evaluate`, `text`,
-//! `settings`), under their mounted prefixes (`mounts`) and through the project's own wrappers
-//! (`wrappers`). The result is an [`Endpoint`]. Endpoints are joined on their keys (`join`), and
-//! `trace` follows calls and links. Only the rule files know a framework.
+//! A rule picks out a piece of syntax, a *site*, and says which of its operands give a key and a
+//! handler. Keys are evaluated as far as the source allows, and the result is an [`Endpoint`].
+//! Endpoints are joined on their keys, and a [`Trace`] follows calls and links. Only the rule
+//! files know a framework.
+//!
+//! | Stage | Module | Does |
+//! | --- | --- | --- |
+//! | Rules | `rules` | Loads and checks the rule files, with their selectors and templates |
+//! | Sites | `tables` | Picks the files that may hold a channel's endpoints, and gathers those |
+//! | | `sites`, `sql`, `proto` | Finds the syntax that rules match, tables in SQL, and declared RPCs |
+//! | Operands | `select`, `filters` | Applies a rule's selectors, templates and filters to a site |
+//! | | `names`, `format_strings` | What an operand is called, and what a format string gives |
+//! | Values | `evaluate`, `text` | Where a value comes from, and the texts that it may have |
+//! | | `settings` | Environment variables and settings |
+//! | Endpoints | `extract`, `endpoint` | Turns a site into endpoints |
+//! | | `handlers`, `mounts`, `wrappers` | The code that runs, a route's prefixes, and the project's own wrappers |
+//! | Links | `join`, `index`, `url` | Which handlers a send reaches |
+//! | Questions | `search` | The endpoints that a URL, a key or some words mean |
+//! | | `trace` | The tree of calls and links, down or up |
+//!
+//! `code` holds the handles that all of them pass around: a parsed file, an expression and a body.
 //!
 //! Everything is lazy: a trace reads the handlers of a channel only once it meets a send on it.
 
@@ -13,10 +29,12 @@ mod endpoint;
 mod evaluate;
 mod extract;
 mod filters;
+mod format_strings;
 mod handlers;
 mod index;
 mod join;
 mod mounts;
+mod names;
 mod proto;
 mod rules;
 mod search;
@@ -41,7 +59,7 @@ use context_core::internal::{Codebase, Guard, Language, Symbol, path};
 pub use endpoint::{Endpoint, Link, Side};
 pub use trace::{Direction, Start, Trace};
 
-use code::{Body, Term};
+use code::{Body, ExprRef};
 use context_graph::internal::formats::Reader;
 use context_resolve::Memo;
 use context_resolve::Resolver;
@@ -67,7 +85,7 @@ pub struct Links<'r, 'a> {
     applies: Memo<(Arc<str>, *const rules::Rule), bool>,
     mounts: Memo<Language, Rc<mounts::Mounts>>,
     open_sites: Memo<(Arc<str>, DefinitionId, usize), Rc<[sites::Site]>>,
-    callers: Memo<(Arc<str>, DefinitionId), Rc<[Term]>>,
+    callers: Memo<(Arc<str>, DefinitionId), Rc<[ExprRef]>>,
     programs: Memo<Arc<str>, join::Program>,
     files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
     settings: OnceCell<settings::Settings>,
@@ -183,8 +201,8 @@ impl<'r, 'a> Links<'r, 'a> {
         served.flat_map(|each| self.links_to(&each)).collect()
     }
 
-    fn code(&self, path: &str) -> Option<code::Code> {
-        let code = code::Code {
+    fn code(&self, path: &str) -> Option<code::ParsedFile> {
+        let code = code::ParsedFile {
             path: self.codebase.snapshot().file(path)?.path.clone(),
             facts: self.codebase.facts(path)?,
         };

@@ -8,7 +8,7 @@ use context_core::internal::facts::ExpressionKind;
 use context_core::internal::{Language, Symbol};
 
 use super::Links;
-use super::code::{Anchor, Body, Code, Spot, Term};
+use super::code::{Anchor, AnchorKind, Body, ExprRef, ParsedFile};
 use super::evaluate::{MAX_ALTERNATIVES, returned};
 use super::rules::{Purpose, Rule};
 use super::select::{Operand, View};
@@ -25,12 +25,12 @@ pub(super) type Mounts = HashMap<Anchor, Vec<Site>>;
 
 /// What the mounts and groups around a route have added up to.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Outer {
+pub(super) struct MountContext {
     pub prefix: String,
     values: BTreeMap<String, String>,
 }
 
-impl Outer {
+impl MountContext {
     pub fn value(&self, name: &str) -> Option<&str> {
         self.values.get(name).map(String::as_str)
     }
@@ -43,32 +43,37 @@ struct Lineage {
     groups: Vec<Site>,
     anchors: Vec<Anchor>,
     /// The router is a parameter of a named function, and this is a use of it.
-    parameter: Option<Term>,
+    parameter: Option<ExprRef>,
 }
 
 impl Links<'_, '_> {
     /// Each way in which a site is mounted. There is at least one.
-    pub(super) fn outers(&self, site: &Site) -> Vec<Outer> {
+    pub(super) fn outers(&self, site: &Site) -> Vec<MountContext> {
         self.outers_of(site, &mut Vec::new())
     }
 
     /// `open` holds what is being mounted already, since mounts may form a cycle.
-    fn outers_of(&self, site: &Site, open: &mut Vec<Anchor>) -> Vec<Outer> {
-        let mut lineage = self.lineage(site.term.as_ref().and_then(Term::receiver));
+    fn outers_of(&self, site: &Site, open: &mut Vec<Anchor>) -> Vec<MountContext> {
+        let mut lineage = self.lineage(site.expr.as_ref().and_then(ExprRef::receiver));
         let (code, _) = site.place();
-        if let Some(term) = site.outermost() {
+        if let Some(expr) = site.outermost() {
             lineage
                 .anchors
-                .insert(0, code.anchor(Spot::Expression(term.id)));
+                .insert(0, code.anchor(AnchorKind::Expression(expr.id)));
         }
         lineage.anchors.extend(surroundings(&code, site));
         lineage
             .anchors
-            .push((self.program(&code.path).folder, Spot::Program));
+            .push((self.program(&code.path).folder, AnchorKind::Program));
         self.outers_along(&code, lineage, open)
     }
 
-    fn outers_along(&self, code: &Code, lineage: Lineage, open: &mut Vec<Anchor>) -> Vec<Outer> {
+    fn outers_along(
+        &self,
+        code: &ParsedFile,
+        lineage: Lineage,
+        open: &mut Vec<Anchor>,
+    ) -> Vec<MountContext> {
         let mounts = self.mounts(code.family());
         let is_mounted = |anchor: &&Anchor| !open.contains(anchor) && mounts.contains_key(anchor);
         let mounted = lineage
@@ -91,7 +96,7 @@ impl Links<'_, '_> {
             outers = self.guard.run(|| self.outers_of_callers(parameter, open));
         }
         if outers.is_empty() {
-            outers.push(Outer::default());
+            outers.push(MountContext::default());
         }
         for group in lineage.groups.iter().rev() {
             outers.truncate(MAX_ALTERNATIVES);
@@ -106,7 +111,7 @@ impl Links<'_, '_> {
     }
 
     /// The prefixes of the routers that a function such as `addRoutes(router)` is given.
-    fn outers_of_callers(&self, parameter: &Term, open: &mut Vec<Anchor>) -> Vec<Outer> {
+    fn outers_of_callers(&self, parameter: &ExprRef, open: &mut Vec<Anchor>) -> Vec<MountContext> {
         let Some(function) = parameter.function() else {
             return Vec::new();
         };
@@ -125,7 +130,7 @@ impl Links<'_, '_> {
         outers
     }
 
-    fn extended(&self, outer: &Outer, mount: &Site) -> Vec<Outer> {
+    fn extended(&self, outer: &MountContext, mount: &Site) -> Vec<MountContext> {
         let view = View {
             outer: Some(outer),
             ..View::new(mount)
@@ -154,33 +159,33 @@ impl Links<'_, '_> {
         if prefixes.iter().all(|prefix| is_unknown(prefix)) {
             return vec![inner];
         }
-        let prefixed = |prefix: &String| Outer {
+        let prefixed = |prefix: &String| MountContext {
             prefix: format!("{}/{prefix}", outer.prefix),
             ..inner.clone()
         };
         prefixes.iter().map(prefixed).collect()
     }
 
-    fn lineage(&self, mut router: Option<Term>) -> Lineage {
+    fn lineage(&self, mut router: Option<ExprRef>) -> Lineage {
         let mut lineage = Lineage::default();
         for _ in 0..MAX_CHAIN {
-            let Some(term) = router else { break };
-            if term.is_call() {
-                lineage.groups.extend(self.as_group(&term));
-                router = term.receiver();
+            let Some(expr) = router else { break };
+            if expr.is_call() {
+                lineage.groups.extend(self.as_group(&expr));
+                router = expr.receiver();
                 continue;
             }
-            lineage.anchors.extend(self.variable_anchor(&term));
-            router = self.sources(&term).pop();
-            if router.is_none() && term.receiver().is_none() && self.root_parameter(&term).is_some()
+            lineage.anchors.extend(self.variable_anchor(&expr));
+            router = self.sources(&expr).pop();
+            if router.is_none() && expr.receiver().is_none() && self.root_parameter(&expr).is_some()
             {
-                lineage.parameter = Some(term);
+                lineage.parameter = Some(expr);
             }
         }
         lineage
     }
 
-    fn as_group(&self, call: &Term) -> Option<Site> {
+    fn as_group(&self, call: &ExprRef) -> Option<Site> {
         let mut names = vec![call.name()?.to_owned()];
         // A subclass of a router takes the same prefix.
         if names[0].starts_with(char::is_uppercase) {
@@ -191,14 +196,14 @@ impl Links<'_, '_> {
         let named = rules.filter(|rule| {
             rule.purpose == Purpose::Groups && names.iter().any(|name| rule.call.matches(name))
         });
-        let mut sites = named.map(|rule| Site::of_term(rule, call.clone()));
+        let mut sites = named.map(|rule| Site::of_expr(rule, call.clone()));
         sites.find(|site| self.conditions_hold(&View::new(site)))
     }
 
-    fn variable_anchor(&self, term: &Term) -> Option<Anchor> {
-        Some(match self.declaration(term)? {
-            Declaration::Binding(id) => term.code.anchor(Spot::Binding(id)),
-            Declaration::Definition(symbol) => (symbol.path, Spot::Definition(symbol.id)),
+    fn variable_anchor(&self, expr: &ExprRef) -> Option<Anchor> {
+        Some(match self.declaration(expr)? {
+            Declaration::Binding(id) => expr.code.anchor(AnchorKind::Binding(id)),
+            Declaration::Definition(symbol) => (symbol.path, AnchorKind::Definition(symbol.id)),
         })
     }
 
@@ -227,7 +232,7 @@ impl Links<'_, '_> {
         let (rule, view) = (&mount.rule, View::new(mount));
         let mut anchors = Vec::new();
         if rule.whole_program {
-            anchors.push((self.program(&mount.code.path).folder, Spot::Program));
+            anchors.push((self.program(&mount.code.path).folder, AnchorKind::Program));
         }
         for path in rule
             .child_file
@@ -236,7 +241,7 @@ impl Links<'_, '_> {
         {
             anchors.extend(
                 self.file_ending_in(&mount.code, &path)
-                    .map(|file| (file, Spot::File)),
+                    .map(|file| (file, AnchorKind::File)),
             );
         }
         for operand in rule
@@ -245,8 +250,10 @@ impl Links<'_, '_> {
             .flat_map(|child| self.select(&view, child))
         {
             match operand {
-                Operand::Term(term) => self.add_children(&term, &mut anchors),
-                Operand::Symbol(symbol) => anchors.push((symbol.path, Spot::Definition(symbol.id))),
+                Operand::Expression(expr) => self.add_children(&expr, &mut anchors),
+                Operand::Symbol(symbol) => {
+                    anchors.push((symbol.path, AnchorKind::Definition(symbol.id)))
+                }
                 Operand::Text(_) => {}
             }
         }
@@ -254,20 +261,22 @@ impl Links<'_, '_> {
         anchors
     }
 
-    fn add_children(&self, term: &Term, anchors: &mut Vec<Anchor>) {
-        let mut add = |more: Vec<Term>| {
+    fn add_children(&self, expr: &ExprRef, anchors: &mut Vec<Anchor>) {
+        let mut add = |more: Vec<ExprRef>| {
             self.guard.run(|| {
                 more.iter()
                     .for_each(|each| self.add_children(each, anchors))
             })
         };
-        match term.kind() {
-            ExpressionKind::Function(scope) => anchors.push(term.code.anchor(Spot::Scope(*scope))),
-            ExpressionKind::List(items) => add(items.iter().map(|id| term.at(*id)).collect()),
+        match expr.kind() {
+            ExpressionKind::Function(scope) => {
+                anchors.push(expr.code.anchor(AnchorKind::Scope(*scope)))
+            }
+            ExpressionKind::List(items) => add(items.iter().map(|id| expr.at(*id)).collect()),
             ExpressionKind::Literal(_) | ExpressionKind::Concat(_) => {}
-            _ if term.is_call() => {
-                let functions = self.called_functions(term);
-                let root = term.chain_before().last().unwrap_or(term.clone());
+            _ if expr.is_call() => {
+                let functions = self.called_functions(expr);
+                let root = expr.chain_before().last().unwrap_or(expr.clone());
                 match (functions.is_empty(), root.receiver()) {
                     (false, _) => add(functions
                         .iter()
@@ -275,34 +284,34 @@ impl Links<'_, '_> {
                         .collect()),
                     (true, None) => add(root.positional().collect()),
                     // As in `router.routes()`. A longer chain makes a new group instead.
-                    (true, Some(router)) if term.arguments().is_empty() => add(vec![router]),
+                    (true, Some(router)) if expr.arguments().is_empty() => add(vec![router]),
                     (true, Some(_)) => {}
                 }
                 anchors.extend(
-                    term.chain_before()
-                        .map(|call| call.code.anchor(Spot::Expression(call.id))),
+                    expr.chain_before()
+                        .map(|call| call.code.anchor(AnchorKind::Expression(call.id))),
                 );
                 anchors.extend(functions.iter().map(definition_anchor));
             }
             _ => {
                 let anchor = self
-                    .variable_anchor(term)
-                    .or_else(|| self.variable_anchor(&term.receiver()?));
-                let is_list = |source: &Term| matches!(source.kind(), ExpressionKind::List(_));
-                add(self.sources(term).into_iter().filter(is_list).collect());
+                    .variable_anchor(expr)
+                    .or_else(|| self.variable_anchor(&expr.receiver()?));
+                let is_list = |source: &ExprRef| matches!(source.kind(), ExpressionKind::List(_));
+                add(self.sources(expr).into_iter().filter(is_list).collect());
                 anchors.extend(anchor);
-                anchors.extend(self.referents(term).iter().map(definition_anchor));
+                anchors.extend(self.referents(expr).iter().map(definition_anchor));
             }
         }
     }
 }
 
 fn definition_anchor(symbol: &Symbol) -> Anchor {
-    (symbol.path.clone(), Spot::Definition(symbol.id))
+    (symbol.path.clone(), AnchorKind::Definition(symbol.id))
 }
 
 /// The functions, definitions and file around a site, innermost first.
-fn surroundings(code: &Code, site: &Site) -> Vec<Anchor> {
+fn surroundings(code: &ParsedFile, site: &Site) -> Vec<Anchor> {
     let facts = &code.facts;
     let mut spots = Vec::new();
     if let Some(symbol) = &site.definition {
@@ -312,15 +321,15 @@ fn surroundings(code: &Code, site: &Site) -> Vec<Anchor> {
             facts
                 .definitions_from(symbol.id)
                 .skip(own)
-                .map(Spot::Definition),
+                .map(AnchorKind::Definition),
         );
-    } else if let Some(term) = site.outermost() {
-        for scope in facts.scopes_from(facts[term.id].scope) {
-            spots.push(Spot::Scope(scope));
-            spots.extend(facts[scope].definition.map(Spot::Definition));
+    } else if let Some(expr) = site.outermost() {
+        for scope in facts.scopes_from(facts[expr.id].scope) {
+            spots.push(AnchorKind::Scope(scope));
+            spots.extend(facts[scope].definition.map(AnchorKind::Definition));
         }
-        spots.extend(facts.enclosing(term.line()).map(Spot::Definition));
+        spots.extend(facts.enclosing(expr.line()).map(AnchorKind::Definition));
     }
-    spots.push(Spot::File);
-    spots.into_iter().map(|spot| code.anchor(spot)).collect()
+    spots.push(AnchorKind::File);
+    spots.into_iter().map(|kind| code.anchor(kind)).collect()
 }

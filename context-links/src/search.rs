@@ -249,8 +249,8 @@ impl Links<'_, '_> {
                 terms.insert(self.term(word), weight);
             }
         };
-        for term in endpoint.handlers.iter().flat_map(|body| body.terms()) {
-            add(term.name().or(term.literal()).unwrap_or_default(), IN_BODY);
+        for expr in endpoint.handlers.iter().flat_map(|body| body.exprs()) {
+            add(expr.name().or(expr.literal()).unwrap_or_default(), IN_BODY);
         }
         add(&endpoint.label(), 1.0);
         for handler in self.handlers_of(endpoint) {

@@ -4,9 +4,9 @@ use context_core::internal::Symbol;
 use context_core::internal::facts::ExpressionKind;
 
 use super::Links;
-use super::code::{Code, Term};
+use super::code::{ExprRef, ParsedFile};
 use super::evaluate::{held_by, returned};
-use super::mounts::Outer;
+use super::mounts::MountContext;
 use super::rules::{Patterns, Selector, Step, Template};
 use super::sites::Site;
 use super::text::{clipped, distinct, product};
@@ -18,7 +18,7 @@ const MAX_OPERANDS: usize = 1000;
 /// What a selector reaches.
 #[derive(Clone)]
 pub(super) enum Operand {
-    Term(Term),
+    Expression(ExprRef),
     Symbol(Symbol),
     Text(String),
 }
@@ -29,7 +29,7 @@ pub(super) struct View<'v> {
     pub site: &'v Site,
     pub entry: Option<(Operand, Operand)>,
     pub member: Option<&'v str>,
-    pub outer: Option<&'v Outer>,
+    pub outer: Option<&'v MountContext>,
 }
 
 impl<'v> View<'v> {
@@ -43,8 +43,8 @@ impl<'v> View<'v> {
     }
 }
 
-fn terms(found: impl IntoIterator<Item = Term>) -> Vec<Operand> {
-    found.into_iter().map(Operand::Term).collect()
+fn exprs(found: impl IntoIterator<Item = ExprRef>) -> Vec<Operand> {
+    found.into_iter().map(Operand::Expression).collect()
 }
 
 fn text(text: Option<&str>) -> Vec<Operand> {
@@ -53,19 +53,19 @@ fn text(text: Option<&str>) -> Vec<Operand> {
 
 impl Links<'_, '_> {
     pub(super) fn select(&self, view: &View<'_>, selector: &Selector) -> Vec<Operand> {
-        let mut reached = selector.0.iter().map(|way| {
-            let mut operands = way
+        let mut reached = selector.0.iter().map(|alternative| {
+            let mut operands = alternative
                 .steps
                 .first()
                 .map_or_else(Vec::new, |first| self.start(view, first));
-            for step in way.steps.iter().skip(1) {
+            for step in alternative.steps.iter().skip(1) {
                 operands = operands
                     .iter()
                     .flat_map(|each| self.step(each, step))
                     .take(MAX_OPERANDS)
                     .collect();
             }
-            for filter in &way.filters {
+            for filter in &alternative.filters {
                 let texts = operands
                     .iter()
                     .flat_map(|each| self.filtered(view, each, filter));
@@ -81,7 +81,7 @@ impl Links<'_, '_> {
 
     pub(super) fn texts_of(&self, operand: &Operand) -> Vec<String> {
         match operand {
-            Operand::Term(term) => self.texts(term),
+            Operand::Expression(expr) => self.texts(expr),
             Operand::Symbol(symbol) => vec![symbol.name().to_owned()],
             Operand::Text(text) => vec![text.clone()],
         }
@@ -108,14 +108,14 @@ impl Links<'_, '_> {
         let definition = || {
             site.definition
                 .clone()
-                .or_else(|| site.term.as_ref()?.function())
+                .or_else(|| site.expr.as_ref()?.function())
         };
         let symbols = |found: Option<Symbol>| Vec::from_iter(found.map(Operand::Symbol));
-        match (step, &site.term) {
+        match (step, &site.expr) {
             (Step::Quoted(quoted), _) => text(Some(quoted)),
             (Step::Path, _) => text(Some(&format!("/{}", site.code.path))),
             (Step::Member, _) => text(view.member),
-            (Step::Outer(name), _) => text(view.outer.and_then(|outer| outer.value(name))),
+            (Step::MountContext(name), _) => text(view.outer.and_then(|outer| outer.value(name))),
             (Step::Key, _) => Vec::from_iter(view.entry.clone().map(|(key, _)| key)),
             (Step::Entry, _) => Vec::from_iter(view.entry.clone().map(|(_, value)| value)),
             (Step::Definition, _) => symbols(definition()),
@@ -123,9 +123,9 @@ impl Links<'_, '_> {
             (Step::Annotation(_) | Step::Parameter(_), _) | (_, None) => {
                 definition().map_or_else(Vec::new, |symbol| self.symbol_step(&symbol, step))
             }
-            (Step::Named(name), Some(term)) => terms(self.option(term, name)),
-            (Step::Position(index), Some(term)) => terms(term.positional().nth(*index)),
-            (_, Some(term)) => self.term_step(term, step),
+            (Step::Named(name), Some(expr)) => exprs(self.option(expr, name)),
+            (Step::Position(index), Some(expr)) => exprs(expr.positional().nth(*index)),
+            (_, Some(expr)) => self.term_step(expr, step),
         }
     }
 
@@ -133,73 +133,73 @@ impl Links<'_, '_> {
         match &site.definition {
             Some(symbol) if symbol.definition().kind.is_type() => Some(symbol.clone()),
             Some(symbol) => self.resolver.owner(symbol),
-            None => site.term.as_ref()?.class(),
+            None => site.expr.as_ref()?.class(),
         }
     }
 
     fn step(&self, operand: &Operand, step: &Step) -> Vec<Operand> {
         match operand {
-            Operand::Term(term) => self.term_step(term, step),
+            Operand::Expression(expr) => self.term_step(expr, step),
             Operand::Symbol(symbol) => self.symbol_step(symbol, step),
             Operand::Text(_) => Vec::new(),
         }
     }
 
-    fn term_step(&self, term: &Term, step: &Step) -> Vec<Operand> {
+    fn term_step(&self, expr: &ExprRef, step: &Step) -> Vec<Operand> {
         let of_classes = || {
-            let classes = self.classes(term);
+            let classes = self.classes(expr);
             classes
                 .iter()
                 .flat_map(|class| self.symbol_step(class, step))
                 .collect()
         };
         match step {
-            Step::Position(index) if term.is_call() => terms(term.positional().nth(*index)),
-            Step::Position(index) => terms(self.entry(term, &index.to_string())),
-            Step::Named(name) => match self.entry(term, name) {
+            Step::Position(index) if expr.is_call() => exprs(expr.positional().nth(*index)),
+            Step::Position(index) => exprs(self.entry(expr, &index.to_string())),
+            Step::Named(name) => match self.entry(expr, name) {
                 found if found.is_empty() => of_classes(),
-                found => terms(found),
+                found => exprs(found),
             },
             Step::Annotation(_)
-                if let Some(Declaration::Definition(field)) = self.declaration(term)
+                if let Some(Declaration::Definition(field)) = self.declaration(expr)
                     && !field.definition().kind.is_type() =>
             {
                 self.symbol_step(&field, step)
             }
             Step::Returned(_) | Step::Annotation(_) => of_classes(),
             Step::Class => self
-                .classes(term)
+                .classes(expr)
                 .into_iter()
                 .map(Operand::Symbol)
                 .collect(),
             Step::TypeArgument(index) => {
-                let made = || self.origins(term).pop()?.type_argument(*index);
-                terms(term.type_argument(*index).or_else(made))
+                let made = || self.origins(expr).pop()?.type_argument(*index);
+                exprs(expr.type_argument(*index).or_else(made))
             }
-            Step::Chain(names) => terms(chained(term, names)),
-            Step::Callee => terms([term.callee()]),
-            Step::Items => terms(self.items(term)),
-            Step::Origin => terms(self.origins(term)),
-            Step::Root => terms(std::iter::successors(Some(term.clone()), inner_value).last()),
-            Step::All => terms(term.positional()),
-            Step::Last => terms(term.positional().last()),
-            Step::Name => text(self.as_passed(term).name()),
-            Step::Receiver => terms(term.receiver()),
-            Step::Value => match term.kind() {
-                ExpressionKind::Function(scope) => terms(
-                    term.code.facts[*scope]
+            Step::Chain(names) => exprs(chained(expr, names)),
+            Step::Callee => exprs([expr.callee()]),
+            Step::Items => exprs(self.items(expr)),
+            Step::Origin => exprs(self.origins(expr)),
+            Step::Root => exprs(std::iter::successors(Some(expr.clone()), inner_value).last()),
+            Step::All => exprs(expr.positional()),
+            Step::Last => exprs(expr.positional().last()),
+            Step::Name => text(self.as_passed(expr).name()),
+            Step::Receiver => exprs(expr.receiver()),
+            Step::Value => match expr.kind() {
+                ExpressionKind::Function(scope) => exprs(
+                    expr.code.facts[*scope]
                         .returns
                         .iter()
-                        .map(|id| term.at(*id)),
+                        .map(|id| expr.at(*id)),
                 ),
-                _ => terms([term.clone()]),
+                _ => exprs([expr.clone()]),
             },
             _ => Vec::new(),
         }
     }
 
     fn symbol_step(&self, symbol: &Symbol, step: &Step) -> Vec<Operand> {
-        let (code, definition) = (Code::of(symbol), symbol.definition());
+        let (code, definition) = (ParsedFile::of(symbol), symbol.definition());
         let members = |name| self.resolver.member_named(symbol, name).into_iter();
         match step {
             Step::Named(name) => match members(name).next() {
@@ -209,43 +209,43 @@ impl Links<'_, '_> {
                 {
                     vec![Operand::Symbol(inner)]
                 }
-                field => terms(field.iter().flat_map(held_by)),
+                field => exprs(field.iter().flat_map(held_by)),
             },
-            Step::Returned(name) => terms(members(name).flat_map(|method| returned(&method, None))),
+            Step::Returned(name) => exprs(members(name).flat_map(|method| returned(&method, None))),
             Step::Annotation(names) => {
-                let all = definition.annotations.iter().map(|id| code.term(*id));
-                terms(all.filter(|each| each.name().is_some_and(|name| names.matches(name))))
+                let all = definition.annotations.iter().map(|id| code.expr(*id));
+                exprs(all.filter(|each| each.name().is_some_and(|name| names.matches(name))))
             }
             Step::Parameter(index) => {
                 let parameter = definition
                     .body
                     .and_then(|body| code.facts[body].parameters.get(*index));
-                terms(
+                exprs(
                     parameter
                         .and_then(|id| code.facts[*id].declared_type)
-                        .map(|id| code.term(id)),
+                        .map(|id| code.expr(id)),
                 )
             }
             Step::Name => text(Some(symbol.name())),
-            Step::Value => terms(held_by(symbol).into_iter().chain(returned(symbol, None))),
+            Step::Value => exprs(held_by(symbol).into_iter().chain(returned(symbol, None))),
             _ => Vec::new(),
         }
     }
 }
 
 /// The calls with one of the names before or after a call in its fluent chain.
-fn chained(term: &Term, names: &Patterns) -> Vec<Term> {
-    let later = std::iter::successors(term.next_in_chain(), Term::next_in_chain);
-    let all = later.chain(term.chain_before().skip(1));
+fn chained(expr: &ExprRef, names: &Patterns) -> Vec<ExprRef> {
+    let later = std::iter::successors(expr.next_in_chain(), ExprRef::next_in_chain);
+    let all = later.chain(expr.chain_before().skip(1));
     all.filter(|call| call.name().is_some_and(|name| names.matches(name)))
         .collect()
 }
 
 /// One step towards the start of `A.b().c()`. A capitalised name, as in `a.B`, is the start.
-fn inner_value(term: &Term) -> Option<Term> {
-    let is_class = !term.is_call()
-        && term
+fn inner_value(expr: &ExprRef) -> Option<ExprRef> {
+    let is_class = !expr.is_call()
+        && expr
             .name()
             .is_some_and(|name| name.starts_with(char::is_uppercase));
-    term.receiver().filter(|_| !is_class)
+    expr.receiver().filter(|_| !is_class)
 }

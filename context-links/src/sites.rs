@@ -5,7 +5,7 @@ use std::rc::Rc;
 use context_core::internal::facts::{ExpressionKind, FileFacts};
 use context_core::internal::{Symbol, contains_word};
 
-use super::code::{Body, Code, Term};
+use super::code::{Body, ExprRef, ParsedFile};
 use super::rules::{Patterns, Rule, Template};
 use super::select::{Operand, View};
 use super::{Links, sql};
@@ -14,34 +14,34 @@ use super::{Links, sql};
 #[derive(Clone)]
 pub(super) struct Site {
     pub rule: Rc<Rule>,
-    pub code: Code,
+    pub code: ParsedFile,
     /// The call, annotation, base or comparison. A rule on a definition has none.
-    pub term: Option<Term>,
+    pub expr: Option<ExprRef>,
     /// The definition that is matched, annotated or derived.
     pub definition: Option<Symbol>,
     /// The `$key` and `$entry` of a comparison or of SQL.
     pub entry: Option<(Operand, Operand)>,
     /// The wrappers that it is reached through, innermost first, each with the call to it.
-    pub wrappers: Vec<(Symbol, Term)>,
+    pub wrappers: Vec<(Symbol, ExprRef)>,
 }
 
 impl Site {
-    pub fn of_term(rule: &Rc<Rule>, term: Term) -> Self {
+    pub fn of_expr(rule: &Rc<Rule>, expr: ExprRef) -> Self {
         Self {
             rule: rule.clone(),
-            code: term.code.clone(),
-            term: Some(term),
+            code: expr.code.clone(),
+            expr: Some(expr),
             definition: None,
             entry: None,
             wrappers: Vec::new(),
         }
     }
 
-    fn of_definition(rule: &Rc<Rule>, symbol: &Symbol, term: Option<Term>) -> Self {
+    fn of_definition(rule: &Rc<Rule>, symbol: &Symbol, expr: Option<ExprRef>) -> Self {
         Self {
             rule: rule.clone(),
-            code: Code::of(symbol),
-            term,
+            code: ParsedFile::of(symbol),
+            expr,
             definition: Some(symbol.clone()),
             entry: None,
             wrappers: Vec::new(),
@@ -49,16 +49,16 @@ impl Site {
     }
 
     /// The expression that a reader would point at: the outermost call.
-    pub fn outermost(&self) -> Option<&Term> {
+    pub fn outermost(&self) -> Option<&ExprRef> {
         self.wrappers
             .last()
             .map(|(_, call)| call)
-            .or(self.term.as_ref())
+            .or(self.expr.as_ref())
     }
 
-    pub fn place(&self) -> (Code, u32) {
+    pub fn place(&self) -> (ParsedFile, u32) {
         match (self.outermost(), &self.definition) {
-            (Some(term), _) => (term.code.clone(), term.line()),
+            (Some(expr), _) => (expr.code.clone(), expr.line()),
             (_, symbol) => {
                 let line = symbol
                     .as_ref()
@@ -92,8 +92,8 @@ impl Links<'_, '_> {
             Rc::new(lists.flatten().copied().collect())
         });
         let calls: Vec<_> = body
-            .terms()
-            .filter(|term| term.is_call() && !annotations.contains(&term.id))
+            .exprs()
+            .filter(|expr| expr.is_call() && !annotations.contains(&expr.id))
             .collect();
         let named: Vec<_> = calls
             .iter()
@@ -111,7 +111,7 @@ impl Links<'_, '_> {
                 add_other_sites(rule, body, &symbols, &mut sites);
             } else {
                 let matching = named.iter().filter(|(name, _)| rule.call.matches(name));
-                sites.extend(matching.map(|(_, call)| Site::of_term(rule, (*call).clone())));
+                sites.extend(matching.map(|(_, call)| Site::of_expr(rule, (*call).clone())));
             }
             if sites.len() > before && !self.applies_to(rule, code) {
                 sites.truncate(before);
@@ -121,7 +121,7 @@ impl Links<'_, '_> {
     }
 
     /// Whether a rule's conditions on the file hold.
-    fn applies_to(&self, rule: &Rc<Rule>, code: &Code) -> bool {
+    fn applies_to(&self, rule: &Rc<Rule>, code: &ParsedFile) -> bool {
         let holds = || rule.allows_path(&code.path) && has_any_word(&code.facts, &rule.words);
         (self.applies).get_or((code.path.clone(), Rc::as_ptr(rule)), holds)
     }
@@ -145,8 +145,8 @@ impl Links<'_, '_> {
         if rule.on.is_empty() && rule.not_on.is_empty() {
             return true;
         }
-        let names = match site.term.as_ref().and_then(Term::receiver) {
-            Some(receiver) => self.names(&Operand::Term(receiver)),
+        let names = match site.expr.as_ref().and_then(ExprRef::receiver) {
+            Some(receiver) => self.names(&Operand::Expression(receiver)),
             None => vec!["-".to_owned()],
         };
         let any = |patterns: &Patterns| names.iter().any(|name| patterns.matches_lower(name));
@@ -165,10 +165,10 @@ impl Links<'_, '_> {
 
 fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut Vec<Site>) {
     if !rule.sql.is_empty() {
-        return sites.extend(body.terms().flat_map(|term| statements(rule, &term)));
+        return sites.extend(body.exprs().flat_map(|expr| statements(rule, &expr)));
     }
     if !rule.compare.is_empty() {
-        return sites.extend(body.terms().filter_map(|term| comparison(rule, term)));
+        return sites.extend(body.exprs().filter_map(|expr| comparison(rule, expr)));
     }
     if !rule.export.is_empty() {
         return sites.extend(exports(rule, &body.code, symbols));
@@ -182,15 +182,15 @@ fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut
             (&rule.annotation, &definition.annotations),
             (&rule.base, &definition.bases),
         ] {
-            let terms = ids.iter().map(|id| body.code.term(*id));
-            let matching = terms.filter(|term| term.name().is_some_and(|name| names.matches(name)));
-            sites.extend(matching.map(|term| Site::of_definition(rule, symbol, Some(term))));
+            let exprs = ids.iter().map(|id| body.code.expr(*id));
+            let matching = exprs.filter(|expr| expr.name().is_some_and(|name| names.matches(name)));
+            sites.extend(matching.map(|expr| Site::of_definition(rule, symbol, Some(expr))));
         }
     }
 }
 
 /// What a module exports under the rule's names, which are the `$key` of each `$entry`.
-fn exports(rule: &Rc<Rule>, code: &Code, symbols: &[Symbol]) -> Vec<Site> {
+fn exports(rule: &Rc<Rule>, code: &ParsedFile, symbols: &[Symbol]) -> Vec<Site> {
     let entry = |name: &str, value| Some((Operand::Text(name.to_owned()), value));
     let marked = symbols.iter().filter(|symbol| {
         symbol.definition().is_exported
@@ -209,37 +209,37 @@ fn exports(rule: &Rc<Rule>, code: &Code, symbols: &[Symbol]) -> Vec<Site> {
     let listed = listed.map(|export| Site {
         entry: entry(
             &code.facts[export.name],
-            Operand::Term(code.term(export.value)),
+            Operand::Expression(code.expr(export.value)),
         ),
-        ..Site::of_term(rule, code.term(export.value))
+        ..Site::of_expr(rule, code.expr(export.value))
     });
     marked.chain(listed).collect()
 }
 
-fn statements(rule: &Rc<Rule>, term: &Term) -> Vec<Site> {
-    let tables = sql::tables(term.literal().unwrap_or_default());
+fn statements(rule: &Rc<Rule>, expr: &ExprRef) -> Vec<Site> {
+    let tables = sql::tables(expr.literal().unwrap_or_default());
     let wanted = tables
         .into_iter()
         .filter(|(verb, _)| rule.sql.matches(verb));
     let site = |(verb, table): (&str, String)| Site {
         entry: Some((Operand::Text(table), Operand::Text(verb.to_owned()))),
-        ..Site::of_term(rule, term.clone())
+        ..Site::of_expr(rule, expr.clone())
     };
     wanted.map(site).collect()
 }
 
 /// `message.type === "a"`, whose `$key` is the constant and whose `$entry` is what is tested.
-fn comparison(rule: &Rc<Rule>, term: Term) -> Option<Site> {
-    let ExpressionKind::Compare { left, right } = *term.kind() else {
+fn comparison(rule: &Rc<Rule>, expr: ExprRef) -> Option<Site> {
+    let ExpressionKind::Compare { left, right } = *expr.kind() else {
         return None;
     };
-    let (tested, constant) = (term.at(left), term.at(right));
+    let (tested, constant) = (expr.at(left), expr.at(right));
     let name = match tested.kind() {
-        ExpressionKind::Index { index, .. } => term.at(*index).literal()?.to_owned(),
+        ExpressionKind::Index { index, .. } => expr.at(*index).literal()?.to_owned(),
         _ => tested.name()?.to_owned(),
     };
     rule.compare.matches(&name).then(|| Site {
-        entry: Some((Operand::Term(constant), Operand::Term(tested))),
-        ..Site::of_term(rule, term)
+        entry: Some((Operand::Expression(constant), Operand::Expression(tested))),
+        ..Site::of_expr(rule, expr)
     })
 }

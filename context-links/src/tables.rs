@@ -7,7 +7,7 @@ use std::sync::Arc;
 use context_core::internal::{Language, Role, path};
 
 use super::Links;
-use super::code::{Body, Code};
+use super::code::{Body, ParsedFile};
 use super::endpoint::{Endpoint, Side};
 use super::index::Table;
 use super::join::Program;
@@ -96,7 +96,7 @@ impl Links<'_, '_> {
     }
 
     /// Parses files on all cores, source before tests, as far as the allowance goes.
-    pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<Code> {
+    pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<ParsedFile> {
         let mut files: Vec<&str> = files.iter().map(|path| &**path).collect();
         files.sort_by_cached_key(|path| Role::of(path));
         let skipped = files.split_off(self.codebase.count_within_bytes(&files, MAX_TABLE_BYTES, 0));

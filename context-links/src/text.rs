@@ -4,7 +4,7 @@ use context_core::internal::facts::{DefinitionKind, ExpressionKind};
 use context_core::internal::split_words;
 
 use super::Links;
-use super::code::{Code, Term};
+use super::code::{ExprRef, ParsedFile};
 use super::evaluate::MAX_ALTERNATIVES;
 use super::rules::Purpose;
 use super::select::View;
@@ -67,9 +67,9 @@ pub(super) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
 }
 
 impl Links<'_, '_> {
-    /// The texts of a term, of which there is at least one. A list has those of all its items.
-    pub(super) fn texts(&self, term: &Term) -> Vec<String> {
-        let texts = distinct(self.guard.run(|| self.find_texts(term)));
+    /// The texts of an expression, of which there is at least one. A list has those of all its items.
+    pub(super) fn texts(&self, expr: &ExprRef) -> Vec<String> {
+        let texts = distinct(self.guard.run(|| self.find_texts(expr)));
         if texts.is_empty() {
             vec![HOLE.to_string()]
         } else {
@@ -77,24 +77,24 @@ impl Links<'_, '_> {
         }
     }
 
-    fn find_texts(&self, term: &Term) -> Vec<String> {
-        match term.kind() {
-            ExpressionKind::Literal(text) => vec![clipped(term.code.facts[*text].to_owned())],
+    fn find_texts(&self, expr: &ExprRef) -> Vec<String> {
+        match expr.kind() {
+            ExpressionKind::Literal(text) => vec![clipped(expr.code.facts[*text].to_owned())],
             ExpressionKind::Concat(parts) => {
                 parts.iter().fold(vec![String::new()], |heads, part| {
-                    product(&heads, &self.texts(&term.at(*part)))
+                    product(&heads, &self.texts(&expr.at(*part)))
                 })
             }
             ExpressionKind::List(items) => items
                 .iter()
-                .flat_map(|id| self.texts(&term.at(*id)))
+                .flat_map(|id| self.texts(&expr.at(*id)))
                 .collect(),
-            _ => (self.by_value_rule(term))
-                .or_else(|| self.environment_variable(term))
-                .or_else(|| self.open_parameter(term))
-                .or_else(|| self.injected(term))
-                .unwrap_or_else(|| match self.sources(term) {
-                    sources if sources.is_empty() => self.constant_name(term),
+            _ => (self.by_value_rule(expr))
+                .or_else(|| self.environment_variable(expr))
+                .or_else(|| self.open_parameter(expr))
+                .or_else(|| self.injected(expr))
+                .unwrap_or_else(|| match self.sources(expr) {
+                    sources if sources.is_empty() => self.constant_name(expr),
                     sources => sources
                         .iter()
                         .flat_map(|source| self.texts(source))
@@ -104,15 +104,15 @@ impl Links<'_, '_> {
     }
 
     /// What a rule says that a library's function, or an annotation, gives.
-    fn by_value_rule(&self, term: &Term) -> Option<Vec<String>> {
-        let name = term.name().filter(|_| term.is_call())?;
-        let rules = self.rules.of(term.code.family()).iter();
+    fn by_value_rule(&self, expr: &ExprRef) -> Option<Vec<String>> {
+        let name = expr.name().filter(|_| expr.is_call())?;
+        let rules = self.rules.of(expr.code.family()).iter();
         let mut named = rules.filter(|rule| {
             rule.purpose == Purpose::Values
                 && (rule.call.matches(name) || rule.annotation.matches(name))
         });
         named.find_map(|rule| {
-            let site = Site::of_term(rule, term.clone());
+            let site = Site::of_expr(rule, expr.clone());
             let view = Some(View::new(&site)).filter(|view| self.conditions_hold(view))?;
             Some(
                 rule.value
@@ -124,39 +124,39 @@ impl Links<'_, '_> {
     }
 
     /// The value that an annotation puts into a field.
-    fn injected(&self, term: &Term) -> Option<Vec<String>> {
-        let Declaration::Definition(field) = self.declaration(term)? else {
+    fn injected(&self, expr: &ExprRef) -> Option<Vec<String>> {
+        let Declaration::Definition(field) = self.declaration(expr)? else {
             return None;
         };
-        let code = Code::of(&field);
+        let code = ParsedFile::of(&field);
         let mut annotations = field.definition().annotations.iter();
-        annotations.find_map(|id| self.by_value_rule(&code.term(*id)))
+        annotations.find_map(|id| self.by_value_rule(&code.expr(*id)))
     }
 
     /// `process.env.A` or `ENV["A"]`.
-    fn environment_variable(&self, term: &Term) -> Option<Vec<String>> {
-        let (object, name) = match term.kind() {
-            ExpressionKind::Member { object, .. } => (term.at(*object), term.name()?.to_owned()),
+    fn environment_variable(&self, expr: &ExprRef) -> Option<Vec<String>> {
+        let (object, name) = match expr.kind() {
+            ExpressionKind::Member { object, .. } => (expr.at(*object), expr.name()?.to_owned()),
             ExpressionKind::Index { object, index } => {
-                (term.at(*object), term.at(*index).literal()?.to_owned())
+                (expr.at(*object), expr.at(*index).literal()?.to_owned())
             }
             _ => return None,
         };
         let is_environment = self.rules.environment.matches(object.name()?);
-        let values = is_environment.then(|| self.setting(&term.code.path, &name));
+        let values = is_environment.then(|| self.setting(&expr.code.path, &name));
         values.filter(|values| !values.is_empty())
     }
 
-    fn open_parameter(&self, term: &Term) -> Option<Vec<String>> {
-        let frame = term
+    fn open_parameter(&self, expr: &ExprRef) -> Option<Vec<String>> {
+        let frame = expr
             .frame
             .as_ref()
-            .filter(|frame| frame.call.is_none() && !term.is_call())?;
-        let parameter = self.root_parameter(term)?;
-        if Some(term.code.facts[parameter].scope) != frame.function.definition().body {
+            .filter(|frame| frame.call.is_none() && !expr.is_call())?;
+        let parameter = self.root_parameter(expr)?;
+        if Some(expr.code.facts[parameter].scope) != frame.function.definition().body {
             return None;
         }
-        let last_word = split_words(term.name().unwrap_or_default())
+        let last_word = split_words(expr.name().unwrap_or_default())
             .last()
             .unwrap_or_default();
         let is_key = KEY_WORDS.contains(&last_word.to_lowercase().as_str());
@@ -166,13 +166,13 @@ impl Links<'_, '_> {
     }
 
     /// A constant with no value in sight, such as a case of an enumeration, stands for its name.
-    fn constant_name(&self, term: &Term) -> Vec<String> {
-        let is_case = match self.declaration(term) {
+    fn constant_name(&self, expr: &ExprRef) -> Vec<String> {
+        let is_case = match self.declaration(expr) {
             Some(Declaration::Definition(symbol)) => {
                 symbol.definition().kind == DefinitionKind::Constant
             }
             _ => false,
         };
-        Vec::from_iter(term.name().filter(|_| is_case).map(str::to_owned))
+        Vec::from_iter(expr.name().filter(|_| is_case).map(str::to_owned))
     }
 }

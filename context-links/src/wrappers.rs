@@ -12,7 +12,7 @@ use context_core::internal::facts::{ExpressionId, ExpressionKind};
 use context_core::internal::{Language, Symbol, is_word_character};
 
 use super::Links;
-use super::code::{Body, Code, Term};
+use super::code::{Body, ExprRef, ParsedFile};
 use super::endpoint::Endpoint;
 use super::extract::is_open;
 use super::rules::Purpose;
@@ -34,7 +34,7 @@ pub(super) struct Sends {
     open: Vec<Site>,
 }
 
-fn through(site: &Site, wrapper: &Symbol, call: &Term) -> Site {
+fn through(site: &Site, wrapper: &Symbol, call: &ExprRef) -> Site {
     let mut site = site.clone();
     site.wrappers.push((wrapper.clone(), call.clone()));
     site
@@ -58,7 +58,7 @@ fn claim(site: &Site) -> (Arc<str>, u32, Option<ExpressionId>, String) {
     (
         code.path,
         line,
-        site.outermost().map(|term| term.id),
+        site.outermost().map(|expr| expr.id),
         site.rule.channel.clone(),
     )
 }
@@ -74,8 +74,8 @@ impl Links<'_, '_> {
     fn sends_within(&self, body: &Body, depth: usize) -> Sends {
         let mut sites = Vec::new();
         let is_entered =
-            |call: &Term| depth > 0 && call.is_call() && self.may_pass_key(call, depth);
-        for call in body.terms().filter(is_entered) {
+            |call: &ExprRef| depth > 0 && call.is_call() && self.may_pass_key(call, depth);
+        for call in body.exprs().filter(is_entered) {
             for function in self.called_functions(&call) {
                 let open = self.open_sites(&function, depth - 1);
                 sites.extend(open.iter().map(|site| through(site, &function, &call)));
@@ -108,7 +108,7 @@ impl Links<'_, '_> {
 
     /// Whether a call is worth resolving as one to a wrapper. Within a wrapper, only a call that
     /// is handed a variable can pass the key on.
-    fn may_pass_key(&self, call: &Term, depth: usize) -> bool {
+    fn may_pass_key(&self, call: &ExprRef, depth: usize) -> bool {
         call.arguments()
             .iter()
             .any(|argument| match call.at(argument.value).kind() {
@@ -123,7 +123,7 @@ impl Links<'_, '_> {
     fn open_sites(&self, function: &Symbol, depth: usize) -> Rc<[Site]> {
         let definition = function.definition();
         if definition.end_line - definition.start_line >= MAX_WRAPPER_LINES
-            || Code::of(function).is_minified()
+            || ParsedFile::of(function).is_minified()
             || self.should_stop()
         {
             return Rc::default();
@@ -209,23 +209,23 @@ impl Links<'_, '_> {
     }
 
     /// The calls of a function, and the other places that name it.
-    pub(super) fn callers(&self, function: &Symbol) -> Rc<[Term]> {
+    pub(super) fn callers(&self, function: &Symbol) -> Rc<[ExprRef]> {
         self.callers
             .get_or((function.path.clone(), function.id), || {
                 let uses = self.resolver.uses(function, &self.files_naming(function));
                 let sure = uses.iter().filter(|each| {
                     each.confidence > Confidence::NameOnly && each.kind != UseKind::Import
                 });
-                let terms = sure.filter_map(|each| {
+                let exprs = sure.filter_map(|each| {
                     let code = self.code(&each.path)?;
                     let line = each.position.line;
-                    let terms = (code.facts.expressions_on(line..=line).into_iter())
+                    let exprs = (code.facts.expressions_on(line..=line).into_iter())
                         .filter(|id| code.facts[*id].position == each.position)
-                        .map(|id| code.term(id))
-                        .filter(|term| term.name().is_some());
-                    terms.max_by_key(|term| (term.is_call(), std::cmp::Reverse(term.id)))
+                        .map(|id| code.expr(id))
+                        .filter(|expr| expr.name().is_some());
+                    exprs.max_by_key(|expr| (expr.is_call(), std::cmp::Reverse(expr.id)))
                 });
-                terms.collect()
+                exprs.collect()
             })
     }
 

@@ -29,7 +29,7 @@ struct RuleFile {
 }
 
 /// The offset of a mistake in a rule file, and what it is.
-type Mistake = (usize, String);
+type RuleError = (usize, String);
 
 /// Rules with the language families that they are for.
 type Placed = Vec<(Language, Rc<Rule>)>;
@@ -72,7 +72,7 @@ impl Rules {
     }
 
     /// Adds what a file declares, and gives its rules.
-    fn read(&mut self, text: &str) -> Result<Placed, Mistake> {
+    fn read(&mut self, text: &str) -> Result<Placed, RuleError> {
         let file: RuleFile = toml::from_str(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             (offset, error.message().to_owned())

@@ -43,13 +43,13 @@ pub fn matches_glob(pattern: &str, text: &str) -> bool {
     inside.is_some_and(|inside| middle.split('*').try_fold(inside, find).is_some())
 }
 
-/// Ways to reach an operand, such as `1.url|0:snake|'none'`. The first that reaches one counts.
+/// Alternatives that reach an operand, such as `1.url|0:snake|'none'`. The first that reaches one counts.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Selector(pub Vec<Way>);
+pub struct Selector(pub Vec<SelectorAlternative>);
 
 #[derive(Clone, Debug)]
-pub struct Way {
+pub struct SelectorAlternative {
     pub steps: Vec<Step>,
     pub filters: Vec<Filter>,
 }
@@ -73,7 +73,7 @@ pub enum Step {
     /// `$chain(only)`: a call of that name in the same fluent chain.
     Chain(Patterns),
     /// `$outer(module)`: what the mounts around have set.
-    Outer(String),
+    MountContext(String),
     All,
     Callee,
     Class,
@@ -138,16 +138,16 @@ impl TryFrom<String> for Selector {
         if text.len() > MAX_SELECTOR_BYTES {
             return Err(format!("a selector is over {MAX_SELECTOR_BYTES} bytes"));
         }
-        let way = |text| {
+        let alternative = |text| {
             let mut parts = split_outside(text, ':');
             let steps = split_outside(parts.next().unwrap_or_default(), '.');
-            Ok(Way {
+            Ok(SelectorAlternative {
                 steps: steps.map(step).collect::<Result<_, String>>()?,
                 filters: parts.map(filter).collect::<Result<_, String>>()?,
             })
         };
         split_outside(&text, '|')
-            .map(way)
+            .map(alternative)
             .collect::<Result<_, String>>()
             .map(Self)
     }
@@ -182,7 +182,7 @@ fn step(text: &str) -> Result<Step, String> {
         ("$receiver", None) => Step::Receiver,
         ("$value", None) => Step::Value,
         ("$chain", Some(names)) => Step::Chain(names.to_owned().into()),
-        ("$outer", Some(name)) => Step::Outer(name.to_owned()),
+        ("$outer", Some(name)) => Step::MountContext(name.to_owned()),
         _ if text.is_empty() || text.starts_with('$') => {
             return Err(format!("`{text}` is no step of a selector"));
         }
@@ -229,7 +229,7 @@ impl TryFrom<String> for Template {
 
     fn try_from(text: String) -> Result<Self, String> {
         let quoted = |text: &str| {
-            Selector(vec![Way {
+            Selector(vec![SelectorAlternative {
                 steps: vec![Step::Quoted(text.to_owned())],
                 filters: Vec::new(),
             }])

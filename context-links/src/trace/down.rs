@@ -1,26 +1,21 @@
-//! Forwards: what a body calls and sends, and what handles that.
+//! Forwards: lays out what a body calls and sends, and what handles that.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use context_core::internal::facts::{DefinitionKind, ExpressionKind};
-use context_core::internal::{Language, Role, Symbol};
+use context_core::internal::facts::DefinitionKind;
+use context_core::internal::{Language, Symbol};
 use context_core::{Confidence, Section};
 
+use super::calls::{CallSearch, Reached};
 use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
 use crate::Links;
-use crate::code::{Body, Code, Term};
+use crate::code::Body;
 use crate::endpoint::{Endpoint, Link, Side};
 use crate::rules::Keys;
 
-/// How many calls may lie between a handler and a send.
-const MAX_CALL_DEPTH: usize = 5;
-/// How many functions are read for one handler, and for the whole trace.
-const MAX_FUNCTIONS_EACH: usize = 80;
-const MAX_FUNCTIONS: usize = 800;
 /// The callees that are shown although they lead to no link.
 const MAX_PLAIN_CALLS: usize = 4;
-const MAX_IMPLEMENTATIONS: usize = 3;
 /// A registration and its handler are one row if they fit in this many lines.
 const MAX_MERGED_LINES: u32 = 80;
 /// A row that weighs less is not worth expanding.
@@ -28,20 +23,12 @@ const MIN_WEIGHT: f32 = 0.25;
 /// The share of a send that leads nowhere.
 const DEAD_END: f32 = 0.7;
 
-/// A function that a body reaches by calls alone.
-struct Reached {
-    /// The functions on the way, from the body's own callee to this one.
-    path: Vec<(Symbol, Confidence)>,
-    sends: Vec<(Endpoint, Vec<Link>)>,
-}
-
 pub struct Walk<'w, 'a> {
     links: &'w Links<'w, 'a>,
     queue: VecDeque<(Row, Body)>,
     entered: HashSet<(Arc<str>, (u32, u32))>,
     sent: HashSet<(Arc<str>, u32, Side, String)>,
-    functions: usize,
-    is_cut: bool,
+    calls: CallSearch<'w, 'a>,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
@@ -51,8 +38,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             queue: VecDeque::new(),
             entered: HashSet::new(),
             sent: HashSet::new(),
-            functions: 0,
-            is_cut: false,
+            calls: CallSearch::new(links),
         }
     }
 
@@ -132,11 +118,11 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.expand(tree, row, body);
             }
         }
-        self.is_cut
+        self.calls.is_cut
     }
 
     fn expand(&mut self, tree: &mut Tree<'_>, row: Row, body: Body) {
-        let reached = self.reach(body, tree.weight(Some(row)) == 1.0);
+        let reached = self.calls.reach(body, tree.weight(Some(row)) == 1.0);
         let mut plain_calls = 0;
         let first = |each: &Reached| each.path.first().map(|(symbol, _)| symbol.clone());
         let mut by_callee = HashMap::<_, Vec<_>>::new();
@@ -303,115 +289,6 @@ impl<'w, 'a> Walk<'w, 'a> {
                 rows::body(Section::Definition, handler).with_confidence(receiver.confidence);
             let row = tree.add(parent, evidence, 0.99);
             self.enter(row, handler.clone());
-        }
-    }
-
-    /// The body itself and the functions that it reaches, breadth first.
-    fn reach(&mut self, body: Body, is_start: bool) -> Vec<Reached> {
-        let mut seen = HashSet::from([body.identity()]);
-        let mut pending = VecDeque::from([(body, Vec::new())]);
-        let mut reached = Vec::new();
-        while let Some((body, path)) = pending.pop_front() {
-            let is_spent = reached.len() >= MAX_FUNCTIONS_EACH || self.functions >= MAX_FUNCTIONS;
-            if is_spent && path.len() > 1 || self.links.should_stop() {
-                self.is_cut = true;
-                break;
-            }
-            self.functions += 1;
-            let sends = self.links.sends_in(&body);
-            if path.len() < MAX_CALL_DEPTH {
-                let terms = body.terms().filter(|term| !sends.calls.contains(&term.id));
-                for callee in terms.flat_map(|term| self.callees(&body, &term)) {
-                    let inner = Body::of(&callee.0);
-                    if !body.contains(&inner) && seen.insert(inner.identity()) {
-                        pending.push_back((inner, [path.clone(), vec![callee]].concat()));
-                    }
-                }
-            }
-            // Far from the start, an unknown key or a mere link says nothing of what runs.
-            let is_telling = |send: &Endpoint| match send.is_passive {
-                true => path.is_empty() && is_start,
-                false => path.len() <= 1 || send.is_known(),
-            };
-            let linked = sends.endpoints.into_iter().filter(is_telling).map(|send| {
-                let links = self.links.links_from(&send);
-                (send, links)
-            });
-            let sends = linked.filter(|(send, links)| !links.is_empty() || !send.needs_partner);
-            reached.push(Reached {
-                sends: sends.collect(),
-                path,
-            });
-        }
-        reached
-    }
-
-    /// The functions that an expression calls or hands over to be called.
-    fn callees(&self, body: &Body, term: &Term) -> Vec<(Symbol, Confidence)> {
-        let is_path = |term: &Term| {
-            matches!(
-                term.kind(),
-                ExpressionKind::Name(_) | ExpressionKind::Member { .. }
-            )
-        };
-        let mut named: Vec<_> = match (term.kind(), body.code.family()) {
-            (ExpressionKind::Name(_), Language::Ruby) => vec![term.clone()],
-            (ExpressionKind::Map(entries), Language::TypeScript) => entries
-                .iter()
-                .map(|(_, value)| term.at(*value))
-                .filter(is_path)
-                .collect(),
-            (_, Language::Php | Language::Ruby) => Vec::new(),
-            _ => term
-                .arguments()
-                .iter()
-                .map(|each| term.at(each.value))
-                .filter(is_path)
-                .collect(),
-        };
-        named.extend(term.is_call().then(|| term.clone()));
-        let referents = named
-            .iter()
-            .flat_map(|each| self.links.resolver.referents(&each.code.path, each.id));
-        let runs = |(symbol, confidence): &(Symbol, Confidence)| {
-            let is_other_code = Role::of(&symbol.path) == Role::Vendored
-                || Role::of(&symbol.path) == Role::Test && !body.code.is_test();
-            symbol.definition().kind.is_callable()
-                && *confidence > Confidence::NameOnly
-                && !is_other_code
-                && !Code::of(symbol).is_minified()
-        };
-        referents
-            .filter(runs)
-            .flat_map(|callee| self.implementations(callee))
-            .collect()
-    }
-
-    /// A function itself, or what implements it if it has no body.
-    fn implementations(
-        &self,
-        (function, confidence): (Symbol, Confidence),
-    ) -> Vec<(Symbol, Confidence)> {
-        if !function.definition().is_declaration || function.facts.is_generated {
-            return vec![(function, confidence)];
-        }
-        let mut files = self.links.files_naming(&function);
-        files.retain(|path| Role::of(path) == Role::Source);
-        let mut found = self.links.resolver.implementations(&function, &files);
-        found.retain(|(each, _)| {
-            !each.definition().is_declaration && Role::of(&each.path) == Role::Source
-        });
-        let limit = if found.len() == 1 {
-            confidence
-        } else {
-            Confidence::Inferred
-        };
-        match found.len() {
-            1..=MAX_IMPLEMENTATIONS => found
-                .into_iter()
-                .map(|(each, own)| (each, own.min(limit)))
-                .collect(),
-            _ => vec![(function, confidence)],
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Follows calls and links from a start, and lays them out as a tree.
 
+mod calls;
 mod down;
 mod rows;
 mod up;
@@ -64,7 +65,7 @@ impl Links<'_, '_> {
                     down.begin_at(&mut tree, None, endpoints)
                 }
                 (Start::Endpoints(endpoints), Direction::Through) => {
-                    let sender = up.way_to(&mut tree, endpoints);
+                    let sender = up.path_to(&mut tree, endpoints);
                     down.begin_at(&mut tree, sender, endpoints);
                 }
                 (Start::Endpoints(endpoints), _) => up.begin_at(&mut tree, endpoints),

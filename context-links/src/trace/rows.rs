@@ -4,7 +4,7 @@ use context_core::internal::Role;
 use context_core::{Confidence, Evidence, Section};
 
 use super::Trace;
-use crate::code::{Body, Code};
+use crate::code::{Body, ParsedFile};
 use crate::endpoint::Endpoint;
 
 /// How a row's weight compares with its parent's.
@@ -100,7 +100,7 @@ impl<'t> Tree<'t> {
 }
 
 /// A line, with the range and name of the function around it.
-pub fn place(section: Section, code: &Code, line: u32) -> Evidence {
+pub fn place(section: Section, code: &ParsedFile, line: u32) -> Evidence {
     let evidence = Evidence::new(section, code.path.clone()).with_line(line);
     let around = Body::around(code, line);
     match around

@@ -8,7 +8,7 @@ use context_core::{Confidence, Section};
 
 use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
 use crate::Links;
-use crate::code::{Body, Term};
+use crate::code::{Body, ExprRef};
 use crate::endpoint::{Endpoint, Link, Side};
 use crate::rules::Keys;
 
@@ -99,11 +99,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Adds the first sender under the chain of its callers, and the other senders beside it.
-    pub fn way_to(&mut self, tree: &mut Tree<'_>, endpoints: &[Endpoint]) -> Option<Row> {
+    pub fn path_to(&mut self, tree: &mut Tree<'_>, endpoints: &[Endpoint]) -> Option<Row> {
         let mut senders = self.senders(endpoints);
         senders.retain(|(sender, _)| !sender.code.is_test());
         let ((first, confidence), others) = senders.split_first()?;
-        let mut callers: Vec<Term> = Vec::new();
+        let mut callers: Vec<ExprRef> = Vec::new();
         let mut function = Body::around(&first.code, first.line).symbol();
         while let Some(caller) = function.and_then(|each| self.callers(&each).into_iter().next()) {
             let is_cycle = callers
@@ -219,13 +219,13 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Where source code calls a function or hands it over, apart from registering it.
-    fn callers(&mut self, function: &Symbol) -> Vec<Term> {
+    fn callers(&mut self, function: &Symbol) -> Vec<ExprRef> {
         if !function.definition().kind.is_callable() || self.lookups >= MAX_LOOKUPS {
             return Vec::new();
         }
         self.lookups += 1;
         let served = self.links.served_by(function);
-        let registers = |caller: &Term| {
+        let registers = |caller: &ExprRef| {
             served.iter().any(|each| {
                 *each.path() == caller.code.path && each.line.abs_diff(caller.line()) < 3
             })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use context_core::internal::{Printable, path};
+use context_core::internal::Printable;
 use context_core::{Result, Snapshot};
 use context_graph::internal::nearest_manifest;
 use context_session::handoff::{ChangedFile, Check, HandoffParts};

@@ -9,7 +9,7 @@ use context_core::internal::facts::{
 };
 use context_core::internal::{Codebase, Language, Symbol, is_word_character};
 
-use super::arrival::Site;
+use super::propagate::Site;
 
 /// The name under which a function is attached.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,11 +5,11 @@
 //! test scores what arrives at it, and more if it is named after a file or function on the way, or
 //! shares rare words with the changed lines.
 
-mod allowance;
-mod arrival;
 mod attached;
 mod change;
 mod naming;
+mod parse_budget;
+mod propagate;
 mod scores;
 mod test_files;
 mod trail;
@@ -49,7 +49,7 @@ pub struct Caller {
 
 /// The registration of an endpoint that runs changed code.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entrance {
+pub struct AffectedEndpoint {
     /// The file.
     pub path: Arc<str>,
     /// The line of the registration.
@@ -68,7 +68,7 @@ pub struct Impact {
     /// Their direct users in other files.
     pub callers: Vec<Caller>,
     /// The routes, listeners and other endpoints that lead to them, nearest first.
-    pub endpoints: Vec<Entrance>,
+    pub endpoints: Vec<AffectedEndpoint>,
     /// The clues to each test.
     pub scores: Scores,
     /// How many files name a changed symbol itself, but were past the [`Reach`].

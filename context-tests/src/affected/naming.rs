@@ -6,7 +6,7 @@ use std::sync::Arc;
 use context_core::internal::{Codebase, Language, Role, english, path, split_words};
 use context_core::{Confidence, Snapshot};
 
-use super::arrival::crowd;
+use super::propagate::fanout_divisor;
 use super::test_files::{family, is_test_file, may_be_test};
 use super::trail::{Node, Trail};
 use super::walk::Reached;
@@ -31,7 +31,7 @@ const WITH_FUNCTION: f32 = 0.6;
 
 /// `test_user` for `User.save`, in a file of another name.
 const SAME_OWNER: f32 = 0.5;
-const CROWDING: f32 = 0.5;
+const FANOUT_POWER: f32 = 0.5;
 
 /// The lightest trail into a file whose name is still worth matching.
 const MIN_WEIGHT: f32 = 0.05;
@@ -66,7 +66,7 @@ pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut
         for (test, fit) in &named {
             let mut clue = clue(file, trail, *fit);
             if *fit < SAME_NAME {
-                clue.weight /= crowding(&named, *fit);
+                clue.weight /= divisor(&named, *fit);
             }
             scores.add(test, clue);
         }
@@ -83,10 +83,10 @@ pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut
 }
 
 /// A name says less the more tests fit it as well.
-fn crowding(named: &[(&Arc<str>, f32)], fit: f32) -> f32 {
-    crowd(
+fn divisor(named: &[(&Arc<str>, f32)], fit: f32) -> f32 {
+    fanout_divisor(
         named.iter().filter(|(_, other)| *other >= fit).count(),
-        CROWDING,
+        FANOUT_POWER,
     )
 }
 
@@ -138,7 +138,7 @@ fn add_function_clues(
         };
         let clue = Clue {
             signal: Signal::Name,
-            weight: fit * trail.weight / crowding(&named, *fit),
+            weight: fit * trail.weight / divisor(&named, *fit),
             reason: format!("named after {relation}{label}"),
             confidence: Confidence::Inferred,
             change: trail.change.clone(),

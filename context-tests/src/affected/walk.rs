@@ -8,9 +8,9 @@ use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, is_word_character, path};
 
-use super::allowance::Allowance;
-use super::arrival::{Site, crowd};
 use super::attached::Attached;
+use super::parse_budget::ParseBudget;
+use super::propagate::{Site, fanout_divisor};
 use super::test_files::{family, is_in_test, is_test_file};
 use super::trail::{Node, Trail};
 use super::{Change, Clue, Impact, Signal};
@@ -30,7 +30,7 @@ const TO_HOLDER_OF_UNUSED: f32 = 0.7;
 const TO_HOLDER: f32 = 0.2;
 
 // A share is divided by the number of those who get it, to this power.
-const CROWDING_OF_IMPORTERS: f32 = 0.5;
+const FANOUT_POWER_OF_IMPORTERS: f32 = 0.5;
 
 const MIN_WEIGHT: f32 = 0.015;
 const MIN_WEIGHT_FOR_LINKS: f32 = 0.08;
@@ -54,7 +54,7 @@ pub(super) struct Walk<'a, 'r> {
     /// What each file that was reached attaches.
     pub attached: HashMap<Arc<str>, Vec<Attached>>,
     resolver: &'a Resolver<'r>,
-    allowance: Allowance<'a>,
+    parse_budget: ParseBudget<'a>,
     waiting: Vec<Trail>,
     followed: HashSet<(Node, Arc<str>)>,
     reached: Reached,
@@ -68,7 +68,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             links: Links::new(resolver),
             attached: HashMap::new(),
             resolver,
-            allowance: Allowance::new(codebase.snapshot(), bytes),
+            parse_budget: ParseBudget::new(codebase.snapshot(), bytes),
             waiting: Vec::new(),
             followed: HashSet::new(),
             reached: Reached::default(),
@@ -262,18 +262,20 @@ impl<'a, 'r> Walk<'a, 'r> {
             self.codebase,
             self.resolver,
             &[file],
-            self.allowance.share(),
+            self.parse_budget.share(),
         );
         let files = found.edges.into_iter().map(|(from, _)| from);
-        let files: Vec<_> = files.inspect(|from| self.allowance.pay_for(from)).collect();
+        let files: Vec<_> = files
+            .inspect(|from| self.parse_budget.pay_for(from))
+            .collect();
         let is_test = |file: &Arc<str>| is_in_test(self.codebase, file, 1);
         let (tests, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_test);
-        let share = BY_IMPORT_ALONE / crowd(tests.len(), CROWDING_OF_IMPORTERS);
+        let share = BY_IMPORT_ALONE / fanout_divisor(tests.len(), FANOUT_POWER_OF_IMPORTERS);
         for test in &tests {
             let clue = trail.clue(import_verb(test, file), share, Confidence::Resolved);
             self.impact.scores.add(test, clue);
         }
-        let share = TO_IMPORTER / crowd(others.len(), CROWDING_OF_IMPORTERS);
+        let share = TO_IMPORTER / fanout_divisor(others.len(), FANOUT_POWER_OF_IMPORTERS);
         for other in others {
             self.wait(trail.to(Node::File(other), share, Confidence::Resolved));
         }
@@ -305,7 +307,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         holder.map_or_else(|| Node::File(symbol.path.clone()), Node::Symbol)
     }
 
-    /// The files that may use a symbol and that the allowance covers, the likeliest first.
+    /// The files that may use a symbol and that the budget covers, the likeliest first.
     fn files_naming(
         &mut self,
         name_and_owner: [&str; 2],
@@ -330,7 +332,7 @@ impl<'a, 'r> Walk<'a, 'r> {
 
     fn count_within_bytes(&mut self, mut files: Vec<Arc<str>>, is_start: bool) -> Vec<Arc<str>> {
         let wanted = files.len();
-        self.allowance.keep_affordable(&mut files);
+        self.parse_budget.keep_affordable(&mut files);
         if is_start {
             self.impact.unexamined = self.impact.unexamined.max(wanted - files.len());
         }

@@ -13,7 +13,7 @@ use context_core::internal::facts::{
 };
 use context_core::internal::{Codebase, Mention, Role, is_word_character};
 
-use super::arrival::crowd;
+use super::propagate::fanout_divisor;
 use super::test_files::is_in_test;
 use super::{Change, Clue, Scores, Signal};
 
@@ -23,7 +23,7 @@ const NAME: f32 = 0.4;
 /// What is left of that for each line of distance, within the same function.
 const PER_LINE: f32 = 0.8;
 const MAX_DISTANCE: u32 = 8;
-const CROWDING: f32 = 0.7;
+const FANOUT_POWER: f32 = 0.7;
 /// A term in more files than this tells no test from another.
 const MAX_FILES: usize = 25;
 const MAX_TERMS: usize = 64;
@@ -60,7 +60,7 @@ pub(super) fn add_clues(codebase: &dyn Codebase, changes: &[Change], scores: &mu
             }
             let clue = Clue {
                 signal: Signal::Wording,
-                weight: term.weight / crowd(holders.len() - 1, CROWDING),
+                weight: term.weight / fanout_divisor(holders.len() - 1, FANOUT_POWER),
                 reason: format!("has \"{}\"", term.text),
                 confidence: Confidence::Inferred,
                 change: term.change.clone(),

@@ -8,13 +8,13 @@ use context_core::Snapshot;
 /// One node may spend one of this many parts of what is left.
 const PARTS: u64 = 4;
 
-pub(super) struct Allowance<'a> {
+pub(super) struct ParseBudget<'a> {
     snapshot: &'a Snapshot,
     bytes_left: u64,
     paid_for: HashSet<Arc<str>>,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> ParseBudget<'a> {
     pub fn new(snapshot: &'a Snapshot, bytes: u64) -> Self {
         Self {
             snapshot,

@@ -10,14 +10,14 @@ use super::attached::Attached;
 use super::test_files::is_in_test;
 use super::trail::{Node, Trail};
 use super::walk::{WITHIN_FILE, Walk};
-use super::{Caller, Entrance};
+use super::{AffectedEndpoint, Caller};
 
 const TO_CALLER: f32 = 0.7;
 // A share is divided by the number of those who get it, to this power.
-const CROWDING_OF_CALLERS: f32 = 0.3;
-const CROWDING_OF_TESTS: f32 = 0.25;
+const FANOUT_POWER_OF_CALLERS: f32 = 0.3;
+const FANOUT_POWER_OF_TESTS: f32 = 0.25;
 /// An endpoint that only a lighter trail reaches is too remote to be named in a review.
-const MIN_WEIGHT_OF_ENTRANCE: f32 = 0.2;
+const MIN_WEIGHT_OF_ENDPOINT: f32 = 0.2;
 
 /// A place that depends on a node.
 pub(super) struct Site {
@@ -32,13 +32,13 @@ impl Walk<'_, '_> {
         let served = self.links.served_by(symbol);
         for endpoint in served
             .iter()
-            .filter(|_| trail.weight >= MIN_WEIGHT_OF_ENTRANCE)
+            .filter(|_| trail.weight >= MIN_WEIGHT_OF_ENDPOINT)
         {
             let (path, line, label) = (endpoint.path().clone(), endpoint.line, endpoint.label());
             let mut known = self.impact.endpoints.iter();
             if !known.any(|other| other.path == path && other.label == label) {
                 let confidence = trail.confidence.min(endpoint.confidence);
-                self.impact.endpoints.push(Entrance {
+                self.impact.endpoints.push(AffectedEndpoint {
                     path,
                     line,
                     label,
@@ -88,9 +88,9 @@ impl Walk<'_, '_> {
                 self.note_caller(trail, site);
             }
         }
-        let crowding = crowd(tests.len(), CROWDING_OF_TESTS);
+        let divisor = fanout_divisor(tests.len(), FANOUT_POWER_OF_TESTS);
         for (test, (count, confidence)) in tests {
-            let share = credit(confidence) * (1.0 + 0.15 * (count as f32).ln()) / crowding;
+            let share = credit(confidence) * (1.0 + 0.15 * (count as f32).ln()) / divisor;
             let verb = if confidence == Confidence::NameOnly {
                 "may use"
             } else {
@@ -101,14 +101,14 @@ impl Walk<'_, '_> {
                 .add(&test, trail.clue(verb, share, confidence));
         }
         let distinct: HashMap<&Node, Confidence> = users.iter().map(|(n, c)| (n, *c)).collect();
-        let crowding = crowd(distinct.len(), CROWDING_OF_CALLERS);
+        let divisor = fanout_divisor(distinct.len(), FANOUT_POWER_OF_CALLERS);
         for (node, confidence) in users {
             let step = if node.file() == trail.node.file() {
                 WITHIN_FILE
             } else {
                 TO_CALLER
             };
-            self.wait(trail.to(node, step * credit(confidence) / crowding, confidence));
+            self.wait(trail.to(node, step * credit(confidence) / divisor, confidence));
         }
     }
 
@@ -148,6 +148,7 @@ fn credit(confidence: Confidence) -> f32 {
     }
 }
 
-pub(super) fn crowd(count: usize, power: f32) -> f32 {
+/// What a share is divided by when `count` places get it.
+pub(super) fn fanout_divisor(count: usize, power: f32) -> f32 {
     (count.max(1) as f32).powf(power)
 }
