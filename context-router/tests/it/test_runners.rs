@@ -1,6 +1,6 @@
 //! The command lines of each runner. Those of pytest, Node.js and Cargo are run in `context-cli`.
 
-use context_router::{Changes, Query};
+use context_router::{Changes, Query, Status};
 
 use crate::fixture::Project;
 
@@ -215,6 +215,37 @@ fn dotnet_and_rspec() {
             "bundle exec rspec spec/cart_spec.rb",
             "bundle exec rspec",
             "bundle exec rspec",
+        ],
+    );
+}
+
+#[test]
+fn a_manifest_that_cannot_be_used_is_a_gap() {
+    let pest = r#"{"require-dev": {"pestphp/pest": "^3"}}"#;
+    let project = Project::new("//- tests/CartTest.php\n<?php\n");
+    let plan = |manifest: &str| {
+        project.write("composer.json", manifest);
+        project.answer(Query::tests(Changes::to(["tests/CartTest.php"])))
+    };
+    assert_eq!(plan(pest).status(), Status::Complete);
+    for unusable in [
+        format!("{pest}{}", " ".repeat(3 << 20)),
+        format!("{pest}}}"),
+    ] {
+        let bundle = plan(&unusable);
+        assert_eq!(bundle.status(), Status::Partial);
+        assert!(bundle.notes()[0].starts_with("composer.json"), "{bundle}");
+    }
+}
+
+#[test]
+fn a_comment_in_a_manifest_decides_nothing() {
+    check(
+        "//- pom.xml\n<project><!-- <modules> --></project>\n//- a/pom.xml\n<project/>\n//- a/src/test/java/CartTest.java\n",
+        [
+            "(cd a && mvn test -Dtest=CartTest -Dsurefire.failIfNoSpecifiedTests=false)",
+            "(cd a && mvn test)",
+            "(cd a && mvn test)",
         ],
     );
 }

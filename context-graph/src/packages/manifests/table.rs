@@ -120,6 +120,20 @@ impl Ecosystem {
         format_of(file).map(|(ecosystem, _)| ecosystem)
     }
 
+    /// The ecosystem's most telling manifest in a folder.
+    pub fn manifest_in<'a>(self, snapshot: &'a Snapshot, folder: &str) -> Option<&'a str> {
+        let entry = ECOSYSTEMS.iter().find(|entry| entry.ecosystem == self)?;
+        let found = entry.manifests.iter().find_map(|(name, _)| {
+            if name.starts_with('*') {
+                let mut files = snapshot.files_in(folder).iter();
+                files.find(|file| is_named(&file.path, name))
+            } else {
+                snapshot.file(&path::join(folder, name)?)
+            }
+        });
+        Some(&found?.path)
+    }
+
     /// Whether a file is in one of the ecosystem's languages.
     pub(crate) fn is_native(self, file: &str) -> bool {
         let family = Language::of(file).map(Language::family);

@@ -3,10 +3,9 @@
 use context_core::internal::Role;
 use context_core::{Changes, Evidence, Query, Section};
 use context_resolve::Resolver;
-use context_tests::{Change, Reach};
+use context_tests::{Change, Learned, Reach, Selection};
 
-use super::learned::Learned;
-use super::{analyse, rows, selection};
+use super::{learned, rows};
 use crate::findings::Findings;
 use crate::query_context::QueryContext;
 use crate::routes::graph;
@@ -39,8 +38,7 @@ pub(in crate::routes) fn add_to_card(
         CARD_REACH
     };
     let changes = [Change::whole(file)];
-    let (_, tests) = analyse(cx, resolver, &changes, reach, &Learned::load(cx));
-    let (targeted, _) = selection::targeted(tests, &changes);
+    let targeted = Selection::of(resolver, cx.roots(), &learned(cx), &changes, reach).targeted;
 
     let mut dependents = graph::importers_of(cx, resolver, file, reach.bytes / 4);
     dependents.retain(|other| Role::of(other) != Role::Test);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use context_core::internal::git::Git;
 use context_core::internal::{ChangeSource, Role, Symbol, path};
 use context_core::{Changes, Error, Result};
 use context_resolve::Resolver;
@@ -89,12 +90,10 @@ fn named(cx: &QueryContext<'_>, resolver: &Resolver<'_>, target: &str) -> Result
     }
     // A hook passes deleted files too.
     let deleted = origin.resolve(snapshot, target)?;
-    match cx
-        .roots()
-        .git(&["cat-file", "-e", &format!("HEAD:{deleted}")])
-    {
-        Ok(_) => Ok(vec![Change::whole(deleted)]),
-        Err(_) => Err(error),
+    if cx.roots().has_path("HEAD", &deleted) {
+        Ok(vec![Change::whole(deleted)])
+    } else {
+        Err(error)
     }
 }
 

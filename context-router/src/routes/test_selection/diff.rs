@@ -1,11 +1,10 @@
 //! The changes that Git knows of, down to their lines.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ops::RangeInclusive;
 
 use context_core::internal::facts::FileFacts;
 use context_core::internal::git::Git;
-use context_core::internal::{Codebase, decode_text, parallel_map, path};
+use context_core::internal::{Codebase, decode_text, parallel_map};
 use context_core::{Error, Result};
 use context_tests::Change;
 
@@ -24,7 +23,7 @@ pub(super) fn changes(cx: &QueryContext<'_>, since: Option<&str>) -> Result<Vec<
             .map(|file| Change::whole(file.as_str()))
             .collect());
     }
-    if let Err(error) = roots.git(&["rev-parse", "--git-dir"]) {
+    if let Err(error) = roots.check() {
         let cause = format!("there is no single Git repository to find changes in: {error}");
         return Err(Error::invalid(cause, "name the changed files or symbols"));
     }
@@ -50,35 +49,15 @@ pub(super) fn changes(cx: &QueryContext<'_>, since: Option<&str>) -> Result<Vec<
     }))
 }
 
-/// The paths in the output of a Git command run with `-z`.
-pub(super) fn file_names(output: &[u8]) -> impl Iterator<Item = String> {
-    let names = output
-        .split(|byte| *byte == 0)
-        .filter(|name| !name.is_empty());
-    names.map(|name| path::encode(name).into_owned())
-}
-
 fn branch_point(cx: &QueryContext<'_>, revision: &str) -> Result<String> {
-    let line = |arguments: &[&str]| {
-        let output = cx.roots().git(arguments).ok()?;
-        Some(String::from_utf8_lossy(output.trim_ascii()).into_owned())
-    };
-    let commit = line(&[
-        "rev-parse",
-        "--verify",
-        "--end-of-options",
-        &format!("{revision}^{{commit}}"),
-    ]);
-    let commit = commit
-        .filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .ok_or_else(|| {
-            Error::invalid(
-                format!("{revision} is no commit"),
-                "give a branch, tag or commit that this clone has",
-            )
-        })?;
+    let commit = cx.roots().resolve(revision).map_err(|_| {
+        Error::invalid(
+            format!("{revision} is no commit"),
+            "give a branch, tag or commit that this clone has",
+        )
+    })?;
     // A shallow clone may lack the common ancestor.
-    Ok(line(&["merge-base", &commit, "HEAD"]).unwrap_or(commit))
+    Ok(cx.roots().merge_base(&commit, "HEAD").unwrap_or(commit))
 }
 
 /// `None` for a file that is new or not code.
@@ -86,23 +65,8 @@ fn by_line(cx: &QueryContext<'_>, base: &str, file: &str) -> Option<Change> {
     if !context_syntax::supports(file) || cx.interrupt().should_stop() {
         return None;
     }
-    let git = |arguments: &[&str]| cx.roots().git(arguments).ok();
-    let old_text = decode_text(git(&["cat-file", "blob", &format!("{base}:{file}")])?);
-    let pathspec = format!(":(literal){file}");
-    let patch = git(&[
-        "diff",
-        "--unified=0",
-        "--inter-hunk-context=0",
-        "--text",
-        "--no-color",
-        base,
-        "--",
-        &pathspec,
-    ])?;
-    let lines: Vec<_> = String::from_utf8_lossy(&patch)
-        .lines()
-        .filter_map(new_lines)
-        .collect();
+    let old_text = decode_text(cx.roots().content(base, file).ok()?);
+    let lines = cx.roots().changed_lines(base, file).ok()?;
     let is_parsed = old_text.len() as u64 <= context_core::internal::facts::MAX_PARSED_BYTES;
     let old = is_parsed
         .then(|| context_syntax::parse(file, &old_text, cx.interrupt()))
@@ -114,18 +78,6 @@ fn by_line(cx: &QueryContext<'_>, base: &str, file: &str) -> Option<Change> {
             removed_names(&old, cx.facts(file).as_deref())
         }),
     })
-}
-
-/// The lines that a header such as `@@ -3,2 +4,5 @@` gives. A deletion touches the line before it.
-fn new_lines(header: &str) -> Option<RangeInclusive<u32>> {
-    let range = header
-        .strip_prefix("@@ -")?
-        .split(' ')
-        .nth(1)?
-        .strip_prefix('+')?;
-    let (start, count) = range.split_once(',').unwrap_or((range, "1"));
-    let (start, count): (u32, u32) = (start.parse().ok()?, count.parse().ok()?);
-    Some(start.max(1)..=start.saturating_add(count.saturating_sub(1)).max(1))
 }
 
 /// Whatever still uses a renamed or deleted definition is broken, and no longer resolves to it.

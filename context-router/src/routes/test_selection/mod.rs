@@ -1,32 +1,23 @@
-//! The verification plan for a change: what it affects, which tests to run, and how.
+//! The verification plan for a change: finds what was changed, and lays out what `context-tests`
+//! selects for it.
 
 mod card;
 mod changes;
 mod diff;
-mod history;
 mod import;
-mod learned;
-mod reports;
 mod rows;
-mod runners;
-mod scope;
-mod selection;
-mod tiers;
 
-use context_core::internal::Codebase;
-use context_core::{Changes, Query, Result, Route, Tier};
+use context_core::{Changes, Query, Result, Route};
 use context_resolve::Resolver;
-use context_tests::{Change, Impact, RankedTest, Reach};
+use context_tests::{Change, Commands, Learned, Reach, Scope, Selection};
 
 pub(super) use card::add_to_card;
 pub use import::ImportedReport;
-pub(crate) use learned::stamp;
 
 use super::graph;
 use crate::findings::{Findings, Order};
 use crate::names::Subject;
 use crate::query_context::QueryContext;
-use learned::Learned;
 
 const PLAN_REACH: Reach = Reach {
     steps: 8,
@@ -79,54 +70,35 @@ fn plan(
         findings.notes.push(note);
         return findings;
     }
-    let (components, learned) = (graph::components(cx), Learned::load(cx));
-    let (impact, tests) = analyse(cx, resolver, changes, PLAN_REACH, &learned);
-    let (targeted, others) = selection::targeted(tests, changes);
-    let affected = scope::affected(&components, changes);
+    let (components, learned) = (graph::components(cx), learned(cx));
+    let selection = Selection::of(resolver, cx.roots(), &learned, changes, PLAN_REACH);
+    let Selection {
+        impact,
+        targeted,
+        others,
+    } = &selection;
+    let scope = Scope::of(&components, changes);
 
-    rows::add_changes(&mut findings, changes, &impact);
-    rows::add_callers(cx, &mut findings, &impact);
-    rows::add_endpoints(&mut findings, &impact);
-    rows::add_components(&mut findings, &components, &affected);
-    rows::add_tests(&mut findings, &targeted, &learned);
-    rows::add_wider_tests(cx, &mut findings, &others);
-    rows::add_notes(&mut findings, changes, &targeted, &others);
+    rows::add_changes(&mut findings, changes, impact);
+    rows::add_callers(cx, &mut findings, impact);
+    rows::add_endpoints(&mut findings, impact);
+    rows::add_components(&mut findings, &components, &scope);
+    rows::add_tests(&mut findings, targeted, &learned);
+    rows::add_wider_tests(cx, &mut findings, others);
+    rows::add_notes(&mut findings, changes, targeted, others);
     findings.notes.extend(learned.never_run(&impact.symbols));
-
-    let planner = tiers::Planner::new(cx, &components);
-    findings.commands = planner.targeted(&targeted, &mut findings.notes);
-    let reached = targeted
-        .iter()
-        .chain(&others)
-        .map(|test| &*test.path)
-        .collect();
-    findings.commands.extend(planner.wider(&affected, &reached));
-    if findings
-        .commands
-        .iter()
-        .all(|command| command.tier() == Tier::Targeted)
-    {
-        findings
-            .notes
-            .push("No test suite was found in the repository.".to_owned());
-    }
-    rows::add_gaps(&mut findings, &impact);
+    let commands = Commands::of(&cx.snapshot, &components, &selection, &scope);
+    rows::add_commands(cx, &mut findings, commands);
+    rows::add_gaps(&mut findings, impact);
     findings
 }
 
-/// What the changes affect, and every test that has a clue, best first.
-fn analyse(
-    cx: &QueryContext<'_>,
-    resolver: &Resolver<'_>,
-    changes: &[Change],
-    reach: Reach,
-    learned: &Learned,
-) -> (Impact, Vec<RankedTest>) {
-    let mut impact = Impact::of(cx, resolver, changes, reach);
-    history::add_clues(cx, changes, &mut impact.scores);
-    learned.add_clues(cx, changes, &mut impact);
-    let mut tests = impact.scores.ranked();
-    tests.retain(|test| cx.snapshot().contains(&test.path));
-    learned.favour_failures(cx, &mut tests);
-    (impact, tests)
+/// What imported reports have taught. It outlives this build of the engine.
+fn learned(cx: &QueryContext<'_>) -> Learned {
+    Learned::load(cx.cache(), cx.roots().root())
+}
+
+/// Changes with every import, for the keys of answers that depend on what was learned.
+pub(crate) fn stamp(cx: &QueryContext<'_>) -> Option<Vec<u8>> {
+    Learned::stamp(cx.cache(), cx.roots().root())
 }

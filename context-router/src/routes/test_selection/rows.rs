@@ -1,12 +1,10 @@
 //! The evidence and the notes of a plan. When the budget is tight, tests are the last to go.
 
 use context_core::internal::{Codebase, Role};
-use context_core::{Evidence, Section};
-use context_graph::internal::Components;
-use context_tests::{Change, Impact, RankedTest};
+use context_core::{Evidence, Section, Tier};
+use context_graph::internal::{Components, configures_a_package};
+use context_tests::{Change, Commands, Impact, Learned, RankedTest, Scope};
 
-use super::learned::Learned;
-use super::scope::{Affected, configures_a_package};
 use crate::findings::with_enclosing;
 use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
@@ -77,12 +75,8 @@ pub(super) fn add_endpoints(findings: &mut Findings, impact: &Impact) {
 }
 
 /// The package at the root of a repository goes without saying, and so do its examples.
-pub(super) fn add_components(
-    findings: &mut Findings,
-    components: &Components,
-    affected: &Affected,
-) {
-    for index in affected.packages.iter().chain(&affected.services) {
+pub(super) fn add_components(findings: &mut Findings, components: &Components, scope: &Scope) {
+    for index in scope.packages.iter().chain(&scope.services) {
         let component = &components.list[*index];
         if component.folder.as_deref() != Some("") && Role::of(&component.manifest) != Role::Example
         {
@@ -158,6 +152,28 @@ pub(super) fn add_notes(
         }),
     ];
     findings.notes.extend(notes.into_iter().flatten());
+}
+
+pub(super) fn add_commands(cx: &QueryContext<'_>, findings: &mut Findings, commands: Commands) {
+    for test in &commands.without_runner {
+        findings
+            .notes
+            .push(format!("No runner is known for {test}."));
+    }
+    if commands
+        .list
+        .iter()
+        .all(|command| command.tier() == Tier::Targeted)
+    {
+        findings
+            .notes
+            .push("No test suite was found in the repository.".to_owned());
+    }
+    findings.commands = commands.list;
+    // A gap may tell of a read error that will pass.
+    for gap in commands.gaps {
+        cx.record_transient_gap(gap);
+    }
 }
 
 pub(super) fn add_gaps(findings: &mut Findings, impact: &Impact) {

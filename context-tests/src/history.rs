@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use context_core::Confidence;
-use context_core::internal::Key;
-use context_tests::{Change, Clue, Scores, Signal, is_test_file, may_be_test};
+use context_core::internal::git::Git;
+use context_core::internal::{Codebase, Key};
 
-use crate::query_context::QueryContext;
+use crate::{Change, Clue, Scores, Signal, is_test_file, may_be_test};
 
-const COMMITS: &str = "--max-count=1000";
+const COMMITS: usize = 1000;
 /// A larger commit is a reformatting or a merge, which ties nothing together.
 const MAX_COMMIT_FILES: usize = 20;
 /// The weight of a test that changed in every one of many commits.
@@ -16,11 +16,16 @@ const WEIGHT: f32 = 0.6;
 /// Counted as further commits without the test, so that a coincidence weighs little.
 const DOUBT: f32 = 3.0;
 
-pub(super) fn add_clues(cx: &QueryContext<'_>, changes: &[Change], scores: &mut Scores) {
-    if !cx.snapshot.paths().any(may_be_test) {
+pub(super) fn add_clues(
+    codebase: &dyn Codebase,
+    git: &dyn Git,
+    changes: &[Change],
+    scores: &mut Scores,
+) {
+    if !codebase.snapshot().paths().any(may_be_test) {
         return;
     }
-    let commits = commits(cx);
+    let commits = commits(codebase, git);
     for change in changes.iter().filter(|change| !may_be_test(&change.path)) {
         let own: Vec<_> = commits
             .iter()
@@ -36,7 +41,7 @@ pub(super) fn add_clues(cx: &QueryContext<'_>, changes: &[Change], scores: &mut 
             *together.entry(test).or_default() += 1;
         }
         together.retain(|test, count| {
-            *count > 1 && cx.snapshot.contains(test) && is_test_file(cx, test)
+            *count > 1 && codebase.snapshot().contains(test) && is_test_file(codebase, test)
         });
         for (test, count) in together {
             let clue = Clue {
@@ -52,36 +57,25 @@ pub(super) fn add_clues(cx: &QueryContext<'_>, changes: &[Change], scores: &mut 
 }
 
 /// The files of each recent commit that is small enough to mean something.
-fn commits(cx: &QueryContext<'_>) -> Vec<Vec<String>> {
-    let Some(head) = cx.snapshot.head() else {
+fn commits(codebase: &dyn Codebase, git: &dyn Git) -> Vec<Vec<String>> {
+    let Some(head) = codebase.snapshot().head() else {
         return Vec::new();
     };
-    let key = Key::of(&("commits", head));
-    if let Some(commits) = cx.cache_get(key) {
+    let (store, key) = (codebase.store(), Key::of(&("commits", head)));
+    if let Some(commits) = store
+        .get(key)
+        .and_then(|bytes| postcard::from_bytes(&bytes).ok())
+    {
         return commits;
     }
-    let arguments = [
-        "log",
-        COMMITS,
-        "--no-merges",
-        "--min-parents=1",
-        "--no-renames",
-        "--name-only",
-        "-z",
-        "--format=%x01",
-        head,
-        "--",
-    ];
     // History only adds to the other clues, so a clone without it is no gap.
-    let Ok(log) = cx.roots().git(&arguments) else {
+    let Ok(mut log) = git.latest(head, COMMITS).and_then(|ids| git.log(&ids)) else {
         return Vec::new();
     };
-    let files = |commit: &[u8]| {
-        let names = commit.strip_prefix(b"\0\n").unwrap_or_default();
-        super::diff::file_names(names).collect::<Vec<_>>()
-    };
-    let mut commits: Vec<_> = log.split(|byte| *byte == 1).map(files).collect();
-    commits.retain(|files| (1..=MAX_COMMIT_FILES).contains(&files.len()));
-    cx.cache_put(key, &commits);
+    log.retain(|commit| !commit.is_root && (1..=MAX_COMMIT_FILES).contains(&commit.files.len()));
+    let commits = Vec::from_iter(log.into_iter().map(|commit| commit.files));
+    if let Ok(bytes) = postcard::to_stdvec(&commits) {
+        store.put(key, &bytes);
+    }
     commits
 }

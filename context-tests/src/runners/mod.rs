@@ -5,6 +5,7 @@
 
 mod cargo;
 mod detect;
+mod files;
 mod javascript;
 mod python;
 

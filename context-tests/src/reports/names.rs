@@ -6,7 +6,7 @@ use context_core::Snapshot;
 use context_core::internal::{Language, Role, path};
 
 /// The source files of a snapshot, by their stems.
-pub(in crate::routes::test_selection) struct Names<'a>(HashMap<&'a str, Vec<&'a str>>);
+pub(crate) struct Names<'a>(HashMap<&'a str, Vec<&'a str>>);
 
 impl<'a> Names<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {

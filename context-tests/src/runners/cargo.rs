@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use context_core::internal::path;
-use toml::{Table, Value};
+use serde_json::Value;
 
 /// The flag for every target that has tests.
 const ANY_TARGET: &str = "--tests";
@@ -14,10 +14,8 @@ pub(super) struct Targets(BTreeMap<String, String>);
 
 impl Targets {
     /// Those that Cargo finds among the crate's files, and those that its manifest lists.
-    pub fn of<'a>(manifest: &str, files: impl Iterator<Item = &'a str>) -> Self {
-        let manifest: Table = manifest.parse().unwrap_or_default();
-        let package = manifest.get("package");
-        let finds_tests = package.and_then(|one| one.get("autotests")?.as_bool()) != Some(false);
+    pub fn of<'a>(manifest: &Value, files: impl Iterator<Item = &'a str>) -> Self {
+        let finds_tests = manifest["package"]["autotests"] != false;
         let found = |file: &str| {
             let parts: Vec<&str> = file.strip_suffix(".rs")?.split('/').collect();
             let flag = match parts.as_slice() {
@@ -33,7 +31,7 @@ impl Targets {
             Some((file.to_owned(), flag))
         };
         let mut roots: BTreeMap<_, _> = files.filter_map(found).collect();
-        roots.extend(listed(&manifest));
+        roots.extend(listed(manifest));
         Self(roots)
     }
 
@@ -82,7 +80,7 @@ impl Targets {
     }
 }
 
-fn listed(manifest: &Table) -> Vec<(String, String)> {
+fn listed(manifest: &Value) -> Vec<(String, String)> {
     let each = |key| {
         manifest
             .get(key)

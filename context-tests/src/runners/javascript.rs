@@ -1,6 +1,9 @@
 //! Finds the runner of a JavaScript or TypeScript test.
 
+use std::rc::Rc;
+
 use context_core::internal::path;
+use context_graph::internal::Ecosystem;
 use serde_json::Value;
 
 use super::detect::{Suites, suite};
@@ -66,8 +69,8 @@ const NODE_RUNNERS: &[NodeRunner] = &[
 
 impl Suites<'_> {
     pub(super) fn javascript(&self, file: &str) -> Option<Suite> {
-        let package = self.nearest(file, &["package.json"]);
-        let own = self.text("", file);
+        let package = self.package(file, Ecosystem::Npm);
+        let own = self.files.text("", file);
         let imports = |module: &str| {
             own.contains(&format!("'{module}'")) || own.contains(&format!("\"{module}\""))
         };
@@ -111,10 +114,7 @@ impl Suites<'_> {
             beside.any(|other| path::name(&other.path).starts_with(runner.settings))
                 || !self.manifest(folder)[runner.package].is_null()
         };
-        let is_home = |folder: &&str| {
-            let manifest = self.text(folder, "package.json");
-            has_settings(folder) || manifest.contains(&format!("\"{}", runner.package))
-        };
+        let is_home = |folder: &&str| has_settings(folder) || uses(&self.manifest(folder), runner);
         let folder = path::ancestors(file).find(is_home).or(package)?;
         // Mocha looks in one folder only, so a project with no settings lists its tests in a script.
         let style = match runner.package == "mocha" && !has_settings(folder) && has_script(&folder)
@@ -157,7 +157,27 @@ impl Suites<'_> {
         )
     }
 
-    fn manifest(&self, folder: &str) -> Value {
-        serde_json::from_str(&self.text(folder, "package.json")).unwrap_or_default()
+    fn manifest(&self, folder: &str) -> Rc<Value> {
+        self.files.value(folder, "package.json")
     }
+}
+
+/// Whether a package depends on a runner or one of its plug-ins, or has a script that starts it.
+fn uses(manifest: &Value, runner: &NodeRunner) -> bool {
+    let table = |name: &str| manifest[name].as_object().into_iter().flatten();
+    let tables = [
+        "dependencies",
+        "devDependencies",
+        "peerDependencies",
+        "optionalDependencies",
+        "scripts",
+    ];
+    let names = tables
+        .into_iter()
+        .flat_map(table)
+        .map(|(name, _)| name.as_str());
+    let scripts = table("scripts").filter_map(|(_, script)| script.as_str());
+    names
+        .chain(scripts)
+        .any(|text| text.starts_with(runner.package))
 }

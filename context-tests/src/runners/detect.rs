@@ -1,31 +1,30 @@
 //! Finds the runner of a test file from the manifests and settings above it.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use context_core::Snapshot;
 use context_core::internal::{Language, path};
-use serde_json::Value;
+use context_graph::internal::Ecosystem;
 
 use super::cargo::Targets;
+use super::files::ProjectFiles;
 use super::{Style, Suite};
-use crate::query_context::QueryContext;
-
-const MAX_READ_BYTES: u64 = 1 << 20;
 
 /// The suites of one snapshot.
-pub(in crate::routes::test_selection) struct Suites<'a> {
+pub(crate) struct Suites<'a> {
     pub(super) snapshot: &'a Snapshot,
-    texts: RefCell<HashMap<String, Rc<str>>>,
+    pub(super) files: ProjectFiles<'a>,
 }
 
 impl<'a> Suites<'a> {
-    pub fn new(cx: &'a QueryContext<'a>) -> Self {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
         Self {
-            snapshot: &cx.snapshot,
-            texts: RefCell::default(),
+            snapshot,
+            files: ProjectFiles::new(snapshot),
         }
+    }
+
+    /// The files that could not be read so far, a sentence each.
+    pub fn gaps(&self) -> Vec<String> {
+        self.files.gaps()
     }
 
     /// The suite of a test file, or of a crate's manifest.
@@ -37,7 +36,7 @@ impl<'a> Suites<'a> {
             }
             Some(Language::Php) => Some(self.php(file)),
             Some(Language::Go) => Some(suite(
-                self.nearest(file, &["go.mod"])?,
+                self.package(file, Ecosystem::Go)?,
                 &["go", "test"],
                 Style::Go,
             )),
@@ -52,9 +51,8 @@ impl<'a> Suites<'a> {
     }
 
     fn php(&self, file: &str) -> Suite {
-        let folder = self.nearest(file, &["composer.json"]).unwrap_or_default();
-        let manifest: Value =
-            serde_json::from_str(&self.text(folder, "composer.json")).unwrap_or_default();
+        let folder = self.package(file, Ecosystem::Composer).unwrap_or_default();
+        let manifest = self.files.value(folder, "composer.json");
         let version = |name: &str| {
             manifest["require-dev"][name]
                 .as_str()
@@ -78,9 +76,9 @@ impl<'a> Suites<'a> {
     }
 
     fn cargo(&self, file: &str) -> Option<Suite> {
-        let folder = self.nearest(file, &["Cargo.toml"])?;
-        let manifest = self.text(folder, "Cargo.toml");
-        if manifest.contains("[workspace") && !manifest.contains("[package]") {
+        let folder = self.package(file, Ecosystem::Cargo)?;
+        let manifest = self.files.value(folder, "Cargo.toml");
+        if manifest["workspace"].is_object() && manifest["package"].is_null() {
             return None;
         }
         let sources = [path::join(folder, "src")?, path::join(folder, "tests")?];
@@ -92,7 +90,7 @@ impl<'a> Suites<'a> {
             files.map(|file| super::relative(&file.path, folder)),
         );
         let workspace = path::ancestors(file)
-            .find(|above| self.text(above, "Cargo.toml").contains("[workspace"));
+            .find(|above| self.files.value(above, "Cargo.toml")["workspace"].is_object());
         let workspace = workspace.map(str::to_owned);
         Some(suite(
             folder,
@@ -102,8 +100,11 @@ impl<'a> Suites<'a> {
     }
 
     fn maven(&self, file: &str) -> Option<Suite> {
-        let own = self.nearest(file, &["pom.xml"])?;
-        let gathers = |folder: &&str| self.text(folder, "pom.xml").contains("<modules>");
+        let own = self.package(file, Ecosystem::Maven)?;
+        let gathers = |folder: &&str| {
+            let project = self.files.xml(folder, "pom.xml");
+            !project.descendants("modules").is_empty()
+        };
         let root = path::ancestors(file).filter(gathers).last().unwrap_or(own);
         let program = if self.has(root, "mvnw") {
             "./mvnw"
@@ -115,7 +116,7 @@ impl<'a> Suites<'a> {
     }
 
     fn gradle(&self, file: &str) -> Option<Suite> {
-        let own = self.nearest(file, &["build.gradle", "build.gradle.kts"])?;
+        let own = self.package(file, Ecosystem::Gradle)?;
         let root = self
             .nearest(file, &["settings.gradle", "settings.gradle.kts"])
             .unwrap_or(own);
@@ -129,10 +130,8 @@ impl<'a> Suites<'a> {
     }
 
     fn dotnet(&self, file: &str) -> Option<Suite> {
-        let mut above = path::ancestors(file).flat_map(|folder| self.snapshot.files_in(folder));
-        let manifest = &above
-            .find(|other| path::extension(&other.path) == "csproj")?
-            .path;
+        let manifest = path::ancestors(file)
+            .find_map(|folder| Ecosystem::DotNet.manifest_in(self.snapshot, folder))?;
         let project = path::name(manifest).to_owned();
         Some(suite(
             path::parent(manifest),
@@ -154,6 +153,11 @@ impl<'a> Suites<'a> {
         Some(suite(folder, start, Style::Files))
     }
 
+    /// The nearest folder above a file that has a manifest of the ecosystem.
+    pub(super) fn package<'f>(&self, file: &'f str, ecosystem: Ecosystem) -> Option<&'f str> {
+        path::ancestors(file).find(|folder| ecosystem.manifest_in(self.snapshot, folder).is_some())
+    }
+
     /// The nearest folder above a file that has one of the names.
     pub(super) fn nearest<'f>(&self, file: &'f str, names: &[&str]) -> Option<&'f str> {
         path::ancestors(file).find(|folder| names.iter().any(|name| self.has(folder, name)))
@@ -161,26 +165,6 @@ impl<'a> Suites<'a> {
 
     pub(super) fn has(&self, folder: &str, name: &str) -> bool {
         path::join(folder, name).is_some_and(|file| self.snapshot.contains(&file))
-    }
-
-    /// Empty for a file that is missing or huge.
-    pub(super) fn text(&self, folder: &str, name: &str) -> Rc<str> {
-        let read = |file: &String| {
-            let entry = self
-                .snapshot
-                .file(file)
-                .filter(|entry| entry.size <= MAX_READ_BYTES);
-            entry
-                .and_then(|_| self.snapshot.read_text(file).ok())
-                .unwrap_or_default()
-                .into()
-        };
-        let file = path::join(folder, name).unwrap_or_default();
-        self.texts
-            .borrow_mut()
-            .entry(file)
-            .or_insert_with_key(read)
-            .clone()
     }
 }
 

@@ -14,8 +14,8 @@ const REQUIREMENTS: &[&str] = &["requirements.txt", "requirements-dev.txt", "Pip
 impl Suites<'_> {
     pub(super) fn python(&self, file: &str) -> Suite {
         if let Some(folder) = self.nearest(file, &["runtests.py"])
-            && self.text(folder, "runtests.py").contains("django")
-            && !self.text(folder, "runtests.py").contains("pytest")
+            && self.files.mentions(folder, "runtests.py", "django")
+            && !self.files.mentions(folder, "runtests.py", "pytest")
         {
             return suite(folder, &["python", "runtests.py"], Style::Modules);
         }
@@ -23,7 +23,7 @@ impl Suites<'_> {
         let names_pytest = |folder: &str| {
             let mut settings = PROJECTS.iter().chain(SETTINGS).chain(REQUIREMENTS);
             self.has(folder, "conftest.py")
-                || settings.any(|name| self.text(folder, name).contains("pytest"))
+                || settings.any(|name| self.files.mentions(folder, name, "pytest"))
         };
         let (runner, style): (&[&str], _) =
             match self.has(folder, "manage.py") && !path::ancestors(file).any(names_pytest) {

@@ -1,36 +1,67 @@
 //! The commands of each tier.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 
-use context_core::TestCommand;
 use context_core::internal::path;
+use context_core::{Snapshot, TestCommand};
 use context_graph::internal::{Components, Ecosystem};
-use context_tests::{RankedTest, is_test_name};
 
-use super::runners::{Suite, Suites};
-use super::scope::Affected;
-use crate::query_context::QueryContext;
+use crate::runners::{Suite, Suites};
+use crate::{RankedTest, Scope, Selection, is_test_name};
 
-pub(super) struct Planner<'a> {
-    cx: &'a QueryContext<'a>,
+/// How to run the tests of a change.
+#[derive(Debug)]
+pub struct Commands {
+    /// The commands of every tier, the narrowest first.
+    pub list: Vec<TestCommand>,
+    /// The targeted tests for which no runner is known.
+    pub without_runner: Vec<Arc<str>>,
+    /// The files that could not be read, so that a command may be wrong, a sentence each.
+    pub gaps: Vec<String>,
+}
+
+impl Commands {
+    /// The commands for the targeted tests, for the packages in scope, and for everything.
+    pub fn of(
+        snapshot: &Snapshot,
+        components: &Components,
+        selection: &Selection,
+        scope: &Scope,
+    ) -> Self {
+        let planner = Planner {
+            snapshot,
+            components,
+            suites: Suites::new(snapshot),
+        };
+        let mut without_runner = Vec::new();
+        let mut list = planner.targeted(&selection.targeted, &mut without_runner);
+        let reached = selection.targeted.iter().chain(&selection.others);
+        list.extend(planner.wider(scope, &reached.map(|test| &*test.path).collect()));
+        Self {
+            list,
+            without_runner,
+            gaps: planner.suites.gaps(),
+        }
+    }
+}
+
+struct Planner<'a> {
+    snapshot: &'a Snapshot,
     components: &'a Components,
     suites: Suites<'a>,
 }
 
-impl<'a> Planner<'a> {
-    pub fn new(cx: &'a QueryContext<'a>, components: &'a Components) -> Self {
-        Self {
-            cx,
-            components,
-            suites: Suites::new(cx),
-        }
-    }
-
-    pub fn targeted(&self, tests: &[RankedTest], notes: &mut Vec<String>) -> Vec<TestCommand> {
+impl Planner<'_> {
+    fn targeted(
+        &self,
+        tests: &[RankedTest],
+        without_runner: &mut Vec<Arc<str>>,
+    ) -> Vec<TestCommand> {
         let mut by_suite: Vec<(Suite, Vec<&str>)> = Vec::new();
         for test in tests {
             let Some(suite) = self.suites.of(&test.path) else {
-                notes.push(format!("No runner is known for {}.", test.path));
+                without_runner.push(test.path.clone());
                 continue;
             };
             match by_suite.iter_mut().find(|(other, _)| *other == suite) {
@@ -45,8 +76,8 @@ impl<'a> Planner<'a> {
     }
 
     /// The commands of the affected packages and of any that hold a `reached` test, then of all.
-    pub fn wider(&self, affected: &Affected, reached: &HashSet<&str>) -> Vec<TestCommand> {
-        let mut packages: HashSet<usize> = affected.packages.iter().copied().collect();
+    fn wider(&self, scope: &Scope, reached: &HashSet<&str>) -> Vec<TestCommand> {
+        let mut packages: HashSet<usize> = scope.packages.iter().copied().collect();
         packages.extend(
             reached
                 .iter()
@@ -90,7 +121,7 @@ impl<'a> Planner<'a> {
     /// A file of each suite: one test of each folder and language, and the manifest of each crate.
     fn representatives<'f>(&'f self, reached: &HashSet<&'f str>) -> Vec<&'f str> {
         let mut seen = HashSet::new();
-        let named = self.cx.snapshot.paths().filter(|file| {
+        let named = self.snapshot.paths().filter(|file| {
             is_test_name(file) && seen.insert((path::parent(file), path::extension(file)))
         });
         let crates = self

@@ -4,14 +4,14 @@
 //! more of its file's definitions, or the test itself, change.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use context_core::internal::facts::FileFacts;
 use context_core::internal::{BlobStore, Codebase, Key, Store, Symbol};
 use context_core::{Confidence, Error, Result};
-use context_tests::{Change, Clue, Impact, RankedTest, Signal};
 use serde::{Deserialize, Serialize};
 
-use crate::query_context::QueryContext;
+use crate::{Change, Clue, Impact, RankedTest, Signal};
 
 /// Part of the key. Unlike other cached data this outlives a build, so it changes with the format.
 const FORMAT: u32 = 1;
@@ -29,8 +29,9 @@ const PER_LATER_RUN: f32 = 0.8;
 /// How much a test that has just failed gains on those that are otherwise as relevant.
 const FAILURE_BONUS: f32 = 0.5;
 
+/// What the imported reports of one repository have taught.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Learned {
+pub struct Learned {
     /// By source file.
     coverage: BTreeMap<String, Coverage>,
     /// By test file, the latest first.
@@ -56,41 +57,42 @@ struct Run {
     suspects: Option<Vec<String>>,
 }
 
-/// Changes with every import, for the keys of answers that depend on what was learned.
-pub(crate) fn stamp(cx: &QueryContext<'_>) -> Option<Vec<u8>> {
-    Store::get(cx.cache(), key(cx, "stamp"))
-}
-
-fn key(cx: &QueryContext<'_>, part: &str) -> Key {
-    Key::of(&("test reports", FORMAT, cx.roots().root(), part))
+fn key(root: &Path, part: &str) -> Key {
+    Key::of(&("test reports", FORMAT, root, part))
 }
 
 impl Learned {
-    pub fn load(cx: &QueryContext<'_>) -> Self {
-        let bytes = Store::get(cx.cache(), key(cx, "content"));
+    /// What the cache holds for the repository at `root`.
+    pub fn load(cache: &dyn Store, root: &Path) -> Self {
+        let bytes = cache.get(key(root, "content"));
         bytes
             .and_then(|bytes| postcard::from_bytes(&bytes).ok())
             .unwrap_or_default()
     }
 
-    /// Says whether it reached the disk.
-    pub fn save(&self, cx: &QueryContext<'_>) -> Result<bool> {
-        let (cache, content) = (cx.cache(), key(cx, "content"));
-        let bytes = postcard::to_stdvec(self).unwrap_or_default();
-        Store::put(cache, content, &bytes);
-        Store::put(cache, key(cx, "stamp"), &Key::of(&bytes).0);
-        match Store::get(cache, content) == Some(bytes) {
-            true => Ok(cache.is_blob_lasting(content)),
-            false => Err(Error::invalid(
-                "the cache did not keep the report",
-                "import one report at a time, into a cache with room",
-            )),
-        }
+    /// Changes with every import, for the keys of answers that depend on what was learned.
+    pub fn stamp(cache: &dyn Store, root: &Path) -> Option<Vec<u8>> {
+        cache.get(key(root, "stamp"))
     }
 
-    pub fn record_run(
+    /// Stores it, and says whether it reached the disk.
+    pub fn save(&self, cache: &(impl Store + BlobStore), root: &Path) -> Result<bool> {
+        let content = key(root, "content");
+        let bytes = postcard::to_stdvec(self).unwrap_or_default();
+        cache.put(content, &bytes);
+        cache.put(key(root, "stamp"), &Key::of(&bytes).0);
+        if cache.get(content) != Some(bytes) {
+            return Err(Error::invalid(
+                "the cache did not keep the report",
+                "import one report at a time, into a cache with room",
+            ));
+        }
+        Ok(cache.is_blob_lasting(content))
+    }
+
+    pub(crate) fn record_run(
         &mut self,
-        cx: &QueryContext<'_>,
+        codebase: &dyn Codebase,
         report: u64,
         failed: &BTreeMap<&str, bool>,
         suspects: &[String],
@@ -100,11 +102,12 @@ impl Learned {
         }
         self.reports.insert(0, report);
         self.reports.truncate(MAX_REPORTS);
-        self.runs.retain(|test, _| cx.snapshot.contains(test));
+        self.runs
+            .retain(|test, _| codebase.snapshot().contains(test));
         for (test, failed) in failed {
             let runs = self.runs.entry((*test).to_owned()).or_default();
             let run = Run {
-                test_hash: hash_of(cx, test),
+                test_hash: hash_of(codebase, test),
                 suspects: failed.then(|| suspects.to_vec()),
             };
             runs.insert(0, run);
@@ -112,17 +115,17 @@ impl Learned {
         }
     }
 
-    pub fn record_coverage(
+    pub(crate) fn record_coverage(
         &mut self,
-        cx: &QueryContext<'_>,
+        codebase: &dyn Codebase,
         file: &str,
         lines: &BTreeMap<Option<&str>, BTreeSet<u32>>,
     ) {
-        let Some(facts) = cx.facts(file) else {
+        let Some(facts) = codebase.facts(file) else {
             return;
         };
         let coverage = self.coverage.entry(file.to_owned()).or_default();
-        let definitions = definition_hashes(cx, file);
+        let definitions = definition_hashes(codebase, file);
         // Older measurements must not pass for those of this version.
         if coverage.definitions != definitions {
             *coverage = Coverage {
@@ -136,7 +139,7 @@ impl Learned {
                 Some(test) => drop(
                     coverage
                         .tests
-                        .insert((*test).to_owned(), (hash_of(cx, test), entered)),
+                        .insert((*test).to_owned(), (hash_of(codebase, test), entered)),
                 ),
                 None => {
                     let functions = facts.each_definition().filter(|(_, one)| {
@@ -149,9 +152,14 @@ impl Learned {
         }
     }
 
-    pub fn add_clues(&self, cx: &QueryContext<'_>, changes: &[Change], impact: &mut Impact) {
+    pub(crate) fn add_clues(
+        &self,
+        codebase: &dyn Codebase,
+        changes: &[Change],
+        impact: &mut Impact,
+    ) {
         for change in changes {
-            self.add_coverage_clues(cx, change, impact);
+            self.add_coverage_clues(codebase, change, impact);
             for (test, runs) in &self.runs {
                 let is_suspect = |run: &Run| {
                     run.suspects
@@ -161,7 +169,7 @@ impl Learned {
                 };
                 let clue = Clue {
                     signal: Signal::Failure,
-                    weight: FAILURE_WEIGHT * recency(cx, test, runs, is_suspect),
+                    weight: FAILURE_WEIGHT * recency(codebase, test, runs, is_suspect),
                     reason: "failed after an earlier change to it".to_owned(),
                     confidence: Confidence::Inferred,
                     change: change.path.clone(),
@@ -171,7 +179,7 @@ impl Learned {
         }
     }
 
-    fn add_coverage_clues(&self, cx: &QueryContext<'_>, change: &Change, impact: &mut Impact) {
+    fn add_coverage_clues(&self, codebase: &dyn Codebase, change: &Change, impact: &mut Impact) {
         let Some(coverage) = self.coverage.get(&*change.path) else {
             return;
         };
@@ -180,7 +188,7 @@ impl Learned {
             .iter()
             .filter(|symbol| symbol.path == change.path);
         let touched: BTreeSet<String> = touched.map(Symbol::qualified_name).collect();
-        let freshness = coverage.freshness(&definition_hashes(cx, &change.path), &touched);
+        let freshness = coverage.freshness(&definition_hashes(codebase, &change.path), &touched);
         let is_wanted = |name: &&String| touched.is_empty() || touched.contains(*name);
         let hits = coverage
             .tests
@@ -193,7 +201,7 @@ impl Learned {
             .max()
             .unwrap_or(1);
         for (test, hash, names) in &hits {
-            let test_age = if **hash == hash_of(cx, test) {
+            let test_age = if **hash == hash_of(codebase, test) {
                 1.0
             } else {
                 WHEN_TEST_CHANGED
@@ -220,11 +228,12 @@ impl Learned {
     }
 
     /// Moves up the tests that have failed lately. It adds none.
-    pub fn favour_failures(&self, cx: &QueryContext<'_>, tests: &mut [RankedTest]) {
+    pub(crate) fn favour_failures(&self, codebase: &dyn Codebase, tests: &mut [RankedTest]) {
         for test in tests.iter_mut() {
             if let Some(runs) = self.runs.get(&*test.path) {
                 test.score *= 1.0
-                    + FAILURE_BONUS * recency(cx, &test.path, runs, |run| run.suspects.is_some());
+                    + FAILURE_BONUS
+                        * recency(codebase, &test.path, runs, |run| run.suspects.is_some());
             }
         }
         tests.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -278,7 +287,7 @@ impl Coverage {
 
 /// From 1 if the latest run is one of those wanted, down to 0 if none is.
 fn recency(
-    cx: &QueryContext<'_>,
+    codebase: &dyn Codebase,
     test: &str,
     runs: &[Run],
     is_wanted: impl Fn(&Run) -> bool,
@@ -286,7 +295,7 @@ fn recency(
     let Some((later_runs, run)) = (0..).zip(runs).find(|(_, run)| is_wanted(run)) else {
         return 0.0;
     };
-    let test_age = if run.test_hash == hash_of(cx, test) {
+    let test_age = if run.test_hash == hash_of(codebase, test) {
         1.0
     } else {
         WHEN_TEST_CHANGED
@@ -303,8 +312,9 @@ fn entered(facts: &FileFacts, lines: &BTreeSet<u32>) -> BTreeSet<String> {
     functions.map(|(id, _)| facts.qualified_name(id)).collect()
 }
 
-fn definition_hashes(cx: &QueryContext<'_>, file: &str) -> BTreeMap<String, u64> {
-    let (Some(facts), Ok(text)) = (cx.facts(file), cx.snapshot.read_text(file)) else {
+fn definition_hashes(codebase: &dyn Codebase, file: &str) -> BTreeMap<String, u64> {
+    let (Some(facts), Ok(text)) = (codebase.facts(file), codebase.snapshot().read_text(file))
+    else {
         return BTreeMap::new();
     };
     let lines: Vec<&str> = text.lines().collect();
@@ -320,6 +330,6 @@ fn definition_hashes(cx: &QueryContext<'_>, file: &str) -> BTreeMap<String, u64>
 }
 
 /// Of the content, because a fingerprint also changes with a checkout.
-fn hash_of(cx: &QueryContext<'_>, file: &str) -> u64 {
-    Key::of(&cx.snapshot.read(file).ok()).short()
+fn hash_of(codebase: &dyn Codebase, file: &str) -> u64 {
+    Key::of(&codebase.snapshot().read(file).ok()).short()
 }

@@ -1,6 +1,9 @@
-//! Which tests make the first tier.
+//! Ranks the tests by all their clues, and picks those of the first tier.
 
-use context_tests::{Change, RankedTest};
+use context_core::internal::git::Git;
+use context_resolve::Resolver;
+
+use crate::{Change, Impact, Learned, RankedTest, Reach, history};
 
 const MAX_TARGETED: usize = 10;
 /// A test is targeted if it scores this share of the best one for the same file.
@@ -10,12 +13,45 @@ const SHARE_OF_BEST_FOR_FILE: f32 = 0.05;
 /// A best score counts as no more than this, so that a direct user stands beside any test.
 const STRONG_SCORE: f32 = 2.0;
 
+/// What some changes affect, and every test that has a clue.
+#[derive(Debug)]
+pub struct Selection {
+    /// What the walk from the changes reached.
+    pub impact: Impact,
+    /// The first tier, best first.
+    pub targeted: Vec<RankedTest>,
+    /// The tests with weaker clues, best first.
+    pub others: Vec<RankedTest>,
+}
+
+impl Selection {
+    /// Gathers the clues of the code, of Git's history and of imported reports.
+    pub fn of(
+        resolver: &Resolver<'_>,
+        git: &dyn Git,
+        learned: &Learned,
+        changes: &[Change],
+        reach: Reach,
+    ) -> Self {
+        let codebase = resolver.codebase();
+        let mut impact = Impact::of(codebase, resolver, changes, reach);
+        history::add_clues(codebase, git, changes, &mut impact.scores);
+        learned.add_clues(codebase, changes, &mut impact);
+        let mut tests = impact.scores.ranked();
+        tests.retain(|test| codebase.snapshot().contains(&test.path));
+        learned.favour_failures(codebase, &mut tests);
+        let (targeted, others) = targeted(tests, changes);
+        Self {
+            impact,
+            targeted,
+            others,
+        }
+    }
+}
+
 /// Splits ranked tests into the targeted ones and the rest. Each changed file's best test comes
 /// before any file's second, so that one well-tested file cannot crowd out the others.
-pub(super) fn targeted(
-    tests: Vec<RankedTest>,
-    changes: &[Change],
-) -> (Vec<RankedTest>, Vec<RankedTest>) {
+fn targeted(tests: Vec<RankedTest>, changes: &[Change]) -> (Vec<RankedTest>, Vec<RankedTest>) {
     // For each test that qualifies, its best place among the tests of any one file.
     let mut places: Vec<Option<usize>> = vec![None; tests.len()];
     for change in changes {
