@@ -1,12 +1,12 @@
 //! Parameters and local variables: which one a use sees, and what it holds.
 
-use context_core::internal::Language;
 use context_core::internal::facts::{BindingId, ExpressionId, ExpressionKind, ScopeId};
 
 use super::file::File;
-use super::names::Wanted;
+use super::names::NameKind;
 use super::value::{TypeParameter, Value, Values};
-use super::{Question, Resolver};
+use super::{MemoKey, Resolver};
+use crate::languages::{HasLanguage, Rebinding, Variables};
 
 /// How many assignments from inner functions are read for one variable.
 const MAX_ASSIGNMENTS: usize = 8;
@@ -18,7 +18,7 @@ impl Resolver<'_> {
         file: &File,
         scope: ScopeId,
         id: ExpressionId,
-        wanted: Wanted,
+        wanted: NameKind,
     ) -> Option<BindingId> {
         let (facts, usage) = (&file.facts, &file.facts[id]);
         let bindings = file.bindings_named(scope, file.own_name(id)?);
@@ -40,9 +40,9 @@ impl Resolver<'_> {
             let is_bound_first = facts[**binding].value.is_some_and(|value| value < id);
             is_bound_first || is_type_parameter(binding)
         });
-        let hoisted = bindings[before..].first().filter(|_| {
-            usage.scope != scope && matches!(file.family(), Language::TypeScript | Language::Python)
-        });
+        let hoisted = bindings[before..]
+            .first()
+            .filter(|_| usage.scope != scope && file.semantics().names.hoists_variables);
         later.or(earlier).or(hoisted).copied()
     }
 
@@ -63,7 +63,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn binding_value(&self, file: &File, id: BindingId) -> Values {
-        self.remembered(file, Question::Binding(id), || {
+        self.memoized(file, MemoKey::Binding(id), || {
             let binding = &file.facts[id];
             let scope = &file.facts[binding.scope];
             if scope.type_parameters.contains(&id) {
@@ -99,20 +99,19 @@ impl Resolver<'_> {
                 None => self.assigned_by_inner_functions(file, id),
             };
         };
-        match file.family() {
-            Language::Rust | Language::Go => values,
-            // The variable keeps the type that it was declared with.
-            Language::Java | Language::CSharp | Language::C => {
+        match file.semantics().names.rebinding {
+            Rebinding::Shadows => values,
+            Rebinding::KeepsType => {
                 values.or_better(|| self.binding_value(file, previous).inferred())
             }
             // An assignment that nothing read would be pointless, so it is on another branch.
-            _ if !is_read_between(file, previous, id) => {
+            Rebinding::Retypes if !is_read_between(file, previous, id) => {
                 values.with(self.binding_value(file, previous))
             }
-            _ if file.facts[previous].declared_type.is_some() => {
+            Rebinding::Retypes if file.facts[previous].declared_type.is_some() => {
                 values.or_better(|| self.binding_value(file, previous).inferred())
             }
-            _ => values,
+            Rebinding::Retypes => values,
         }
     }
 
@@ -123,7 +122,7 @@ impl Resolver<'_> {
             .filter_map(|target| Some((*target, file.assigned_to(*target)?)))
             .filter(|(target, _)| {
                 let mut scopes = file.facts.scopes_from(file.facts[*target].scope);
-                scopes.find_map(|scope| self.visible_binding(file, scope, *target, Wanted::Value))
+                scopes.find_map(|scope| self.visible_binding(file, scope, *target, NameKind::Value))
                     == Some(id)
             })
             .take(MAX_ASSIGNMENTS)
@@ -132,13 +131,14 @@ impl Resolver<'_> {
     }
 }
 
-fn may_be_variable(file: &File, id: ExpressionId, wanted: Wanted) -> bool {
-    match file.family() {
-        Language::Php => matches!(file.facts[id].kind, ExpressionKind::Variable(_)),
-        Language::TypeScript | Language::Python => true,
-        _ if wanted == Wanted::Type => false,
-        _ if file.facts.language == Language::Java => file.arguments_of(id).is_none(),
-        _ => true,
+fn may_be_variable(file: &File, id: ExpressionId, wanted: NameKind) -> bool {
+    match file.semantics().names.variables {
+        Variables::HaveSigil => matches!(file.facts[id].kind, ExpressionKind::Variable(_)),
+        Variables::HideEverything => true,
+        Variables::ApartFromTypes => wanted == NameKind::Value,
+        Variables::ApartFromTypesAndMethods => {
+            wanted == NameKind::Value && file.arguments_of(id).is_none()
+        }
     }
 }
 

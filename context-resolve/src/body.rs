@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use context_core::Confidence;
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
 
 use super::value::{Value, Values};
 use super::{File, Resolver};
+use crate::languages::HasLanguage;
 
 impl Resolver<'_> {
     /// The project's own functions that a definition calls, in call order, once each.
@@ -15,7 +16,7 @@ impl Resolver<'_> {
         let file = self.file_of(symbol);
         let mut found = Vec::new();
         for id in self.expressions_in(&file, symbol) {
-            let is_called = file.arguments_of(id).is_some() || file.family() == Language::Ruby;
+            let is_called = file.arguments_of(id).is_some() || file.semantics().names_are_calls();
             if !is_called || file.own_name(id).is_none() {
                 continue;
             }
@@ -25,7 +26,7 @@ impl Resolver<'_> {
                 }
             }
         }
-        surest_of_each(found)
+        dedup_by_confidence(found)
     }
 
     /// The project's own types that a definition names, those of its signature first.
@@ -53,9 +54,9 @@ impl Resolver<'_> {
                 found.push((class, confidence));
             }
         }
-        let holder = self.holder(symbol);
+        let holder = self.declaring_type(symbol);
         found.retain(|(class, _)| Some(class) != holder.as_ref());
-        surest_of_each(found)
+        dedup_by_confidence(found)
     }
 
     /// The expressions on a definition's lines. For a type, not those inside its methods.
@@ -87,7 +88,7 @@ fn is_inside(inner: &Symbol, outer: &Symbol) -> bool {
 }
 
 /// Each symbol once, where it first stands.
-pub(super) fn surest_of_each(all: Vec<(Symbol, Confidence)>) -> Vec<(Symbol, Confidence)> {
+pub(super) fn dedup_by_confidence(all: Vec<(Symbol, Confidence)>) -> Vec<(Symbol, Confidence)> {
     let mut places = HashMap::new();
     let mut found: Vec<(Symbol, Confidence)> = Vec::new();
     for (symbol, confidence) in all {

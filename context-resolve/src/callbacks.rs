@@ -1,13 +1,13 @@
 //! The parameters that declare no type, and get one from where their function is used.
 
-use context_core::internal::Language;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ScopeId};
 
+use super::Resolver;
 use super::calls::Call;
 use super::file::File;
 use super::overloads::parameters;
 use super::value::{Value, Values};
-use super::{Resolver, library};
+use crate::languages::HasLanguage;
 
 impl Resolver<'_> {
     pub(super) fn parameter_from_context(
@@ -26,10 +26,7 @@ impl Resolver<'_> {
 
     /// An override with no types of its own has those of the member that it overrides or fills.
     fn parameter_of_base(&self, file: &File, function: ScopeId, index: usize) -> Values {
-        let is_typed = matches!(
-            file.family(),
-            Language::TypeScript | Language::Python | Language::Php
-        );
+        let is_typed = file.semantics().calls.overrides_inherit_types;
         let Some(method) = file.facts[function]
             .definition
             .filter(|_| is_typed)
@@ -40,7 +37,7 @@ impl Resolver<'_> {
         let mut bases = self
             .overridden(&method)
             .into_iter()
-            .chain(self.filled_members(&method));
+            .chain(self.implemented_members(&method));
         let inherited = bases
             .next()
             .filter(|base| base.definition().kind == DefinitionKind::Method)
@@ -52,7 +49,7 @@ impl Resolver<'_> {
 
     fn callback_parameter(&self, call: &Call<'_>, literal: ExpressionId, index: usize) -> Values {
         let callees = self.evaluate(call.file, call.callee);
-        if callees.symbols().next().is_some() && call.file.family() != Language::Ruby {
+        if callees.symbols().next().is_some() && call.file.semantics().calls.declare_callbacks {
             return callees.then(|callee| self.declared_callback(call, callee, literal, index));
         }
         let Some(object) = call.object() else {
@@ -61,18 +58,17 @@ impl Resolver<'_> {
         let (family, name) = (call.file.family(), call.name());
         let receivers = self.receivers(call.file, object);
         let elements = || receivers.then(|receiver| self.element(family, receiver));
-        match (name, index) {
-            ("then" | "let" | "also" | "tap" | "takeIf" | "use", 0) => receivers.clone(),
-            ("reduce" | "fold" | "inject" | "sort" | "toSorted" | "sort_by", 1) => elements(),
-            ("reduce" | "fold" | "inject", _) => Values::default(),
-            ("forEach", 0) if family == Language::TypeScript => {
-                receivers.then(|receiver| self.indexed_element(receiver))
-            }
+        let words = &family.conventions().callbacks;
+        match index {
+            0 if words.receiver.has(name) => receivers.clone(),
+            0 if words.value.has(name) => receivers.then(|receiver| self.indexed_element(receiver)),
             // An optional value is read as its content, so it is its own element.
-            (_, 0) if library::passes_elements(name) => elements().or_else(|| {
-                let is_optional = matches!(family, Language::Rust | Language::Java);
-                (receivers.clone()).filtered(|own| is_optional && matches!(own, Value::Instance(_)))
+            0 if words.element.has(name) => elements().or_else(|| {
+                (receivers.clone()).filtered(|own| {
+                    words.optionals_pass_content && matches!(own, Value::Instance(_))
+                })
             }),
+            1 if words.element_second.has(name) => elements(),
             _ => Values::default(),
         }
     }
@@ -93,10 +89,11 @@ impl Resolver<'_> {
             .find(|(position, _)| call.argument_for(function, *position) == Some(literal))
             .and_then(|(_, parameter)| own.facts[*parameter].declared_type);
         let types = declared.map(|id| self.instances(&own, id));
+        let function_types = &own.conventions().types.parameters_first;
         let values = types.unwrap_or_default().then(|callback| match callback {
             Value::Function(file, scope) => (file.facts[*scope].parameters.get(index))
                 .map_or_else(Values::default, |id| self.binding_value(file, *id)),
-            Value::External(generic) if library::is_function_type(generic.last_name()) => {
+            Value::External(generic) if function_types.has(generic.last_name()) => {
                 generic.arguments.get(index).cloned().unwrap_or_default()
             }
             _ => Values::default(),

@@ -1,14 +1,15 @@
 //! What a call returns.
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{Argument, DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
 
+use super::Resolver;
 use super::file::File;
 use super::generics::{Substitution, is_open};
 use super::names::is_type_definition;
 use super::overloads::parameters;
-use super::value::{Access, Arguments, Form, Identity, Instance, Value, Values};
-use super::{Resolver, family};
+use super::value::{Access, Arguments, ExternalKind, Identity, Instance, THUNK, Value, Values};
+use crate::languages::{HasLanguage, Subtyping};
 
 /// One call, taken apart.
 pub(super) struct Call<'f> {
@@ -58,10 +59,10 @@ impl Resolver<'_> {
         let Some(call) = Call::at(file, id) else {
             return Values::default();
         };
-        // To call a Ruby attribute or the component of a Java record is to read it.
-        let callees = match file.facts.language {
-            Language::Ruby | Language::Java => self.meaning(file, call.callee),
-            _ => self.evaluate(file, call.callee),
+        let callees = if file.semantics().calls.read_fields {
+            self.meaning(file, call.callee)
+        } else {
+            self.evaluate(file, call.callee)
         };
         let is_own = callees.symbols().next().is_some();
         let invoked = |callee: &Value| {
@@ -74,11 +75,11 @@ impl Resolver<'_> {
         let result = (self.relation_target(&call).inferred()).or_else(|| callees.then(invoked));
         result.or_better(|| match is_own {
             true => self
-                .looked_up(&call)
+                .container_lookup(&call)
                 .or_else(|| self.continued_query(&call)),
             false => self
                 .library_result(&call)
-                .or_better(|| self.looked_up(&call)),
+                .or_better(|| self.container_lookup(&call)),
         })
     }
 
@@ -89,17 +90,7 @@ impl Resolver<'_> {
             .unwrap_or_default()
             .then(|receiver| match receiver {
                 Value::Query(_) => self.method_by_convention(receiver, call.name()),
-                Value::Definition(model, _) if family(model) == Language::Ruby => {
-                    let methods = self.member(receiver, call.name());
-                    let is_scope = methods
-                        .symbols()
-                        .any(|(own, _)| own.definition().signature.starts_with("scope"));
-                    if is_scope {
-                        self.static_result(model, "where")
-                    } else {
-                        Values::default()
-                    }
-                }
+                Value::Definition(model, _) => self.scope_result(model, call.name()),
                 _ => Values::default(),
             })
     }
@@ -111,10 +102,9 @@ impl Resolver<'_> {
                 kind if kind.is_type() => self.call_type(call, symbol),
                 _ => self.load(&callee.clone().into()),
             },
-            Value::Instance(_) => {
-                let methods = self
-                    .member(callee, "__call__")
-                    .with(self.member(callee, "__invoke"));
+            Value::Instance(instance) => {
+                let methods =
+                    self.members_among(callee, &instance.class.conventions().methods.on_call);
                 let is_function = |value: &Value| matches!(value, Value::Definition(..));
                 // With no such method it is a class, held as `cls` or as a `type[A]`.
                 (methods
@@ -123,20 +113,22 @@ impl Resolver<'_> {
                 .or_else(|| callee.clone().into())
             }
             Value::External(external) => match (external.last_name(), external.form) {
-                ("Callable" | "Func" | "Supplier" | "Function", Form::Instance) => {
+                (name, ExternalKind::Instance)
+                    if name == THUNK || call.file.conventions().types.result_last.has(name) =>
+                {
                     external.arguments.last().cloned().unwrap_or_default()
                 }
-                (name, Form::Item) if is_constructor(call.file, name) => {
+                (name, ExternalKind::Item) if is_constructor(call.file, name) => {
                     self.as_instance(call.file, callee, &self.type_arguments(call))
                 }
-                _ => external.with_form(Form::Derived).into(),
+                _ => external.with_form(ExternalKind::Derived).into(),
             },
             Value::Namespace(..) if is_constructor(call.file, call.name()) => {
                 self.as_instance(call.file, callee, &self.type_arguments(call))
             }
             Value::Namespace(_, path) => {
                 let (module, name) = path.rsplit_once('.').unzip();
-                Value::external(module, name.unwrap_or(path), Form::Derived).into()
+                Value::external(module, name.unwrap_or(path), ExternalKind::Derived).into()
             }
             Value::Base(_) | Value::Query(_) => callee.clone().into(),
             other => self.result_of(other),
@@ -147,7 +139,7 @@ impl Resolver<'_> {
     pub(super) fn result_of(&self, function: &Value) -> Values {
         match function {
             Value::Definition(symbol, access) => {
-                self.as_seen_through(self.content(symbol), access.as_deref())
+                self.substitute_receiver(self.content(symbol), access.as_deref())
             }
             Value::Function(file, scope) => match function.symbol() {
                 Some(symbol) => self.content(&symbol),
@@ -165,7 +157,9 @@ impl Resolver<'_> {
 
     fn call_type(&self, call: &Call<'_>, class: &Symbol) -> Values {
         (self.instance_of(class, &self.type_arguments(call))).then(|value| match value {
-            Value::Instance(instance) if family(class) != Language::Go => {
+            Value::Instance(instance)
+                if class.semantics().types.subtyping != Subtyping::ImplicitInterfaces =>
+            {
                 Value::Instance(Instance {
                     identity: Identity::Exact,
                     ..instance.clone()
@@ -227,8 +221,5 @@ impl Resolver<'_> {
 
 /// Whether calling a library's name makes an instance of it, as it does with no `new`.
 fn is_constructor(file: &File, name: &str) -> bool {
-    matches!(
-        file.facts.language,
-        Language::Python | Language::Kotlin | Language::Cpp
-    ) && name.starts_with(char::is_uppercase)
+    file.semantics().types.calls_construct && name.starts_with(char::is_uppercase)
 }

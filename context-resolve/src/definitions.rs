@@ -7,6 +7,7 @@ use context_core::internal::{Language, Symbol, SymbolName, path};
 
 use super::value::{Value, Values};
 use super::{File, Resolver};
+use crate::languages::HasLanguage;
 
 /// How many files that mention a qualifier are read to learn what it is an alias of.
 const MAX_ALIAS_FILES: usize = 6;
@@ -24,7 +25,7 @@ impl Resolver<'_> {
         let (likely, rest): (Vec<_>, Vec<_>) =
             self.may_define(word, None).into_iter().partition(|path| {
                 with_qualifier.iter().any(|one| one.path == *path)
-                    || squashed(path).contains(&squashed(qualifier))
+                    || normalized(path).contains(&normalized(qualifier))
             });
         let qualified = |paths: &[Arc<str>], is_loose| {
             let mut found = self.defined_in(paths, &name.name);
@@ -62,14 +63,15 @@ impl Resolver<'_> {
         let is_repeat = |symbol: &Symbol| {
             let definition = symbol.definition();
             let is_own_class = |other: &Symbol| {
-                other.definition().kind.is_type() && self.holder(symbol).as_ref() == Some(other)
+                other.definition().kind.is_type()
+                    && self.declaring_type(symbol).as_ref() == Some(other)
             };
             let is_body =
                 |other: &Symbol| !other.definition().is_declaration && self.is_same(symbol, other);
             match definition.kind {
                 DefinitionKind::Constructor => all.iter().any(is_own_class),
-                // The variable in which a Ruby method keeps its result.
-                DefinitionKind::Field if symbol.facts.language == Language::Ruby => {
+                // The variable in which a method keeps its result.
+                DefinitionKind::Field if symbol.semantics().names_are_calls() => {
                     all.iter().any(|other| {
                         other.definition().kind.is_callable()
                             && other.qualified_name() == symbol.qualified_name()
@@ -79,14 +81,14 @@ impl Resolver<'_> {
                 _ => false,
             }
         };
-        let is_taken_apart = |symbol: &Symbol| {
+        let is_destructured = |symbol: &Symbol| {
             let definition = symbol.definition();
             (definition.value)
                 .is_some_and(|value| symbol.facts[value].position == definition.position)
         };
         let mut kept: Vec<Symbol> = all.iter().filter(|one| !is_repeat(one)).cloned().collect();
-        if !kept.iter().all(is_taken_apart) {
-            kept.retain(|symbol| !is_taken_apart(symbol));
+        if !kept.iter().all(is_destructured) {
+            kept.retain(|symbol| !is_destructured(symbol));
         }
         kept
     }
@@ -101,7 +103,7 @@ impl Resolver<'_> {
         let stem = path::stem(&symbol.path);
         let mut trail: Vec<&str> = path::parent(&symbol.path).split('/').collect();
         let is_folder_module = ["index", "__init__", "mod", "lib"].contains(&stem)
-            || symbol.facts.language == Language::Go;
+            || symbol.semantics().imports.folder_is_module;
         if !is_folder_module {
             trail.push(stem);
         }
@@ -110,7 +112,7 @@ impl Resolver<'_> {
         trail.extend(namespace.split('.').filter(|part| !part.is_empty()));
         trail.extend(&owners);
         let is_equal = |part: &str, qualifier: &str| match is_loose {
-            true => squashed(part) == squashed(qualifier),
+            true => normalized(part) == normalized(qualifier),
             false => part == qualifier,
         };
         let Some(last) = qualifiers.last() else {
@@ -181,7 +183,7 @@ impl Resolver<'_> {
 }
 
 /// Lower-case letters and digits only, so that `Cart.gateway` equals `CartGateway`.
-fn squashed(name: &str) -> String {
+fn normalized(name: &str) -> String {
     let kept = name.chars().filter(|character| character.is_alphanumeric());
     kept.flat_map(char::to_lowercase).collect()
 }

@@ -1,12 +1,13 @@
 //! The values of expressions and of the fields and variables that they name.
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind, ScopeId};
-use context_core::internal::{Language, Symbol};
 
 use super::file::File;
-use super::names::Wanted;
-use super::value::{Access, Form, Identity, Value, Values};
-use super::{Question, Resolver, family};
+use super::names::NameKind;
+use super::value::{Access, ExternalKind, Identity, Value, Values};
+use super::{MemoKey, Resolver};
+use crate::languages::{HasLanguage, MemberAccess, StaticMembers};
 
 /// A longer list is data, and its first items stand for the rest.
 const MAX_ITEMS: usize = 12;
@@ -24,18 +25,20 @@ impl Resolver<'_> {
 
     /// What an expression stands for. A field or variable is left as its definition.
     pub(super) fn meaning(&self, file: &File, id: ExpressionId) -> Values {
-        self.remembered(file, Question::Meaning(id), || self.find_meaning(file, id))
+        self.memoized(file, MemoKey::Meaning(id), || self.find_meaning(file, id))
     }
 
     fn find_meaning(&self, file: &File, id: ExpressionId) -> Values {
         let expression = &file.facts[id];
         match &expression.kind {
             ExpressionKind::Name(_) | ExpressionKind::Variable(_) => {
-                self.name_meaning(file, id, Wanted::Value)
+                self.name_meaning(file, id, NameKind::Value)
             }
             ExpressionKind::Parameter(binding) => self.binding_value(file, *binding),
             ExpressionKind::This => self.this(file, expression.scope),
-            ExpressionKind::Super => self.base_of_this(file, expression.scope),
+            ExpressionKind::Super => {
+                (file.semantics().names.super_value)(self, file, expression.scope)
+            }
             ExpressionKind::Member { object, name } => {
                 self.access(file, id, *object, &file.facts[*name])
             }
@@ -44,7 +47,7 @@ impl Resolver<'_> {
                 .then(|made| self.with_inferred_arguments(file, id, made).into()),
             ExpressionKind::Module(import) => self.import_value(file, *import as usize),
             ExpressionKind::Literal(_) | ExpressionKind::Concat(_) => {
-                Value::external(None, "literal", Form::Instance).into()
+                Value::external(None, "literal", ExternalKind::Instance).into()
             }
             ExpressionKind::List(items) => {
                 let items = items.iter().take(MAX_ITEMS);
@@ -69,11 +72,16 @@ impl Resolver<'_> {
     fn access(&self, file: &File, id: ExpressionId, object: ExpressionId, name: &str) -> Values {
         let receivers = self.receivers(file, object);
         let members = receivers.then(|receiver| self.member_from(file, receiver, name));
-        match file.family() {
-            Language::Ruby | Language::Rust => by_call_syntax(file, id, members),
-            Language::Php if file.arguments_of(id).is_none() => self.php_property(members),
-            Language::Php => by_call_syntax(file, id, members),
-            _ => self.choose_overloads(file, id, members),
+        if file.conventions().relations.are_properties() && file.arguments_of(id).is_none() {
+            return self.model_property(members);
+        }
+        match file.semantics().members.access {
+            MemberAccess::ByCallSyntax | MemberAccess::AlwaysCalls => {
+                by_call_syntax(file, id, members)
+            }
+            MemberAccess::Uniform | MemberAccess::ByDeclaration => {
+                self.choose_overloads(file, id, members)
+            }
         }
     }
 
@@ -87,14 +95,14 @@ impl Resolver<'_> {
         values.then(|value| match value {
             Value::Definition(symbol, access) => match symbol.definition().kind {
                 DefinitionKind::Field | DefinitionKind::Variable | DefinitionKind::Constant => {
-                    self.as_seen_through(self.content(symbol), access.as_deref())
+                    self.substitute_receiver(self.content(symbol), access.as_deref())
                 }
                 DefinitionKind::Module if symbol.definition().is_declaration => {
-                    self.rust_module_file(symbol)
+                    let find = symbol.semantics().imports.declared_module;
+                    find.map_or_else(Values::default, |find| find(self, symbol))
                 }
-                // In Ruby, to name a method is to call it.
-                kind if kind.is_callable() && family(symbol) == Language::Ruby => {
-                    self.as_seen_through(self.content(symbol), access.as_deref())
+                kind if kind.is_callable() && symbol.semantics().names_are_calls() => {
+                    self.substitute_receiver(self.content(symbol), access.as_deref())
                 }
                 _ => value.clone().into(),
             },
@@ -105,7 +113,7 @@ impl Resolver<'_> {
     /// What a field or variable holds, or what a function returns.
     pub(super) fn content(&self, symbol: &Symbol) -> Values {
         let file = self.file_of(symbol);
-        self.remembered(&file, Question::Content(symbol.id), || {
+        self.memoized(&file, MemoKey::Content(symbol.id), || {
             let definition = symbol.definition();
             let declared = definition.declared_type.map(|id| self.instances(&file, id));
             let values = declared.unwrap_or_default().or_else(|| {
@@ -151,9 +159,9 @@ impl Resolver<'_> {
             let owners = match definition.kind {
                 kind if kind.is_callable() && definition.owner.is_some() => self.owners(&symbol),
                 DefinitionKind::Extension => self.extended(&symbol),
-                DefinitionKind::Module if file.family() != Language::Ruby => continue,
+                DefinitionKind::Module if !file.semantics().has_mixin_modules() => continue,
                 kind if kind.is_type() || kind == DefinitionKind::Module => {
-                    if is_static && file.family() == Language::Ruby {
+                    if is_static && file.semantics().members.statics == StaticMembers::Separate {
                         return Value::definition(symbol).into();
                     }
                     Value::instance(symbol.clone(), Identity::This).into()
@@ -182,24 +190,13 @@ impl Resolver<'_> {
         })
     }
 
-    fn base_of_this(&self, file: &File, scope: ScopeId) -> Values {
-        if file.family() == Language::Rust {
-            return self.rust_parent_module(file, scope);
-        }
-        self.this(file, scope).then(|this| match this {
-            Value::Instance(instance) => Value::Base(instance.class.clone()).into(),
-            Value::Definition(class, _) => Value::Base(class.clone()).into(),
-            _ => Values::default(),
-        })
-    }
-
     fn index(&self, file: &File, object: ExpressionId, index: ExpressionId) -> Values {
         let key = file.literal(index);
         (self.evaluate(file, object)).then(|value| self.item(file.family(), value, key))
     }
 
     /// What a member's type means for the receiver that it was reached through.
-    pub(super) fn as_seen_through(&self, values: Values, access: Option<&Access>) -> Values {
+    pub(super) fn substitute_receiver(&self, values: Values, access: Option<&Access>) -> Values {
         match access {
             Some(access) => self.substitute(&values, &self.substitution_for(access)),
             None => values,
@@ -214,9 +211,10 @@ pub(super) fn by_call_syntax(file: &File, id: ExpressionId, members: Values) -> 
         return members.clone().filtered(is_function).or_else(|| members);
     }
     let fields = members.clone().filtered(|member| !is_function(member));
-    match file.family() {
-        Language::Ruby => fields,
-        _ => fields.or_else(|| members),
+    if file.semantics().names_are_calls() {
+        fields
+    } else {
+        fields.or_else(|| members)
     }
 }
 

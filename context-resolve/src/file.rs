@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::languages::HasLanguage;
 use context_core::internal::facts::{
     Argument, BindingId, DefinitionId, DefinitionKind, ExpressionId, ExpressionKind, FileFacts,
     Import, NameId, ScopeId,
@@ -285,7 +286,7 @@ fn type_positions(facts: &FileFacts) -> Vec<bool> {
         match &expression.kind {
             ExpressionKind::Cast { to, .. } => mark(to),
             ExpressionKind::New { class, .. }
-                if facts.language.family() != Language::TypeScript =>
+                if !facts.language.semantics().types.new_takes_value =>
             {
                 mark(class)
             }

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ScopeId};
-use context_core::internal::{Language, Symbol};
 
+use super::Resolver;
 use super::calls::Call;
 use super::file::File;
 use super::value::{Access, Arguments, External, Identity, Instance, TypeParameter, Value, Values};
-use super::{Resolver, family};
+use crate::languages::{HasLanguage, Subtyping};
 
 /// Type arguments nested deeper than this are dropped, so that a recursive type stays small.
 const MAX_NESTING: u32 = 4;
@@ -41,8 +42,9 @@ impl Resolver<'_> {
             Value::Base(class) => Value::instance(class.clone(), Identity::This),
             other => other.clone(),
         };
-        // A Go method returns its own receiver, never the struct that embeds it.
-        let is_inherited = family(&access.holder.class) != Language::Go;
+        // An embedded method returns its own receiver, never the struct that embeds it.
+        let is_inherited =
+            access.holder.class.semantics().types.subtyping != Subtyping::ImplicitInterfaces;
         Substitution {
             receiver: Some(receiver).filter(|_| is_inherited),
             ..self.substitution_of(&access.holder)
@@ -64,7 +66,7 @@ impl Resolver<'_> {
             .body
             .map(|body| declared_in(&file, body));
         let mut parameters = declared.unwrap_or_default();
-        if !parameters.is_empty() || file.family() != Language::Python {
+        if !parameters.is_empty() || !file.semantics().types.parameters_from_bases {
             return parameters;
         }
         // An older Python class takes the variables that its bases name, `Generic[T]` first.

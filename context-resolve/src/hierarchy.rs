@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
-use context_core::internal::{Language, Mention, Symbol, contains_word, path};
+use context_core::internal::{Language, Mention, Symbol, contains_word};
 
 use super::overloads::{has_same_parameters, parameters};
 use super::value::{Identity, Value};
 use super::{Resolver, family};
+use crate::languages::{HasLanguage, Subtyping};
 use context_graph::internal::formats::source_text;
 
 /// How many generations of subtypes are followed. Each costs a text search.
@@ -27,7 +28,7 @@ impl Resolver<'_> {
             return self.subtypes(target, files);
         }
         let Some(holder) = self
-            .holder(target)
+            .declaring_type(target)
             .filter(|_| kind != DefinitionKind::Constructor)
         else {
             return Vec::new();
@@ -38,11 +39,11 @@ impl Resolver<'_> {
             .filter(|other| family(other) == family(target) && !self.is_same(other, target))
             .filter(|other| has_same_parameters(other, target))
             .filter_map(|other| {
-                if self.filled_members(&other).contains(target) {
+                if self.implemented_members(&other).contains(target) {
                     return Some((other, Confidence::Resolved));
                 }
                 let own = self
-                    .holder(&other)
+                    .declaring_type(&other)
                     .filter(|own| !self.is_same(own, &holder))?;
                 Some((other, self.is_subtype(&own, &holder)?))
             })
@@ -52,11 +53,7 @@ impl Resolver<'_> {
     /// False if a file only imports a type, makes instances of it or uses its members. Most files
     /// that name a type do no more, and this spares parsing them.
     fn may_inherit(&self, mention: &Mention, name: &str) -> bool {
-        // These two call the base's constructor in a class's header.
-        if matches!(
-            Language::of(&mention.path),
-            Some(Language::Kotlin | Language::CSharp)
-        ) {
+        if Language::of(&mention.path).is_some_and(|own| own.semantics().types.header_calls_base) {
             return true;
         }
         let Some(text) = source_text(self.codebase.snapshot(), &mention.path) else {
@@ -117,11 +114,10 @@ impl Resolver<'_> {
 
     fn possible_subtypes(&self, file: &super::File, parents: &[Symbol]) -> Vec<Symbol> {
         let is_wanted_family = parents.iter().any(|parent| family(parent) == file.family());
+        let is_implicit = file.semantics().types.subtyping == Subtyping::ImplicitInterfaces;
         let all = file.facts.each_definition().filter(|_| is_wanted_family);
         all.filter_map(|(id, definition)| match definition.kind {
-            DefinitionKind::Method if file.family() == Language::Go => {
-                self.holder(&file.symbol(id))
-            }
+            DefinitionKind::Method if is_implicit => self.declaring_type(&file.symbol(id)),
             _ if definition.bases.is_empty() => None,
             DefinitionKind::Extension => {
                 let block = file.symbol(id);
@@ -137,14 +133,19 @@ impl Resolver<'_> {
         .collect()
     }
 
-    /// A Go type implements an interface without naming it, so look for the rarest of its methods.
+    /// Where a type implements an interface without naming it, looks for the rarest of its methods.
     fn structural_candidates(&self, interface: &Symbol) -> Vec<Arc<str>> {
-        if family(interface) != Language::Go || !is_structural(interface) {
+        if interface.semantics().types.subtyping != Subtyping::ImplicitInterfaces
+            || !is_structural(interface)
+        {
             return Vec::new();
         }
         let methods = self.members(interface);
         (methods.iter())
-            .map(|method| self.modules.declaring(Language::Go, None, method.name()))
+            .map(|method| {
+                self.modules
+                    .declaring(family(interface), None, method.name())
+            })
             .min_by_key(Vec::len)
             .unwrap_or_default()
     }
@@ -174,7 +175,7 @@ impl Resolver<'_> {
 
     /// The members of supertypes that a member overrides, nearest first.
     pub(super) fn overridden(&self, member: &Symbol) -> Vec<Symbol> {
-        let Some(holder) = self.holder(member) else {
+        let Some(holder) = self.declaring_type(member) else {
             return Vec::new();
         };
         let inherited = self.member(&Value::Base(holder), member.name());
@@ -184,7 +185,7 @@ impl Resolver<'_> {
     }
 
     /// Whether two definitions are one thing: a declaration and its body, the parts of a class, a
-    /// getter and its setter, or the signatures of one TypeScript or Python function.
+    /// getter and its setter, or the signatures of one function.
     pub fn is_same(&self, a: &Symbol, b: &Symbol) -> bool {
         if a == b {
             return true;
@@ -196,79 +197,31 @@ impl Resolver<'_> {
         {
             return false;
         }
-        let is_beside =
-            a.path == b.path && first.scope == second.scope && first.parent == second.parent;
-        match family(a) {
-            Language::TypeScript | Language::Python | Language::Php => {
-                // The methods of two object literals may share a scope.
-                let is_in_literal =
-                    first.kind == DefinitionKind::Method && self.holder(a).is_none();
-                is_beside
-                    && first.is_static == second.is_static
-                    && (family(a) != Language::Php || first.kind == second.kind)
-                    && !is_in_literal
-            }
-            Language::Rust => is_beside && first.kind == second.kind,
-            Language::Ruby => {
-                first.is_static == second.is_static
-                    && first.kind.is_callable() == second.kind.is_callable()
-                    && self.full_name(a) == self.full_name(b)
-            }
-            Language::CSharp => first.kind.is_type() && self.other_parts(a).contains(b),
-            Language::C => self.is_same_in_c(a, b),
-            Language::Java => {
-                // Kotlin's versions of one declaration for several platforms.
-                (first.signature.contains("actual ") || second.signature.contains("actual "))
-                    && a.qualified_name() == b.qualified_name()
-                    && self.namespace_of(a) == self.namespace_of(b)
-                    && has_same_parameters(a, b)
-            }
-            // Files for different platforms.
-            Language::Go => {
-                path::parent(&a.path) == path::parent(&b.path)
-                    && a.path != b.path
-                    && !["init", "main"].contains(&a.name())
-                    && a.qualified_name() == b.qualified_name()
-            }
-            _ => false,
-        }
-    }
-
-    fn is_same_in_c(&self, a: &Symbol, b: &Symbol) -> bool {
-        let has_declaration = a.definition().is_declaration || b.definition().is_declaration;
-        if !(has_declaration || a.path == b.path) || !has_same_parameters(a, b) {
-            return false;
-        }
-        match (self.holder(a), self.holder(b)) {
-            (Some(first), Some(second)) => first == second,
-            (None, None) => {
-                let is_shared = a.definition().is_exported && b.definition().is_exported;
-                (a.path == b.path || is_shared) && self.full_name(a) == self.full_name(b)
-            }
-            _ => false,
-        }
+        (a.semantics().types.is_same)(self, a, b)
     }
 }
 
 /// Whether having its methods is enough to implement a type.
 fn is_structural(base: &Symbol) -> bool {
     let definition = base.definition();
-    match family(base) {
-        Language::Go => definition.kind == DefinitionKind::Interface,
-        Language::Python => {
-            (definition.bases.iter()).any(|id| base.facts.last_name(*id) == Some("Protocol"))
-        }
-        _ => false,
+    if base.semantics().types.subtyping == Subtyping::ImplicitInterfaces {
+        return definition.kind == DefinitionKind::Interface;
     }
+    let mut bases = definition
+        .bases
+        .iter()
+        .filter_map(|id| base.facts.last_name(*id));
+    bases.any(|name| base.conventions().types.structural_bases.has(name))
 }
 
 fn may_have_subtypes(class: &Symbol) -> bool {
-    let definition = class.definition();
-    let is_final = ["final ", "sealed class"]
-        .iter()
-        .any(|word| definition.signature.contains(word));
-    match family(class) {
-        Language::Rust | Language::Go => definition.kind == DefinitionKind::Interface,
-        _ => !is_final || class.facts.language == Language::Kotlin,
+    let (definition, types) = (class.definition(), &class.semantics().types);
+    match types.subtyping {
+        Subtyping::DeclaredInterfaces | Subtyping::ImplicitInterfaces => {
+            definition.kind == DefinitionKind::Interface
+        }
+        Subtyping::Inheritance => {
+            !(types.final_markers.iter()).any(|word| definition.signature.contains(word))
+        }
     }
 }

@@ -8,6 +8,7 @@ use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, path};
 
 use crate::Resolver;
+use crate::languages::HasLanguage;
 
 /// The most names of one file that are searched for.
 const MAX_NAMES: usize = 60;
@@ -87,12 +88,7 @@ fn candidates(codebase: &dyn Codebase, targets: &[&str]) -> Vec<Arc<str>> {
 /// The words of which a file that depends on this one holds at least one.
 pub fn import_words(codebase: &dyn Codebase, file: &str) -> Vec<String> {
     let mut words = vec![module_name(file).to_owned()];
-    let imports_names_not_files = |language: Language| {
-        !matches!(
-            language.family(),
-            Language::TypeScript | Language::Python | Language::C
-        )
-    };
+    let imports_names_not_files = |language: Language| !language.semantics().imports.spell_the_file;
     if Language::of(file).is_some_and(imports_names_not_files)
         && let Some(facts) = codebase.facts(file)
     {

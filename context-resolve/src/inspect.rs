@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{BindingId, ExpressionId, ExpressionKind};
-use context_core::internal::{Codebase, Language, Symbol};
+use context_core::internal::{Codebase, Symbol};
 
-use super::body::surest_of_each;
-use super::names::{Seen, Wanted};
-use super::value::{Form, Identity, Instance, Value, Values};
+use super::body::dedup_by_confidence;
+use super::names::{NameKind, NameResolution};
+use super::value::{ExternalKind, Identity, Instance, Value, Values};
 use super::{File, Resolver};
+use crate::languages::HasLanguage;
 
 /// The type of a value. A class or a library's item used as a value counts as its own type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,9 +73,9 @@ impl<'a> Resolver<'a> {
         let values = match file.facts[id].kind {
             ExpressionKind::Parameter(binding) => return Some(Declaration::Binding(binding)),
             ExpressionKind::Name(_) | ExpressionKind::Variable(_) => {
-                match self.seen(&file, id, Wanted::Value) {
-                    Seen::Local(binding) => return Some(Declaration::Binding(binding)),
-                    Seen::Other(values) => values,
+                match self.resolve_name(&file, id, NameKind::Value) {
+                    NameResolution::Local(binding) => return Some(Declaration::Binding(binding)),
+                    NameResolution::Other(values) => values,
                 }
             }
             _ => self.meaning(&file, id),
@@ -102,7 +103,7 @@ impl<'a> Resolver<'a> {
         for part in &parts {
             for (id, definition) in part.facts.each_definition() {
                 let is_added = definition.owner.is_some()
-                    && self.holder(&part.sibling(id)).as_ref() == Some(class);
+                    && self.declaring_type(&part.sibling(id)).as_ref() == Some(class);
                 if definition.parent == Some(part.id) || is_added {
                     members.push(part.sibling(id));
                 }
@@ -121,21 +122,21 @@ impl<'a> Resolver<'a> {
 
     /// The type that a definition is a member of.
     pub fn owner(&self, member: &Symbol) -> Option<Symbol> {
-        self.holder(member)
+        self.declaring_type(member)
     }
 
     pub(super) fn referents_in(&self, file: &File, id: ExpressionId) -> Vec<(Symbol, Confidence)> {
-        surest_of_each(self.denoted(file, id).symbols().collect())
+        dedup_by_confidence(self.denoted(file, id).symbols().collect())
     }
 
     /// What an expression names, and the functions and classes that those names hold.
     pub(super) fn denoted(&self, file: &File, id: ExpressionId) -> Values {
         let meaning = self.meaning(file, id);
-        if file.family() == Language::Ruby {
+        if file.semantics().names_are_calls() {
             return meaning;
         }
         let held = self.load(&meaning).then(|value| match value {
-            Value::Module(module) if file.family() == Language::TypeScript => {
+            Value::Module(module) if file.semantics().imports.default_exports => {
                 self.export(module, "default")
             }
             other => other.clone().into(),
@@ -163,7 +164,7 @@ fn as_type(value: &Value) -> Option<Type> {
         Value::External(external) => Type::External {
             module: external.module.as_deref().map(str::to_owned),
             name: external.name.to_string(),
-            is_derived: external.form == Form::Derived,
+            is_derived: external.form == ExternalKind::Derived,
         },
         Value::Namespace(_, path) => {
             let (module, name) = path.rsplit_once('.').unzip();

@@ -1,8 +1,34 @@
 //! Resolves names and types from the facts of files, which it asks for as it needs them.
 //!
 //! The core is a small abstract interpreter. An expression evaluates to the `Values` that it may
-//! have, each with a confidence, and no values means that nothing is known. The queries at the top
-//! (`uses`, `definitions`, `hierarchy`, `body`, `inspect`) compare those values with a symbol.
+//! have, each with a confidence, and no values means that nothing is known. The queries compare
+//! those values with a symbol. Most modules add methods to the one [`Resolver`], which holds the
+//! memo tables and the depth guard.
+//!
+//! | Layer | Module | Job |
+//! | --- | --- | --- |
+//! | Queries | `definitions` | A name as someone wrote it, to definitions |
+//! | | `uses` | The uses of a symbol, in code, strings and templates |
+//! | | `hierarchy` | Subtypes, overrides and the parts of one definition |
+//! | | `body` | What a definition calls, and the types that it names |
+//! | | `importers` | The files that import a file |
+//! | | `inspect` | Single expressions and types, for link rules |
+//! | Interpreter | `value`, `file` | What an expression may be, and one file's indexed facts |
+//! | | `evaluate` | An expression to its values |
+//! | | `names`, `bindings` | A plain name in its scope, and local variables |
+//! | | `imports`, `namespaces` | What an import binds, and namespaces that span files |
+//! | | `members`, `outside` | Members, own, inherited and written outside their type |
+//! | | `types`, `generics` | A written type to its values, and type parameters |
+//! | | `calls`, `overloads`, `callbacks` | A call's result, its overload and its callback's parameters |
+//! | | `literals` | Object literals that implement an interface |
+//! | Heuristics | `library` | Collections and wrappers of libraries, whose source is not read |
+//! | | `conventions` | Containers, object mappers and test fixtures |
+//! | | `guess` | What the spelling of a name suggests |
+//! | Languages | `languages` | One `Semantics` value each, which the layers above consult |
+//! | | `modules` | An import's file, through manifests and with no parsing |
+//!
+//! Only `languages` and `modules` name a language. The words of libraries and frameworks are data,
+//! in one file for each language under `conventions/` beside `src/`.
 
 mod bindings;
 mod body;
@@ -11,7 +37,7 @@ mod calls;
 mod conventions;
 mod definitions;
 mod evaluate;
-mod exports;
+
 mod file;
 mod generics;
 mod guess;
@@ -19,6 +45,7 @@ mod hierarchy;
 mod importers;
 mod imports;
 mod inspect;
+mod languages;
 mod library;
 mod literals;
 mod members;
@@ -58,7 +85,7 @@ pub struct Resolver<'a> {
     modules: Modules<'a>,
     files: Memo<Arc<str>, Option<File>>,
     file_count: Cell<u32>,
-    values: Memo<(u32, Question), Values>,
+    values: Memo<(u32, MemoKey), Values>,
     namespace_members: Memo<(Language, String, String, String), Vec<Symbol>>,
     /// The words whose mentions cost nothing more to ask for.
     searched: RefCell<HashSet<String>>,
@@ -68,9 +95,9 @@ pub struct Resolver<'a> {
     cuts: Cell<u32>,
 }
 
-/// Something asked of one file, whose answer is remembered.
+/// A computation on one file, whose result is memoized.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Question {
+enum MemoKey {
     Meaning(ExpressionId),
     Type(ExpressionId),
     Binding(BindingId),
@@ -144,9 +171,9 @@ impl<'a> Resolver<'a> {
         self.codebase.mentions(words)
     }
 
-    /// Computes an answer once. A question that depends on itself sees no values.
-    fn remembered(&self, file: &File, question: Question, find: impl FnOnce() -> Values) -> Values {
-        let key = (file.number, question);
+    /// Computes a result once. One that depends on itself sees no values.
+    fn memoized(&self, file: &File, key: MemoKey, find: impl FnOnce() -> Values) -> Values {
+        let key = (file.number, key);
         if let Some(values) = self.values.get(&key) {
             return values;
         }

@@ -1,18 +1,19 @@
 //! Object literals that implement an interface by standing where it is expected.
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
 
 use super::calls::Call;
 use super::overloads::parameters;
 use super::value::{Value, Values};
 use super::{File, Resolver};
+use crate::languages::HasLanguage;
 
 impl Resolver<'_> {
     /// The members of interfaces that a function fills, as an entry of a typed object literal.
-    pub(super) fn filled_members(&self, function: &Symbol) -> Vec<Symbol> {
+    pub(super) fn implemented_members(&self, function: &Symbol) -> Vec<Symbol> {
         let (file, name) = (self.file_of(function), function.name());
-        if file.family() != Language::TypeScript || self.holder(function).is_some() {
+        if !file.semantics().members.object_literals || self.declaring_type(function).is_some() {
             return Vec::new();
         }
         let mut members = Vec::new();

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
 
 use super::file::File;
 use super::names::is_type_definition;
-use super::value::{Access, External, Form, Identity, Instance, Value, Values};
-use super::{Question, Resolver, family};
+use super::value::{Access, External, ExternalKind, Identity, Instance, Value, Values};
+use super::{MemoKey, Resolver};
+use crate::conventions::Words;
+use crate::languages::{HasLanguage, ModuleBlocks, OutsideMembers, StaticMembers};
 
 /// More supertypes than this is a cycle or generated code.
 const MAX_ANCESTORS: usize = 96;
@@ -22,7 +24,7 @@ pub(super) struct Ancestors {
     /// Object types and the like.
     pub other: Vec<Value>,
     /// Some supertype could not be resolved.
-    pub has_gaps: bool,
+    pub is_incomplete: bool,
 }
 
 impl Resolver<'_> {
@@ -40,12 +42,15 @@ impl Resolver<'_> {
             Value::Instance(_) | Value::Base(_) => self.inherited(receiver, name),
             Value::Query(class) => self.query_member(class, name),
             Value::Module(file) => self.export(file, name),
-            Value::Package(Language::Go, folder) => self.in_go_package(folder, name),
-            Value::Package(..) => self.python_submodule(receiver, name),
+            Value::Package(language, folder) => {
+                let find = language.semantics().imports.package_member;
+                find.map_or_else(Values::default, |find| find(self, folder, name))
+            }
             Value::Namespace(file, path)
-                if file.family() == Language::Ruby && !name.starts_with(char::is_uppercase) =>
+                if file.semantics().names.constants_nest
+                    && !name.starts_with(char::is_uppercase) =>
             {
-                Value::external(None, &format!("{path}.{name}"), Form::Derived).into()
+                Value::external(None, &format!("{path}.{name}"), ExternalKind::Derived).into()
             }
             Value::Namespace(file, path) => self.namespace_member(file, path, name),
             Value::Object(file, id, is_type) => self.entry(file, *id, *is_type, name),
@@ -53,20 +58,34 @@ impl Resolver<'_> {
                 self.guarded(|| (self.bound_of(parameter)).then(|bound| self.member(bound, name)))
             }
             Value::External(external) => external_member(external, name).into(),
-            Value::Tuple(_) if name.parse::<usize>().is_ok() => {
-                self.item(Language::Rust, receiver, Some(name))
+            Value::Tuple(items) => {
+                let item = name.parse().ok().and_then(|index: usize| items.get(index));
+                item.cloned().unwrap_or_default()
             }
-            Value::Function(..) | Value::Tuple(_) => Values::default(),
+            Value::Function(..) => Values::default(),
         }
+    }
+
+    /// The members whose names a convention lists.
+    pub(super) fn members_among(&self, receiver: &Value, names: &Words) -> Values {
+        names
+            .whole()
+            .map(|name| self.member(receiver, name))
+            .collect()
     }
 
     fn member_of_definition(&self, receiver: &Value, symbol: &Symbol, name: &str) -> Values {
         let definition = symbol.definition();
-        match (definition.kind, family(symbol), definition.body) {
-            (_, Language::Ruby, _) if name.starts_with(char::is_uppercase) => {
-                (self.ruby_constant(symbol, name)).or_else(|| self.inherited(receiver, name))
+        let names = &symbol.semantics().names;
+        let modules_are_scopes = matches!(
+            names.module_blocks,
+            ModuleBlocks::Scope | ModuleBlocks::ClosedScope
+        );
+        match (definition.kind, definition.body) {
+            _ if names.constants_nest && name.starts_with(char::is_uppercase) => {
+                (self.nested_constant(symbol, name)).or_else(|| self.inherited(receiver, name))
             }
-            (DefinitionKind::Module, Language::Rust | Language::TypeScript, Some(body)) => {
+            (DefinitionKind::Module, Some(body)) if modules_are_scopes => {
                 self.guarded(|| self.declared_in(&self.file_of(symbol), body, name))
             }
             (DefinitionKind::Variable | DefinitionKind::Constant | DefinitionKind::Field, ..) => {
@@ -85,10 +104,7 @@ impl Resolver<'_> {
         let skipped = usize::from(matches!(receiver, Value::Base(_)));
         for holder in ancestors.own.into_iter().skip(skipped) {
             let own = self.own_members(&holder.class, name, receiver);
-            let has_overloads = matches!(
-                family(&holder.class),
-                Language::Java | Language::CSharp | Language::C
-            );
+            let has_overloads = holder.class.semantics().has_overloads();
             let access = Rc::new(Access {
                 receiver: receiver.clone(),
                 holder,
@@ -113,30 +129,32 @@ impl Resolver<'_> {
     /// The members of one type, wherever they are written.
     fn own_members(&self, class: &Symbol, name: &str, receiver: &Value) -> Values {
         let inside: Values = members_inside(&self.file_of(class), class, name).collect();
-        let all = match family(class) {
-            // The bodies of a C++ class's methods are elsewhere, but its declarations say enough.
-            Language::C => inside,
-            // A field and a method may share a name.
-            Language::Rust => inside.with(self.declared_outside(class, name)),
-            _ => inside.or_else(|| self.declared_outside(class, name)),
+        let rules = &class.semantics().members;
+        let all = match rules.outside {
+            OutsideMembers::Declared => inside,
+            OutsideMembers::Merged => inside.with(self.declared_outside(class, name)),
+            OutsideMembers::Fallback => inside.or_else(|| self.declared_outside(class, name)),
         };
         let wants_static = matches!(receiver, Value::Definition(..) | Value::Query(_));
         let is_on_wanted_side = |value: &Value| {
             let symbol = value.symbol();
             symbol.is_some_and(|symbol| symbol.definition().is_static == wants_static)
         };
-        let is_strict = family(class) == Language::Ruby
+        let is_strict = rules.statics == StaticMembers::Separate
             && class.definition().kind == DefinitionKind::Class
             && !matches!(receiver, Value::Base(_))
-            // A mailer's actions are called on the class.
-            && !class.name().ends_with("Mailer")
+            && !class
+                .conventions()
+                .models
+                .forwarding_classes
+                .has(class.name())
             && !name.starts_with(char::is_uppercase);
-        match family(class) {
+        match rules.statics {
             _ if is_strict => all.filtered(is_on_wanted_side),
-            Language::Ruby | Language::TypeScript => {
+            StaticMembers::Separate | StaticMembers::Preferred => {
                 all.clone().filtered(is_on_wanted_side).or_else(|| all)
             }
-            _ => all,
+            StaticMembers::Shared => all,
         }
     }
 
@@ -149,7 +167,8 @@ impl Resolver<'_> {
         let types = nested.collect::<Values>().filtered(is_type_definition);
         types.or_else(|| match holders.first() {
             Some(own)
-                if family(&own.class) == Language::C && name.starts_with(char::is_uppercase) =>
+                if own.class.semantics().members.outside == OutsideMembers::Declared
+                    && name.starts_with(char::is_uppercase) =>
             {
                 self.nested_outside(&own.class, name)
             }
@@ -186,7 +205,7 @@ impl Resolver<'_> {
             seen.push(instance.class.clone());
             let supertypes = self.supertypes_of(&instance);
             let written = instance.class.definition().bases.len();
-            ancestors.has_gaps |= supertypes.values().count() < written;
+            ancestors.is_incomplete |= supertypes.values().count() < written;
             pending.push((instance, true));
             for supertype in supertypes.values() {
                 match supertype {
@@ -202,7 +221,7 @@ impl Resolver<'_> {
     pub(super) fn supertypes_of(&self, instance: &Instance) -> Values {
         let class = &instance.class;
         let file = self.file_of(class);
-        let bases = self.remembered(&file, Question::Bases(class.id), || {
+        let bases = self.memoized(&file, MemoKey::Bases(class.id), || {
             let mut parts = vec![class.clone()];
             parts.extend(self.other_parts(class));
             let bases: Values = parts.iter().map(|part| self.written_bases(part)).collect();
@@ -283,8 +302,8 @@ fn is_new_overload(method: &Symbol, found: &Values) -> bool {
 fn external_member(external: &External, name: &str) -> Value {
     let is_path = external.name.is_empty() || name.starts_with(char::is_uppercase);
     let form = match external.form {
-        Form::Item if is_path => Form::Item,
-        _ => Form::Derived,
+        ExternalKind::Item if is_path => ExternalKind::Item,
+        _ => ExternalKind::Derived,
     };
     let path = match &*external.name {
         "" => name.to_owned(),

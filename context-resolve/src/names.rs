@@ -1,68 +1,74 @@
 //! Finds what a plain name means in its scope.
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{
     BindingId, DefinitionKind, ExpressionId, ExpressionKind, Imported, NameId, ScopeId,
 };
-use context_core::internal::{Language, Symbol};
 
-use super::calls::Call;
 use super::evaluate::by_call_syntax;
 use super::file::File;
-use super::value::{Form, Value, Values};
-use super::{Question, Resolver};
+use super::value::{ExternalKind, Value, Values};
+use super::{MemoKey, Resolver};
+use crate::languages::{
+    Extensions, HasLanguage, ImplicitReceiver, ModuleBlocks, UnknownName, Variables,
+};
 
 /// Types and values may share a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(super) enum NameKind {
     Value,
     Type,
 }
 
 /// What a name sees.
-pub(super) enum Seen {
+pub(super) enum NameResolution {
     Local(BindingId),
     Other(Values),
 }
 
 impl Resolver<'_> {
-    pub(super) fn name_meaning(&self, file: &File, id: ExpressionId, wanted: Wanted) -> Values {
-        match self.seen(file, id, wanted) {
-            Seen::Local(binding) => self.local_meaning(file, binding),
-            Seen::Other(values) if file.family() == Language::Ruby => {
+    pub(super) fn name_meaning(&self, file: &File, id: ExpressionId, wanted: NameKind) -> Values {
+        match self.resolve_name(file, id, wanted) {
+            NameResolution::Local(binding) => self.local_meaning(file, binding),
+            NameResolution::Other(values) if file.semantics().names_are_calls() => {
                 by_call_syntax(file, id, values)
             }
-            Seen::Other(values) => self.choose_overloads(file, id, values),
+            NameResolution::Other(values) => self.choose_overloads(file, id, values),
         }
     }
 
     /// What the name or variable at an expression sees.
-    pub(super) fn seen(&self, file: &File, id: ExpressionId, wanted: Wanted) -> Seen {
+    pub(super) fn resolve_name(
+        &self,
+        file: &File,
+        id: ExpressionId,
+        wanted: NameKind,
+    ) -> NameResolution {
         let (facts, start) = (&file.facts, file.facts[id].scope);
         let Some(name) = file.own_name(id) else {
-            return Seen::Other(Values::default());
+            return NameResolution::Other(Values::default());
         };
         let is_variable = matches!(facts[id].kind, ExpressionKind::Variable(_));
         for scope in facts.scopes_from(start) {
             if let Some(binding) = self.visible_binding(file, scope, id, wanted) {
-                return Seen::Local(binding);
+                return NameResolution::Local(binding);
             }
             let values = match is_variable {
                 true => defined_in(file, scope, &facts[name]).filtered(is_variable_definition),
                 false => self.in_scope(file, (scope, start), name, wanted),
             };
             if !values.is_empty() {
-                return Seen::Other(values);
+                return NameResolution::Other(values);
             }
-            // A Rust module sees nothing of the one around it.
-            if file.family() == Language::Rust && is_module(file, scope) {
+            if file.semantics().names.module_blocks == ModuleBlocks::ClosedScope
+                && is_module(file, scope)
+            {
                 break;
             }
         }
-        // An import that leads nowhere still hides any global of its name.
         let is_imported = (file.imports_as(Some(name))).any(|(_, import)| import.scope <= start);
-        let is_hidden =
-            is_imported && matches!(file.family(), Language::TypeScript | Language::Python);
-        Seen::Other(match is_variable || is_hidden {
+        let is_hidden = is_imported && file.semantics().imports.hide_globals;
+        NameResolution::Other(match is_variable || is_hidden {
             true => Values::default(),
             false => self.global(file, start, name),
         })
@@ -80,14 +86,14 @@ impl Resolver<'_> {
         file: &File,
         (scope, start): (ScopeId, ScopeId),
         name: NameId,
-        wanted: Wanted,
+        wanted: NameKind,
     ) -> Values {
         let name = &file.facts[name];
         let values = match self.sees_members(file, scope, start) {
             true => self.implicit_member(file, scope, start, name, wanted),
             false => Values::default(),
         };
-        let fits = |value: &Value| fits(file.family(), value, wanted);
+        let fits = |value: &Value| fits(file, value, wanted);
         let values = values
             .filtered(fits)
             .or_else(|| self.declared_in(file, scope, name).filtered(fits));
@@ -97,27 +103,27 @@ impl Resolver<'_> {
     /// What a scope defines or imports under a name.
     pub(super) fn declared_in(&self, file: &File, scope: ScopeId, name: &str) -> Values {
         let defined = defined_in(file, scope, name);
-        // A Python name is often imported, or else defined if that fails. Rust keeps a function
-        // and a module of one name apart.
-        if !defined.is_empty() && !matches!(file.family(), Language::Python | Language::Rust) {
+        let rules = &file.semantics().imports;
+        if !defined.is_empty() && !rules.merge_with_definitions {
             return defined;
         }
         defined
             .with(self.imported_in(file, scope, name))
-            .or_else(|| match file.family() {
-                Language::Python | Language::Rust | Language::Go => {
+            .or_else(|| {
+                if rules.wildcards_are_scoped {
                     self.through_wildcards(file, scope, name)
+                } else {
+                    Values::default()
                 }
-                _ => Values::default(),
             })
     }
 
     fn imported_in(&self, file: &File, scope: ScopeId, name: &str) -> Values {
         let named = file.name_id(name).into_iter();
+        let binds = file.semantics().imports.binds_implicitly;
         let packages = file.imports_as(None).filter(|(_, import)| {
-            file.family() == Language::Go
-                && import.imported == Imported::Module
-                && self.is_go_package(file, import, name)
+            import.imported == Imported::Module
+                && binds.is_some_and(|binds| binds(self, file, import, name))
         });
         (named.flat_map(|name| file.imports_as(Some(name))))
             .chain(packages)
@@ -129,19 +135,16 @@ impl Resolver<'_> {
     /// Whether the members of a scope's type can be named there without a receiver.
     fn sees_members(&self, file: &File, scope: ScopeId, start: ScopeId) -> bool {
         let Some(definition) = file.facts[scope].definition.map(|id| &file.facts[id]) else {
-            return file.facts.language == Language::Kotlin
-                && receiver_of_lambda(file, scope).is_some();
+            return receiver_of_lambda(file, scope).is_some();
         };
         let is_type = definition.kind.is_type() || definition.kind == DefinitionKind::Module;
-        match file.family() {
-            Language::Java | Language::CSharp | Language::C | Language::Ruby => {
-                is_type
-                    || (definition.owner.is_some()
-                        && definition.kind.is_callable()
-                        && file.family() != Language::CSharp)
+        match file.semantics().names.implicit_receiver {
+            ImplicitReceiver::Never => false,
+            ImplicitReceiver::InClassBody => is_type && scope == start,
+            ImplicitReceiver::InType => is_type,
+            ImplicitReceiver::InTypeAndAddedMethods => {
+                is_type || (definition.owner.is_some() && definition.kind.is_callable())
             }
-            Language::Python => is_type && scope == start,
-            _ => false,
         }
     }
 
@@ -155,20 +158,25 @@ impl Resolver<'_> {
         scope: ScopeId,
         start: ScopeId,
         name: &str,
-        wanted: Wanted,
+        wanted: NameKind,
     ) -> Values {
         let is_constant = name.starts_with(char::is_uppercase);
-        match file.family() {
-            Language::Python => file.definitions_in(scope, name).collect(),
+        let names = &file.semantics().names;
+        match wanted {
+            _ if names.implicit_receiver == ImplicitReceiver::InClassBody => {
+                file.definitions_in(scope, name).collect()
+            }
             // Constants are found by the nesting first, and methods through `self` alone.
-            Language::Ruby if is_constant => self.ruby_nested(file, scope, name),
-            Language::Ruby => (self.this(file, start)).then(|this| self.member(this, name)),
+            _ if names.constants_nest && is_constant => self.constant_of_scope(file, scope, name),
+            _ if names.constants_nest => {
+                (self.this(file, start)).then(|this| self.member(this, name))
+            }
             // A field may have the name of its type, and most types are not inherited.
-            _ if wanted == Wanted::Type => {
+            NameKind::Type => {
                 let this = self.this(file, scope);
                 this.then(|this| self.nested_type(this, name))
             }
-            _ => (self
+            NameKind::Value => (self
                 .lambda_receiver(file, scope)
                 .or_else(|| self.this(file, scope)))
             .then(|this| self.member_from(file, this, name)),
@@ -178,20 +186,9 @@ impl Resolver<'_> {
 
     /// What a name means when no scope of its file has it.
     fn global(&self, file: &File, scope: ScopeId, name: NameId) -> Values {
-        self.remembered(file, Question::Global(name, scope), || {
+        self.memoized(file, MemoKey::Global(name, scope), || {
             let name = &file.facts[name];
-            let found = match file.family() {
-                Language::Php | Language::Java | Language::CSharp => {
-                    self.through_namespaces(file, scope, name)
-                }
-                Language::C => self.c_global(file, scope, name),
-                Language::Go => self.in_own_go_package(file, name),
-                Language::Ruby => (self.example_value(file, scope, name))
-                    .or_else(|| self.ruby_global(file, scope, name)),
-                Language::Rust => self.rust_global(file, scope, name),
-                Language::TypeScript => self.script_global(file, name),
-                _ => Values::default(),
-            };
+            let found = (file.semantics().names.global)(self, file, scope, name);
             found.or_else(|| unknown_global(file, name))
         })
     }
@@ -201,12 +198,14 @@ impl Resolver<'_> {
 /// be a method or variable that came from somewhere unseen.
 fn unknown_global(file: &File, name: &str) -> Values {
     let is_capitalised = name.starts_with(char::is_uppercase);
-    match file.family() {
-        Language::Php | Language::CSharp | Language::Java | Language::C => {
+    match file.semantics().names.unknown {
+        UnknownName::Namespace | UnknownName::NamespaceOrField => {
             Value::Namespace(file.clone(), name.into()).into()
         }
-        Language::Ruby if !is_capitalised => Values::default(),
-        _ => Value::external(None, name, Form::Item).into(),
+        UnknownName::ExternalIfCapitalized if !is_capitalised => Values::default(),
+        UnknownName::External | UnknownName::ExternalIfCapitalized => {
+            Value::external(None, name, ExternalKind::Item).into()
+        }
     }
 }
 
@@ -215,12 +214,13 @@ pub(super) fn defined_in(file: &File, scope: ScopeId, name: &str) -> Values {
     let holder = file.facts[scope].definition.map(|id| file.facts[id].kind);
     let holds_members = holder.is_some_and(|kind| match kind {
         DefinitionKind::Namespace => false,
-        DefinitionKind::Module => file.family() == Language::Ruby,
+        DefinitionKind::Module => file.semantics().has_mixin_modules(),
         kind => kind.is_type() || kind == DefinitionKind::Extension,
     });
     let is_free = |symbol: &Symbol| {
         let definition = symbol.definition();
-        (definition.owner.is_none() || symbol.facts.language == Language::Kotlin)
+        (definition.owner.is_none()
+            || symbol.semantics().members.extensions == Extensions::TopLevel)
             && match definition.kind {
                 DefinitionKind::Field | DefinitionKind::Method => definition.owner.is_some(),
                 DefinitionKind::Namespace | DefinitionKind::Extension => false,
@@ -230,14 +230,8 @@ pub(super) fn defined_in(file: &File, scope: ScopeId, name: &str) -> Values {
     file.definitions_in(scope, name).filter(is_free).collect()
 }
 
-/// What `this` is inside Kotlin's `a.apply { }`, `a.run { }` and `with(a) { }`.
 fn receiver_of_lambda(file: &File, scope: ScopeId) -> Option<ExpressionId> {
-    let call = Call::at(file, file.parent(file.function_literal(scope)?)?)?;
-    match call.name() {
-        "apply" | "run" => call.object(),
-        "with" => Some(call.arguments.first()?.value),
-        _ => None,
-    }
+    (file.semantics().names.lambda_receiver?)(file, scope)
 }
 
 fn is_module(file: &File, scope: ScopeId) -> bool {
@@ -257,22 +251,24 @@ pub(super) fn is_type_definition(value: &Value) -> bool {
     kind_of(value).is_some_and(DefinitionKind::is_type)
 }
 
-fn fits(family: Language, value: &Value, wanted: Wanted) -> bool {
+fn fits(file: &File, value: &Value, wanted: NameKind) -> bool {
     let Some(kind) = kind_of(value) else {
         return true;
     };
-    match family {
-        Language::Php => kind != DefinitionKind::Variable,
-        Language::TypeScript | Language::Python => true,
-        _ => wanted == Wanted::Value || kind.is_type() || kind == DefinitionKind::Module,
+    match file.semantics().names.variables {
+        Variables::HaveSigil => kind != DefinitionKind::Variable,
+        Variables::HideEverything => true,
+        Variables::ApartFromTypes | Variables::ApartFromTypesAndMethods => {
+            wanted == NameKind::Value || kind.is_type() || kind == DefinitionKind::Module
+        }
     }
 }
 
 /// Where a type and a value share a name, keeps the one that is wanted.
-pub(super) fn prefer(values: Values, wanted: Wanted) -> Values {
+pub(super) fn prefer(values: Values, wanted: NameKind) -> Values {
     let is_wanted = |value: &Value| match (kind_of(value), wanted) {
-        (Some(kind), Wanted::Type) => kind.is_type(),
-        (Some(DefinitionKind::Interface | DefinitionKind::Alias), Wanted::Value) => false,
+        (Some(kind), NameKind::Type) => kind.is_type(),
+        (Some(DefinitionKind::Interface | DefinitionKind::Alias), NameKind::Value) => false,
         _ => true,
     };
     values.clone().filtered(is_wanted).or_else(|| values)

@@ -2,40 +2,30 @@
 //! prototypes, and extension functions.
 
 use context_core::internal::facts::{DefinitionKind, ScopeId};
-use context_core::internal::{Language, Symbol, path};
+use context_core::internal::{Symbol, path};
 
 use super::file::File;
-use super::members::members_inside;
+
 use super::value::{Identity, Value, Values};
-use super::{Question, Resolver, family};
+use super::{MemoKey, Resolver};
+use crate::languages::{Extensions, HasLanguage};
 
 impl Resolver<'_> {
     /// The members with a name that are written outside a type's own body.
     pub(super) fn declared_outside(&self, class: &Symbol, name: &str) -> Values {
         let file = self.file_of(class);
-        self.remembered(&file, Question::Outside(class.id, name.into()), || {
-            let in_file = |file: &File| -> Values {
-                let named = file.definitions_named(name);
-                (named.filter(|member| self.is_added_to(member, class))).collect()
-            };
-            let in_files =
-                |paths: Vec<_>| -> Values { self.files(&paths).iter().map(in_file).collect() };
-            in_file(&file).or_else(|| match file.family() {
-                Language::Go => {
-                    let folder = path::parent(&class.path);
-                    in_files(self.modules.declaring(Language::Go, Some(folder), name))
-                }
-                Language::Rust => {
-                    let with_name = self.modules.declaring(Language::Rust, None, name);
-                    let mut paths = self.modules.declaring(Language::Rust, None, class.name());
-                    paths.retain(|path| with_name.contains(path));
-                    in_files(paths)
-                }
-                _ => (self.other_parts(class).iter())
-                    .map(|part| members_inside(&self.file_of(part), part, name).collect::<Values>())
-                    .collect(),
-            })
+        self.memoized(&file, MemoKey::Outside(class.id, name.into()), || {
+            self.added_in(std::slice::from_ref(&file), class, name)
+                .or_else(|| (file.semantics().members.elsewhere)(self, class, name))
         })
+    }
+
+    /// The members with a name that some files add to a type.
+    pub(super) fn added_in(&self, files: &[File], class: &Symbol, name: &str) -> Values {
+        let named = files.iter().flat_map(|file| file.definitions_named(name));
+        named
+            .filter(|member| self.is_added_to(member, class))
+            .collect()
     }
 
     /// A C++ type that is defined outside the class that holds it: `struct A::B {}`.
@@ -59,7 +49,7 @@ impl Resolver<'_> {
             .filter(|parent| parent.definition().kind == DefinitionKind::Extension);
         let owners = match block {
             Some(block) => self.extended(&block),
-            None if member.facts.language == Language::Kotlin => return false,
+            None if member.semantics().members.extensions == Extensions::TopLevel => return false,
             None => self.owners(member),
         };
         (owners.values())
@@ -88,7 +78,7 @@ impl Resolver<'_> {
     }
 
     /// The type that a definition is a member of.
-    pub(super) fn holder(&self, member: &Symbol) -> Option<Symbol> {
+    pub(super) fn declaring_type(&self, member: &Symbol) -> Option<Symbol> {
         let parent = member.definition().parent.map(|id| member.sibling(id));
         let owners = match parent {
             _ if member.definition().owner.is_some() && !member.definition().kind.is_type() => {
@@ -99,7 +89,8 @@ impl Resolver<'_> {
             }
             Some(parent) => {
                 let kind = parent.definition().kind;
-                let is_mixin = kind == DefinitionKind::Module && family(member) == Language::Ruby;
+                let is_mixin =
+                    kind == DefinitionKind::Module && member.semantics().has_mixin_modules();
                 return (kind.is_type() || is_mixin).then_some(parent);
             }
             None => return None,
@@ -112,47 +103,14 @@ impl Resolver<'_> {
 
     /// The other definitions that add members or supertypes to a type.
     pub(super) fn other_parts(&self, class: &Symbol) -> Vec<Symbol> {
-        let file = self.file_of(class);
-        let definition = class.definition();
-        let mut parts = match file.family() {
-            Language::Rust => return self.implementation_blocks(class),
-            Language::CSharp if !definition.signature.contains("partial ") => return Vec::new(),
-            Language::Ruby | Language::CSharp => {
-                self.in_namespace(&file, &self.namespace_of(class), class.name())
-            }
-            Language::TypeScript => (file.definitions_named(class.name()))
-                .filter(|other| other.definition().scope == definition.scope)
-                .filter(|other| {
-                    other.definition().kind.is_type()
-                        || other.definition().kind == DefinitionKind::Module
-                })
-                .collect(),
-            _ => Vec::new(),
-        };
+        let mut parts = (class.semantics().types.other_parts)(self, class);
         parts.retain(|part| part != class);
         parts
     }
 
-    fn implementation_blocks(&self, class: &Symbol) -> Vec<Symbol> {
-        let mut paths = self.modules.declaring(Language::Rust, None, class.name());
-        if !paths.contains(&class.path) {
-            paths.push(class.path.clone());
-        }
-        let files = self.files(&paths);
-        let named = (files.iter()).flat_map(|file| file.definitions_named(class.name()));
-        named
-            .filter(|block| block.definition().kind == DefinitionKind::Extension)
-            .filter(|block| {
-                let extended = self.extended(block);
-                (extended.values())
-                    .any(|own| matches!(own, Value::Instance(own) if own.class == *class))
-            })
-            .collect()
-    }
-
-    /// The extension functions of C# and Kotlin that fit a receiver.
+    /// The extension functions that fit a receiver.
     pub(super) fn extension(&self, from: &File, receiver: &Value, name: &str) -> Values {
-        if !matches!(from.facts.language, Language::CSharp | Language::Kotlin) {
+        if from.semantics().members.extensions == Extensions::Absent {
             return Values::default();
         }
         let mut candidates: Vec<Symbol> = from.definitions_named(name).collect();
@@ -164,7 +122,7 @@ impl Resolver<'_> {
             candidates.extend(file.definitions_named(name));
         }
         candidates.retain(|function| function.definition().owner.is_some());
-        candidates.retain(|function| self.is_in_reach(from, function));
+        candidates.retain(|function| self.is_extension_visible(from, function));
         let fitting: Vec<Symbol> = (candidates.iter())
             .filter(|function| {
                 let owners = self.owners(function);
@@ -194,20 +152,20 @@ impl Resolver<'_> {
     }
 
     /// Whether a file's namespace or imports make an extension function visible.
-    fn is_in_reach(&self, from: &File, function: &Symbol) -> bool {
+    fn is_extension_visible(&self, from: &File, function: &Symbol) -> bool {
         let namespace = self.namespace_of(function);
         let last_scope = ScopeId(from.facts.scopes.len().saturating_sub(1) as u32);
         let is_around = path::is_within(
             &from.namespace(last_scope).replace('.', "/"),
             &namespace.replace('.', "/"),
         );
-        // A project may put its extensions in a library's namespace, which is open by default.
-        let is_implicit = namespace.starts_with("Microsoft.") || namespace.starts_with("System");
+        let is_implicit = from.conventions().names.open_namespaces.has(&namespace);
+        let project_namespaces = from.semantics().imports.project_namespaces;
         is_around
             || is_implicit
             || (from.facts.imports.iter()).any(|import| import.module.starts_with(&namespace))
-            || (from.facts.language == Language::CSharp
-                && self.modules.global_usings(&from.path).contains(&namespace))
+            || project_namespaces
+                .is_some_and(|find| find(&self.modules, &from.path).contains(&namespace))
     }
 
     /// Whether a value is known to have a type.

@@ -1,12 +1,13 @@
 //! Chooses among functions of one name by the arguments of a call.
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{Argument, BindingId, ExpressionId};
-use context_core::internal::{Language, Symbol};
 
+use super::Resolver;
 use super::evaluate::is_function;
 use super::file::File;
-use super::value::{Form, Value, Values};
-use super::{Resolver, family};
+use super::value::{ExternalKind, Value, Values};
+use crate::languages::{HasLanguage, Overloads};
 
 impl Resolver<'_> {
     /// Keeps the overloads that fit best. If several remain, none is certain.
@@ -16,11 +17,7 @@ impl Resolver<'_> {
         callee: ExpressionId,
         all: Values,
     ) -> Values {
-        let has_overloads = matches!(
-            file.family(),
-            Language::Java | Language::CSharp | Language::C
-        );
-        if !has_overloads || all.symbols().count() < 2 {
+        if !file.semantics().has_overloads() || all.symbols().count() < 2 {
             return all;
         }
         let Some(arguments) = file.arguments_of(callee) else {
@@ -67,7 +64,8 @@ impl Resolver<'_> {
         let is_variadic = ["...", "params ", "vararg "]
             .iter()
             .any(|mark| signature.contains(mark));
-        let has_defaults = signature.contains('=') || family(function) == Language::C;
+        let has_defaults =
+            signature.contains('=') || function.semantics().calls.defaults_in_prototypes;
         let mut score = match arguments.len().cmp(&parameters.len()) {
             std::cmp::Ordering::Equal => 1,
             _ if is_variadic => 0,
@@ -121,7 +119,7 @@ fn literal_agreement(text: &str, wanted: &Value) -> i32 {
         _ if text.parse::<f64>().is_ok() => &["double", "float", "decimal"],
         _ => &["string", "char"],
     };
-    i32::from(wanted.form == Form::Instance && kinds.iter().any(|kind| name.contains(kind)))
+    i32::from(wanted.form == ExternalKind::Instance && kinds.iter().any(|kind| name.contains(kind)))
 }
 
 pub(super) fn parameters(function: &Symbol) -> &[BindingId] {
@@ -131,18 +129,18 @@ pub(super) fn parameters(function: &Symbol) -> &[BindingId] {
 
 /// Whether two functions could be one overload: declared and defined, or overridden.
 pub(super) fn has_same_parameters(a: &Symbol, b: &Symbol) -> bool {
-    if !matches!(family(a), Language::Java | Language::CSharp | Language::C) {
+    let compares = |symbol: &Symbol| symbol.semantics().calls.overloads == Overloads::ByParameters;
+    if !a.semantics().has_overloads() || !(compares(a) || compares(b)) {
         return true;
     }
     let (first, second) = (parameters(a), parameters(b));
-    a.facts.language == Language::C && b.facts.language == Language::C
-        || first.len() == second.len()
-            && first.iter().zip(second).all(|(first, second)| {
-                match (concrete_type(a, *first), concrete_type(b, *second)) {
-                    (Some(first), Some(second)) => first == second,
-                    _ => true,
-                }
-            })
+    first.len() == second.len()
+        && first.iter().zip(second).all(|(first, second)| {
+            match (concrete_type(a, *first), concrete_type(b, *second)) {
+                (Some(first), Some(second)) => first == second,
+                _ => true,
+            }
+        })
 }
 
 /// The name of a parameter's type, unless that is a type parameter.

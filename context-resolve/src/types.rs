@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
 
 use super::file::File;
-use super::names::{Wanted, is_type_definition, prefer};
-use super::value::{Arguments, External, Form, Identity, Instance, TypeParameter, Value, Values};
-use super::{Question, Resolver, family, library};
+use super::names::{NameKind, is_type_definition, prefer};
+use super::value::{
+    Arguments, External, ExternalKind, Identity, Instance, TypeParameter, Value, Values,
+};
+use super::{MemoKey, Resolver};
+use crate::languages::HasLanguage;
 
 impl Resolver<'_> {
     /// The values that a type expression describes.
     pub(super) fn instances(&self, file: &File, id: ExpressionId) -> Values {
-        self.remembered(file, Question::Type(id), || self.find_instances(file, id))
+        self.memoized(file, MemoKey::Type(id), || self.find_instances(file, id))
     }
 
     fn find_instances(&self, file: &File, id: ExpressionId) -> Values {
@@ -32,7 +35,7 @@ impl Resolver<'_> {
             ExpressionKind::Map(_) => Value::Object(file.clone(), id, true).into(),
             // A Python alias is written as a value, and `A['b']` in TypeScript is a member's type.
             ExpressionKind::Index { object, index } => match file.literal(*index) {
-                Some(key) if file.family() == Language::TypeScript => (self
+                Some(key) if file.semantics().members.string_index => (self
                     .instances(file, *object))
                 .then(|of| self.item(file.family(), of, Some(key))),
                 _ => match &file.facts[*index].kind {
@@ -50,16 +53,15 @@ impl Resolver<'_> {
     /// What the name of a type stands for.
     pub(super) fn type_meaning(&self, file: &File, id: ExpressionId) -> Values {
         match file.facts[id].kind {
-            ExpressionKind::Name(_) => self.name_meaning(file, id, Wanted::Type),
+            ExpressionKind::Name(_) => self.name_meaning(file, id, NameKind::Type),
             ExpressionKind::Member { object, name } => self.guarded(|| {
-                let outer = match file.family() {
-                    Language::Rust | Language::Java | Language::CSharp | Language::Go => {
-                        self.load(&self.type_meaning(file, object))
-                    }
-                    _ => self.evaluate(file, object),
+                let outer = if file.semantics().types.qualifier_is_type {
+                    self.load(&self.type_meaning(file, object))
+                } else {
+                    self.evaluate(file, object)
                 };
                 let found = outer.then(|outer| self.member(outer, &file.facts[name]));
-                prefer(found, Wanted::Type)
+                prefer(found, NameKind::Type)
             }),
             _ => self.meaning(file, id),
         }
@@ -78,7 +80,7 @@ impl Resolver<'_> {
                     false => self.load(&value.clone().into()),
                 }
             }),
-            Value::External(external) if external.form == Form::Item => {
+            Value::External(external) if external.form == ExternalKind::Item => {
                 self.external_instance(file, external.module.clone(), &external.name, arguments)
             }
             Value::Namespace(_, path) => match path.rsplit_once('.') {
@@ -99,17 +101,20 @@ impl Resolver<'_> {
         arguments: &Arguments,
     ) -> Values {
         let last = name.rsplit('.').next().unwrap_or(name);
-        match (last, arguments.first()) {
-            _ if library::is_top_type(last) => Values::default(),
-            ("ReturnType", Some(function)) => function.then(|function| self.result_of(function)),
-            ("Union", _) => arguments.iter().cloned().collect(),
-            ("tuple" | "Tuple", Some(_)) => Value::Tuple(arguments.clone()).into(),
-            (_, Some(content)) if library::is_wrapper(file.family(), last) => content.clone(),
+        let words = &file.conventions().types;
+        match arguments.first() {
+            _ if words.top.has(last) => Values::default(),
+            _ if words.unions.has(last) => arguments.iter().cloned().collect(),
+            Some(function) if words.results_of.has(last) => {
+                function.then(|function| self.result_of(function))
+            }
+            Some(_) if words.tuples.has(last) => Value::Tuple(arguments.clone()).into(),
+            Some(content) if words.wrappers.has(last) => content.clone(),
             _ => Value::External(Rc::new(External {
                 module,
                 name: name.into(),
                 arguments: arguments.clone(),
-                form: Form::Instance,
+                form: ExternalKind::Instance,
             }))
             .into(),
         }
@@ -124,10 +129,9 @@ impl Resolver<'_> {
         };
         match definition.kind {
             DefinitionKind::Alias if !self.has_members(symbol) => self.supertypes_of(&instance),
-            DefinitionKind::Variable | DefinitionKind::Constant
-                if family(symbol) == Language::Python =>
-            {
-                self.python_alias(symbol)
+            DefinitionKind::Variable | DefinitionKind::Constant => {
+                let find = symbol.semantics().types.variable_as_type;
+                find.map_or_else(Values::default, |find| find(self, symbol))
             }
             kind if kind.is_type() || kind == DefinitionKind::Module => {
                 Value::Instance(instance).into()
@@ -145,30 +149,6 @@ impl Resolver<'_> {
         following
             .next()
             .is_some_and(|next| next.parent == Some(symbol.id))
-    }
-
-    /// A variable used as a type: `A = list[B]`, or `T = TypeVar("T", bound=B)`.
-    fn python_alias(&self, symbol: &Symbol) -> Values {
-        let file = self.file_of(symbol);
-        let Some(value) = symbol.definition().value else {
-            return Values::default();
-        };
-        match file.as_call(value) {
-            Some((callee, arguments)) if file.facts.last_name(callee) == Some("TypeVar") => {
-                let bound = arguments.iter().find(|argument| {
-                    argument
-                        .name
-                        .is_some_and(|name| &file.facts[name] == "bound")
-                });
-                let parameter = TypeParameter {
-                    position: symbol.definition().position,
-                    bound: bound.map(|argument| argument.value),
-                    file: file.clone(),
-                };
-                Value::Parameter(parameter).into()
-            }
-            _ => self.instances(&file, value),
-        }
     }
 
     /// The values of a type parameter's bound. In Python the bound may be a quoted name.

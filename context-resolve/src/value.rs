@@ -12,6 +12,9 @@ use super::file::File;
 /// More alternatives than this say little, and multiply along a chain.
 const MAX_ALTERNATIVES: usize = 40;
 
+/// The name of a made-up function type, whose one argument is what a call returns.
+pub(super) const THUNK: &str = "() =>";
+
 /// Type arguments, or the items of a tuple.
 pub(super) type Arguments = Rc<[Values]>;
 
@@ -77,11 +80,11 @@ pub(super) struct External {
     /// Dotted, and empty for the module itself.
     pub name: Rc<str>,
     pub arguments: Arguments,
-    pub form: Form,
+    pub form: ExternalKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum ExternalKind {
     /// A module, type or function.
     Item,
     /// A value of the type.
@@ -99,7 +102,7 @@ impl Value {
         Self::Instance(Instance::new(class, identity))
     }
 
-    pub fn external(module: Option<&str>, name: &str, form: Form) -> Self {
+    pub fn external(module: Option<&str>, name: &str, form: ExternalKind) -> Self {
         Self::External(Rc::new(External {
             module: module.map(Rc::from),
             name: name.into(),
@@ -114,7 +117,7 @@ impl Value {
             module: None,
             name: name.into(),
             arguments: arguments.into(),
-            form: Form::Instance,
+            form: ExternalKind::Instance,
         }))
     }
 
@@ -134,7 +137,7 @@ impl Value {
     /// Whether the value says too little to rule out that it is one of the project's objects.
     pub fn is_vague(&self) -> bool {
         match self {
-            Self::External(external) => external.form == Form::Derived,
+            Self::External(external) => external.form == ExternalKind::Derived,
             Self::Parameter(parameter) => parameter.bound.is_none(),
             Self::Query(_) => true,
             _ => false,
@@ -157,7 +160,7 @@ impl External {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
-    pub fn with_form(&self, form: Form) -> Value {
+    pub fn with_form(&self, form: ExternalKind) -> Value {
         Value::External(Rc::new(Self {
             form,
             ..self.clone()

@@ -1,35 +1,43 @@
 //! Habits that many libraries share: containers, facades, object mappers and test fixtures.
 //!
+//! The code here knows the shape of each habit. The words that a library uses for it are data, in
+//! one file for each language under `conventions/` beside `src/`.
+//!
 //! None of this is proof, so what follows from it is at most inferred.
 
+mod file;
 mod fixtures;
-mod records;
+mod models;
+mod relations;
+mod schema;
+mod words;
 
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol};
+
+pub(crate) use file::ConventionFile;
+pub(crate) use schema::Conventions;
+pub(crate) use words::Words;
 
 use super::Resolver;
 use super::calls::Call;
 use super::file::File;
-use super::library::among;
-use super::members::members_inside;
-use super::value::{Arguments, Identity, Value, Values};
 
-/// Functions that are given a class and return an instance of it.
-const LOOK_UPS: &str = "app resolve make makeWith inject get create instance mock spy partialMock \
-    createMock createStub automock getBean getInstance GetService GetRequiredService \
-    GetRequiredKeyedService CreateInstance For mockk get_object_or_404 instance_double";
+use super::members::members_inside;
+use super::value::{Arguments, Identity, THUNK, Value, Values};
+use crate::languages::HasLanguage;
 
 impl Resolver<'_> {
     /// What a call returns by the look of its name and arguments: `app(A::class)`, `get<A>()`.
-    pub(super) fn looked_up(&self, call: &Call<'_>) -> Values {
+    pub(super) fn container_lookup(&self, call: &Call<'_>) -> Values {
+        let words = &call.file.conventions().containers;
         let found = match call.name() {
-            name if among(LOOK_UPS, name) => {
+            name if words.look_ups.has(name) => {
                 let given = self.type_arguments(call).first().cloned();
                 let instances = given.unwrap_or_else(|| self.instances_of(&self.argument(call, 0)));
                 instances.filtered(|value| matches!(value, Value::Instance(_)))
             }
-            "defineStore" => self.store_hook(call),
+            name if words.stores.has(name) => self.store_hook(call),
             _ => Values::default(),
         };
         found.or_else(|| self.made_by_factory(call)).inferred()
@@ -48,8 +56,9 @@ impl Resolver<'_> {
         let definition = self.argument(call, call.arguments.len().saturating_sub(1));
         definition.then(|definition| match definition {
             Value::Object(..) => {
-                let actions = self.load(&self.member(definition, "actions"));
-                Value::container("Supplier", [actions]).into()
+                let sections = &call.file.conventions().containers.store_sections;
+                let members = self.load(&self.members_among(definition, sections));
+                Value::container(THUNK, [members]).into()
             }
             setup => setup.clone().into(),
         })
@@ -69,24 +78,24 @@ impl Resolver<'_> {
             Some(holder) if definition.kind == DefinitionKind::Constant => {
                 Value::instance(holder, Identity::Exact).into()
             }
-            _ if has_annotation(symbol, "contextmanager asynccontextmanager fixture") => {
+            _ if has_annotation(symbol, &file.conventions().tests.yielding_annotations) => {
                 found.then(|value| self.yielded(value))
             }
-            _ if file.family() == Language::Ruby => {
-                self.association(file, symbol).or_else(|| found)
-            }
-            _ if file.family() == Language::Php
-                && !self.relation_query(file, symbol).is_empty() =>
-            {
-                self.relation_query(file, symbol)
-            }
-            // An override with no types of its own has those of what it overrides.
-            _ if found.is_empty() => {
-                let base = self.overridden(symbol).into_iter().next();
-                base.map_or(found, |base| self.content(&base).inferred())
-            }
-            _ => found,
+            _ => self
+                .macro_relation(file, symbol)
+                .or_else(|| self.relation_query(file, symbol))
+                .or_else(|| found)
+                .or_else(|| self.overridden_content(symbol)),
         }
+    }
+
+    /// An override with no types of its own has those of what it overrides.
+    fn overridden_content(&self, member: &Symbol) -> Values {
+        if !member.semantics().calls.overrides_inherit_results {
+            return Values::default();
+        }
+        let base = self.overridden(member).into_iter().next();
+        base.map_or_else(Values::default, |base| self.content(&base).inferred())
     }
 
     /// What a generator that sets something up hands over.
@@ -102,13 +111,14 @@ impl Resolver<'_> {
 
     /// A facade forwards its static calls to the class that its accessor names.
     pub(super) fn bases_by_convention(&self, file: &File, class: &Symbol) -> Values {
-        let accessors = members_inside(file, class, "getFacadeAccessor");
+        let accessors = (file.conventions().containers.facade_accessors.whole())
+            .flat_map(|name| members_inside(file, class, name));
         let bodies = accessors.filter_map(|accessor| accessor.definition().body);
         self.instances_of(&bodies.map(|body| self.returned(file, body)).collect())
     }
 }
 
-fn has_annotation(symbol: &Symbol, names: &str) -> bool {
+fn has_annotation(symbol: &Symbol, names: &Words) -> bool {
     let name_of = |id: ExpressionId| match symbol.facts[id].kind {
         ExpressionKind::Call { callee, .. } => symbol.facts.last_name(callee),
         _ => symbol.facts.last_name(id),
@@ -116,5 +126,5 @@ fn has_annotation(symbol: &Symbol, names: &str) -> bool {
     let annotations = symbol.definition().annotations.iter();
     annotations
         .filter_map(|id| name_of(*id))
-        .any(|name| among(names, name))
+        .any(|name| names.has(name))
 }

@@ -5,7 +5,7 @@ use context_core::internal::path;
 use super::{Location, Modules};
 
 impl Modules<'_> {
-    pub(super) fn locate_include(&self, from: &str, header: &str) -> Location {
+    pub fn locate_include(&self, from: &str, header: &str) -> Location {
         let header = header.trim_matches(['"', '<', '>']);
         let in_include_folder = format!("include/{header}");
         path::ancestors(from)

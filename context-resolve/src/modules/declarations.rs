@@ -9,15 +9,15 @@ use std::sync::Arc;
 use context_core::internal::facts::MAX_PARSED_BYTES;
 use context_core::internal::{FileEntry, Key, Language, parallel_map, path};
 
-use super::declared_names::declared_names;
 use super::{Memo, Modules};
+use crate::languages::HasLanguage;
 
 /// Fewer files than this are read faster than their index is stored.
 const MIN_FILES_TO_STORE: usize = 64;
 /// An edit rescans one shard, which has about this many files.
 const FILES_A_SHARD: usize = 1024;
 
-/// By language family, and by folder for Go.
+/// By language family, and by folder where that is a package.
 pub(super) type Indexes = Memo<(Language, Option<String>), Rc<[Shard]>>;
 
 pub(super) struct Shard {
@@ -48,10 +48,10 @@ impl Modules<'_> {
     }
 
     fn index(&self, family: Language, folder: Option<&str>) -> Rc<[Shard]> {
+        let suffix = family.semantics().imports.declaring_suffix;
         let is_wanted = |file: &&FileEntry| {
-            // Only a declaration file makes a TypeScript name global.
             file.size <= MAX_PARSED_BYTES
-                && (family != Language::TypeScript || file.path.ends_with(".d.ts"))
+                && suffix.is_none_or(|suffix| file.path.ends_with(suffix))
                 && Language::of(&file.path).is_some_and(|language| language.family() == family)
         };
         let files: Vec<&FileEntry> = match folder {
@@ -97,7 +97,7 @@ impl Modules<'_> {
                 return None;
             }
             let text = snapshot.read_text(&file.path).ok()?;
-            let names = declared_names(family, &text);
+            let names = (family.semantics().imports.declared_names)(&text);
             Some(names.into_iter().map(hash).collect::<Vec<_>>())
         });
         let mut entries = Vec::new();

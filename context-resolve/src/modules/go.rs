@@ -8,7 +8,7 @@ use super::{Location, Modules};
 use context_graph::internal::formats::source_text;
 
 impl Modules<'_> {
-    pub(super) fn locate_go(&self, from: &str, module: &str) -> Location {
+    pub fn locate_go(&self, from: &str, module: &str) -> Location {
         let owners = self.go_modules().iter();
         let owner = owners
             .filter(|(name, _)| path::is_within(module, name))

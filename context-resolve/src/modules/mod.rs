@@ -3,7 +3,7 @@
 mod c;
 mod csharp;
 mod declarations;
-mod declared_names;
+pub(crate) mod declared_names;
 mod go;
 mod javascript;
 mod memo;
@@ -22,6 +22,7 @@ use context_core::internal::{Codebase, Language, path};
 
 pub use memo::Memo;
 
+use crate::languages::HasLanguage;
 use context_graph::internal::formats::Reader;
 
 /// Where an import leads.
@@ -74,14 +75,11 @@ impl<'a> Modules<'a> {
     /// followed by the resolver.
     pub fn locate(&self, family: Language, from: &str, module: &str) -> Location {
         let key = (family, path::parent(from).to_owned(), module.to_owned());
-        self.located.get_or(key, || match family {
-            Language::TypeScript => self.locate_javascript(from, module),
-            Language::Python => self.locate_python(from, module),
-            Language::Go => self.locate_go(from, module),
-            Language::Ruby => self.locate_ruby(from, module),
-            Language::C => self.locate_include(from, module),
-            _ => Location::Missing,
-        })
+        self.located
+            .get_or(key, || match family.semantics().imports.locate {
+                Some(locate) => locate(self, from, module),
+                None => Location::Missing,
+            })
     }
 
     /// What was wrong with the manifests read so far, a sentence each.

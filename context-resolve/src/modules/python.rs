@@ -5,7 +5,7 @@ use context_core::internal::path;
 use super::{Location, Modules};
 
 impl Modules<'_> {
-    pub(super) fn locate_python(&self, from: &str, module: &str) -> Location {
+    pub fn locate_python(&self, from: &str, module: &str) -> Location {
         let name = module.trim_start_matches('.');
         let relative = name.replace('.', "/");
         if let Some(ups) = (module.len() - name.len()).checked_sub(1) {

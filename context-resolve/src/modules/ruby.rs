@@ -5,7 +5,7 @@ use context_core::internal::path;
 use super::{Location, Modules};
 
 impl Modules<'_> {
-    pub(super) fn locate_ruby(&self, from: &str, feature: &str) -> Location {
+    pub fn locate_ruby(&self, from: &str, feature: &str) -> Location {
         let file = format!("{}.rb", feature.trim_end_matches(".rb"));
         self.file_at(path::parent(from), &file)
             .or_else(|| self.nearest_ending_with(from, &format!("lib/{file}")))

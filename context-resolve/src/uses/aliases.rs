@@ -1,9 +1,10 @@
 //! The other names under which a symbol travels.
 
 use context_core::internal::facts::{ExpressionKind, Imported, NameId};
-use context_core::internal::{Language, is_word_character, path};
+use context_core::internal::{is_word_character, path};
 
 use super::target::Target;
+use crate::languages::HasLanguage;
 use crate::{File, Resolver};
 
 /// The new names that files offer a symbol under.
@@ -31,7 +32,7 @@ impl Resolver<'_> {
             let is_offered = import.is_exported || path::stem(&file.path) == "__init__";
             let is_renamed =
                 matches!(import.imported, Imported::Name(name) if Some(name) != import.local);
-            if is_offered && is_renamed && self.judge_import(file, index, target, known).is_some() {
+            if is_offered && is_renamed && self.match_import(file, index, target, known).is_some() {
                 offered.extend(import.local);
             }
         }
@@ -42,7 +43,7 @@ impl Resolver<'_> {
             let name = facts.last_name(export.value).unwrap_or_default();
             let is_candidate =
                 known.iter().any(|own| own == name) && (is_renamed || name == "default");
-            if is_candidate && self.judge(file, export.value, target).is_some() {
+            if is_candidate && self.match_target(file, export.value, target).is_some() {
                 offered.push(export.name);
             }
         }
@@ -73,8 +74,8 @@ fn module_word(file: &str) -> String {
 }
 
 /// The `b` of `const { a: b } = c`, for each known `a`.
-pub(super) fn taken_under_other_names(file: &File, known: &[NameId]) -> Vec<NameId> {
-    if file.family() != Language::TypeScript {
+pub(super) fn destructured_aliases(file: &File, known: &[NameId]) -> Vec<NameId> {
+    if !file.semantics().names.destructures {
         return Vec::new();
     }
     let facts = &file.facts;

@@ -1,19 +1,19 @@
 //! What a use does with its symbol.
 
 use context_core::internal::facts::{ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Role, Symbol};
+use context_core::internal::{Role, Symbol};
 
 use super::UseKind;
 use crate::File;
-use crate::library::among;
+use crate::languages::HasLanguage;
 
 pub(super) fn kind_of(file: &File, id: ExpressionId, target: &Symbol) -> UseKind {
     let kind = target.definition().kind;
     let is_callable = kind.is_callable();
     let is_exported = file.facts.exports.iter().any(|export| export.value == id);
-    if file.arguments_of(id).is_some() || (file.family() == Language::Ruby && is_callable) {
+    if file.arguments_of(id).is_some() || (file.semantics().names_are_calls() && is_callable) {
         UseKind::Call
-    } else if is_exported || (is_callable && is_handed_on(file, id, target)) {
+    } else if is_exported || (is_callable && is_passed_along(file, id, target)) {
         UseKind::Import
     } else if is_callable && is_double(file, id) {
         UseKind::Double
@@ -25,9 +25,9 @@ pub(super) fn kind_of(file: &File, id: ExpressionId, target: &Symbol) -> UseKind
 }
 
 /// Whether the name is only passed along: `const { a } = b`, or `return { a }` beside its definition.
-fn is_handed_on(file: &File, id: ExpressionId, target: &Symbol) -> bool {
+fn is_passed_along(file: &File, id: ExpressionId, target: &Symbol) -> bool {
     let (facts, position) = (&file.facts, file.facts[id].position);
-    if file.family() != Language::TypeScript {
+    if !file.semantics().names.destructures {
         return false;
     }
     let bindings = facts.bindings.iter().map(|own| (own.value, own.position));
@@ -35,7 +35,7 @@ fn is_handed_on(file: &File, id: ExpressionId, target: &Symbol) -> bool {
         .definitions
         .iter()
         .map(|own| (own.value, own.position));
-    let is_taken_out =
+    let is_destructured =
         (bindings.chain(variables)).any(|(value, at)| value == Some(id) && at >= position);
     let is_listed = file
         .parent(id)
@@ -49,7 +49,7 @@ fn is_handed_on(file: &File, id: ExpressionId, target: &Symbol) -> bool {
             }
             _ => false,
         });
-    is_taken_out || (is_listed && file.path == target.path)
+    is_destructured || (is_listed && file.path == target.path)
 }
 
 /// Whether a test stubs the function or asserts on its calls: `a.b.mockClear()`, `expect(a.b)`.
@@ -60,22 +60,11 @@ fn is_double(file: &File, id: ExpressionId) -> bool {
     else {
         return false;
     };
+    let words = &file.conventions().tests;
     match file.facts[parent].kind {
-        ExpressionKind::Member { name, .. } => {
-            let starts = [
-                "mock",
-                "assert_",
-                "return_value",
-                "side_effect",
-                "call_",
-                "called",
-            ];
-            starts
-                .iter()
-                .any(|start| file.facts[name].starts_with(start))
-        }
+        ExpressionKind::Member { name, .. } => words.double_members.has(&file.facts[name]),
         ExpressionKind::Call { callee, .. } => {
-            (file.facts.last_name(callee)).is_some_and(|name| among("expect mocked", name))
+            (file.facts.last_name(callee)).is_some_and(|name| words.double_calls.has(name))
         }
         _ => file.assigned_to(id).is_some(),
     }

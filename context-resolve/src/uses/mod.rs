@@ -1,10 +1,11 @@
 //! Finds the uses of a symbol.
 
 mod aliases;
-mod judge;
 mod kind;
+mod matching;
 mod strings;
 mod target;
+mod templates;
 mod unresolved;
 
 use std::collections::HashSet;
@@ -115,14 +116,14 @@ impl Resolver<'_> {
         };
         let mut local_names: Vec<_> = names.iter().filter_map(|name| file.name_id(name)).collect();
         for (index, import) in file.facts.imports.iter().enumerate() {
-            if let Some(confidence) = self.judge_import(file, index, target, names) {
+            if let Some(confidence) = self.match_import(file, index, target, names) {
                 local_names.extend(import.local);
                 if import.imported != Imported::Module {
                     record(import.position, UseKind::Import, confidence);
                 }
             }
         }
-        local_names.extend(aliases::taken_under_other_names(file, &local_names));
+        local_names.extend(aliases::destructured_aliases(file, &local_names));
         local_names.sort_unstable();
         local_names.dedup();
         for position in self.uses_by_string(file, target) {
@@ -134,7 +135,7 @@ impl Resolver<'_> {
         for id in named.copied().chain(target.unnamed_calls(file)) {
             let position = file.facts[id].position;
             if !is_a_definition(file, id, target)
-                && let Some(confidence) = self.judge(file, id, target)
+                && let Some(confidence) = self.match_target(file, id, target)
             {
                 record(position, kind_of(file, id, &target.symbol), confidence);
             }

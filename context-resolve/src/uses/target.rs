@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Language, Symbol, path};
+use context_core::internal::{Symbol, path};
 
+use crate::languages::{HasLanguage, Privacy};
 use crate::{File, Resolver, family};
 
 pub(super) struct Target {
@@ -14,7 +15,7 @@ pub(super) struct Target {
     pub filled: Vec<Symbol>,
     /// The project's other definitions with its name, apart from those that it overrides or is
     /// overridden by.
-    rivals: OnceCell<Vec<Symbol>>,
+    namesakes: OnceCell<Vec<Symbol>>,
 }
 
 impl Target {
@@ -23,9 +24,9 @@ impl Target {
         (resolver.searched.borrow_mut()).insert(symbol.name().to_owned());
         Self {
             symbol: symbol.clone(),
-            holder: resolver.holder(symbol),
-            filled: resolver.filled_members(symbol),
-            rivals: OnceCell::new(),
+            holder: resolver.declaring_type(symbol),
+            filled: resolver.implemented_members(symbol),
+            namesakes: OnceCell::new(),
         }
     }
 
@@ -53,21 +54,21 @@ impl Target {
         (self.holder.clone()).or_else(|| parent.map(|id| self.symbol.sibling(id)))
     }
 
-    pub fn rivals(&self, resolver: &Resolver<'_>) -> &[Symbol] {
-        self.rivals.get_or_init(|| {
+    pub fn namesakes(&self, resolver: &Resolver<'_>) -> &[Symbol] {
+        self.namesakes.get_or_init(|| {
             let symbol = &self.symbol;
             let paths = resolver.may_define(symbol.name(), Some(family(symbol)));
             let mut others = resolver.defined_in(&paths, symbol.name());
-            others.retain(|other| self.is_rival(resolver, other));
+            others.retain(|other| self.is_namesake(resolver, other));
             others
         })
     }
 
-    fn is_rival(&self, resolver: &Resolver<'_>, other: &Symbol) -> bool {
+    fn is_namesake(&self, resolver: &Resolver<'_>, other: &Symbol) -> bool {
         let (own, theirs) = (self.symbol.definition(), other.definition());
         let is_overload = other.path == self.symbol.path && theirs.parent == own.parent;
         let is_data = theirs.kind == DefinitionKind::Variable && own.kind.is_callable();
-        let is_related = || match (resolver.holder(other), &self.holder) {
+        let is_related = || match (resolver.declaring_type(other), &self.holder) {
             (Some(a), Some(b)) => resolver
                 .is_subtype(&a, b)
                 .or_else(|| resolver.is_subtype(b, &a))
@@ -86,18 +87,18 @@ impl Target {
         let own = &self.symbol;
         let is_private =
             !own.definition().is_exported && own.definition().kind == DefinitionKind::Method;
-        match file.family() {
+        match file.semantics().members.privacy {
             _ if !is_private || self.holder.is_none() => true,
-            Language::Go => path::parent(&file.path) == path::parent(&own.path),
-            Language::TypeScript | Language::Php | Language::Ruby => file.path == own.path,
-            _ => true,
+            Privacy::Folder => path::parent(&file.path) == path::parent(&own.path),
+            Privacy::File => file.path == own.path,
+            Privacy::Unchecked => true,
         }
     }
 
     /// The calls that reach a constructor with no name: `super(a)`, `new self`, `cls()`.
     pub fn unnamed_calls(&self, file: &File) -> Vec<ExpressionId> {
-        if file.family() == Language::Ruby && self.constructed().is_none() {
-            return ruby_super_calls(file, self.symbol.name());
+        if file.semantics().calls.bare_super && self.constructed().is_none() {
+            return bare_super_calls(file, self.symbol.name());
         }
         let all = file
             .facts
@@ -115,8 +116,8 @@ impl Target {
     }
 }
 
-/// In Ruby, `super` alone calls the inherited method of the same name.
-fn ruby_super_calls(file: &File, name: &str) -> Vec<ExpressionId> {
+/// Each `super` inside a method with a name.
+fn bare_super_calls(file: &File, name: &str) -> Vec<ExpressionId> {
     let methods: Vec<Symbol> = file.definitions_named(name).collect();
     let all = file.facts.each_expression();
     all.filter(|(_, own)| own.kind == ExpressionKind::Super)

@@ -2,29 +2,27 @@
 
 use context_core::Confidence;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind, Imported};
-use context_core::internal::{Language, Role, Symbol, path, split_words};
+use context_core::internal::{Role, Symbol, path, split_words};
 
 use super::target::Target;
 use crate::guess::{is_common, is_distinctive, is_named_after, receiver_name};
-use crate::library::among;
-use crate::names::{Seen, Wanted};
-use crate::value::{Form, Identity, Instance, Value, Values};
+
+use crate::languages::{Globals, HasLanguage, UnknownName};
+use crate::names::{NameKind, NameResolution};
+use crate::value::{ExternalKind, Identity, Instance, Value, Values};
 use crate::{File, Resolver};
 
-/// What tests call the object that they test.
-const TESTED_OBJECTS: &str = "sut subject instance underTest service target";
-
 impl Resolver<'_> {
-    pub(super) fn judge_name(
+    pub(super) fn match_name(
         &self,
         file: &File,
         id: ExpressionId,
         meaning: &Values,
         target: &Target,
     ) -> Option<Confidence> {
-        if let Seen::Local(binding) = self.seen(file, id, Wanted::Value) {
+        if let NameResolution::Local(binding) = self.resolve_name(file, id, NameKind::Value) {
             let member = self.destructured_from(file, binding)?;
-            return self.guarded(|| self.judge(file, member, target));
+            return self.guarded(|| self.match_target(file, member, target));
         }
         if let Some((variable, _)) = meaning.symbols().next() {
             let definition = variable.definition();
@@ -32,33 +30,33 @@ impl Resolver<'_> {
                 (definition.value.filter(|_| variable.path == file.path)).filter(|value| {
                     *value != id && file.facts[*value].position == definition.position
                 })?;
-            return self.guarded(|| self.judge(file, member, target));
+            return self.guarded(|| self.match_target(file, member, target));
         }
         let is_variable = matches!(file.facts[id].kind, ExpressionKind::Variable(_));
-        if is_variable || meaning.values().any(is_accounted_for) {
+        if is_variable || meaning.values().any(is_resolved) {
             return None;
         }
-        match file.facts.language {
-            Language::Ruby | Language::Kotlin | Language::Vue if target.is_member() => {
-                self.judge_implicit(file, id, target)
-            }
-            _ if target.is_member() => None,
-            _ => may_be_global(file, meaning, &target.symbol).then(|| self.by_name_alone(target)),
+        if !target.is_member() {
+            may_be_global(file, meaning, &target.symbol).then(|| self.by_name_alone(target))
+        } else if file.semantics().names.has_unseen_receivers {
+            self.match_implicit(file, id, target)
+        } else {
+            None
         }
     }
 
     /// A method of an unseen receiver: a block's, or that of a class which includes this module.
-    fn judge_implicit(&self, file: &File, id: ExpressionId, target: &Target) -> Option<Confidence> {
+    fn match_implicit(&self, file: &File, id: ExpressionId, target: &Target) -> Option<Confidence> {
         let this = self.this(file, file.facts[id].scope);
         let by_type = (this
             .values()
-            .filter_map(|this| self.judge_missing(this, target)))
+            .filter_map(|this| self.match_missing(this, target)))
         .max();
-        let is_only_one = !is_common(target.symbol.name()) && target.rivals(self).is_empty();
+        let is_only_one = !is_common(&target.symbol) && target.namesakes(self).is_empty();
         by_type.max(Some(inferred_if(is_only_one)))
     }
 
-    pub(super) fn judge_member(
+    pub(super) fn match_member(
         &self,
         file: &File,
         object: ExpressionId,
@@ -72,11 +70,11 @@ impl Resolver<'_> {
             return (is_guessed && target.is_member()).then_some(Confidence::NameOnly);
         }
         if receivers.is_vague() || may_be_unseen_field(file, &receivers, &target.symbol) {
-            return self.judge_unknown(file, object, &receivers, target);
+            return self.match_unknown(file, object, &receivers, target);
         }
         let by_type = (receivers
             .values()
-            .filter_map(|own| self.judge_missing(own, target)))
+            .filter_map(|own| self.match_missing(own, target)))
         .max();
         let is_open = !is_proven(&receivers) && target.is_member();
         by_type
@@ -85,17 +83,18 @@ impl Resolver<'_> {
     }
 
     /// Judges a member of a receiver whose type is unknown.
-    fn judge_unknown(
+    fn match_unknown(
         &self,
         file: &File,
         object: ExpressionId,
         receivers: &Values,
         target: &Target,
     ) -> Option<Confidence> {
-        let is_reachable = match file.family() {
-            _ if target.is_member() => target.is_visible_in(file),
-            Language::TypeScript => receivers.is_empty(),
-            _ => receivers.is_empty() && is_imported(file, object),
+        let is_reachable = if target.is_member() {
+            target.is_visible_in(file)
+        } else {
+            receivers.is_empty()
+                && (file.semantics().members.object_literals || is_imported(file, object))
         };
         if !is_reachable {
             return None;
@@ -110,17 +109,16 @@ impl Resolver<'_> {
             return Some(Confidence::Inferred);
         }
         let names = |class: &Symbol| file.name_id(class.name()).is_some();
-        let is_in_sight = container.as_ref().is_some_and(names);
+        let is_named_in_file = container.as_ref().is_some_and(names);
         // What a typed library returns is mostly its own.
-        let is_dynamic = matches!(
-            file.family(),
-            Language::Python | Language::Ruby | Language::Php
-        );
+        let is_dynamic = file.semantics().types.is_dynamic;
         let is_foreign = !receivers.is_empty() && !is_dynamic && split_words(name).count() < 3;
-        let is_rival_in_sight = |rival: &Symbol| self.holder(rival).is_none_or(|own| names(&own));
-        Some(match is_in_sight {
+        let is_namesake_in_file =
+            |namesake: &Symbol| self.declaring_type(namesake).is_none_or(|own| names(&own));
+        Some(match is_named_in_file {
             true => inferred_if(
-                is_distinctive(name) && !target.rivals(self).iter().any(is_rival_in_sight),
+                is_distinctive(&target.symbol)
+                    && !target.namesakes(self).iter().any(is_namesake_in_file),
             ),
             false if is_foreign => Confidence::NameOnly,
             false => self.by_name_alone(target),
@@ -128,10 +126,10 @@ impl Resolver<'_> {
     }
 
     /// Judges a receiver of a known type in which the member was not found.
-    fn judge_missing(&self, receiver: &Value, target: &Target) -> Option<Confidence> {
+    fn match_missing(&self, receiver: &Value, target: &Target) -> Option<Confidence> {
         match receiver {
-            Value::Instance(instance) => self.judge_other_class(instance, target),
-            Value::External(external) if external.form == Form::Instance => {
+            Value::Instance(instance) => self.match_other_class(instance, target),
+            Value::External(external) if external.form == ExternalKind::Instance => {
                 let own = Value::instance(target.holder.clone()?, Identity::Declared);
                 self.fits(&own, receiver).then_some(Confidence::NameOnly)
             }
@@ -142,24 +140,26 @@ impl Resolver<'_> {
         }
     }
 
-    fn judge_other_class(&self, receiver: &Instance, target: &Target) -> Option<Confidence> {
+    fn match_other_class(&self, receiver: &Instance, target: &Target) -> Option<Confidence> {
         let (class, is_this) = (&receiver.class, receiver.identity == Identity::This);
         let is_base = self.is_subtype(target.holder.as_ref()?, class).is_some();
         if is_base && receiver.identity != Identity::Exact {
             // The code has narrowed the type, or relies on a subtype.
-            return Some(inferred_if(is_this || target.rivals(self).is_empty()));
+            return Some(inferred_if(is_this || target.namesakes(self).is_empty()));
         }
         let is_mixin = matches!(
             class.definition().kind,
             DefinitionKind::Mixin | DefinitionKind::Module
         ) || class.name().ends_with("Mixin");
-        let has_gaps = self.ancestors(&Value::Instance(receiver.clone())).has_gaps;
-        (has_gaps || (is_mixin && is_this)).then(|| self.by_name_alone(target))
+        let is_incomplete = self
+            .ancestors(&Value::Instance(receiver.clone()))
+            .is_incomplete;
+        (is_incomplete || (is_mixin && is_this)).then(|| self.by_name_alone(target))
     }
 
     /// A name that only one definition has, and that no library is likely to have, suggests it.
     pub(super) fn by_name_alone(&self, target: &Target) -> Confidence {
-        inferred_if(is_distinctive(target.symbol.name()) && target.rivals(self).is_empty())
+        inferred_if(is_distinctive(&target.symbol) && target.namesakes(self).is_empty())
     }
 }
 
@@ -175,7 +175,7 @@ fn is_proven(values: &Values) -> bool {
 }
 
 /// Whether a name is known to mean something, as opposed to merely not being found.
-fn is_accounted_for(value: &Value) -> bool {
+fn is_resolved(value: &Value) -> bool {
     match value {
         Value::External(external) => external.module.is_some(),
         Value::Namespace(_, path) => path.contains('.'),
@@ -186,20 +186,20 @@ fn is_accounted_for(value: &Value) -> bool {
 /// A name with no import is a built-in, unless a tool, a script tag or a wildcard provides it.
 fn may_be_global(file: &File, meaning: &Values, target: &Symbol) -> bool {
     let mut imports = file.facts.imports.iter();
-    match file.family() {
-        Language::TypeScript => target.definition().parent.is_none(),
+    match file.semantics().names.globals {
+        Globals::TopLevel => target.definition().parent.is_none(),
         _ if !target.definition().is_exported => false,
-        Language::C | Language::Ruby => true,
-        _ => meaning.is_empty() || imports.any(|import| import.imported == Imported::Everything),
+        Globals::Exported => true,
+        Globals::ThroughWildcards => {
+            meaning.is_empty() || imports.any(|import| import.imported == Imported::Everything)
+        }
     }
 }
 
 /// A name that nothing declares may be a generated or inherited field, as well as a library.
 fn may_be_unseen_field(file: &File, receivers: &Values, target: &Symbol) -> bool {
-    matches!(
-        file.family(),
-        Language::Java | Language::CSharp | Language::C
-    ) && !target.definition().is_static
+    file.semantics().names.unknown == UnknownName::NamespaceOrField
+        && !target.definition().is_static
         && receivers
             .values()
             .all(|own| matches!(own, Value::Namespace(..)))
@@ -219,10 +219,11 @@ fn is_tested_object(file: &File, object: ExpressionId, target: &Symbol) -> bool 
     };
     let is_about_target = || {
         let mut own = words(&file.path);
-        own.retain(|word| !among("test tests spec", word));
+        own.retain(|word| !["test", "tests", "spec"].contains(&word.as_str()));
         own == words(&target.path)
     };
-    receiver_name(file, object).is_some_and(|name| among(TESTED_OBJECTS, name))
+    receiver_name(file, object)
+        .is_some_and(|name| file.conventions().tests.tested_objects.has(name))
         && Role::of(&file.path) == Role::Test
         && is_about_target()
 }

@@ -144,3 +144,19 @@ def run(local: Disk, either: Disk | Cloud):
 ",
     );
 }
+
+#[test]
+fn a_finder_of_another_language_returns_no_record() {
+    check(
+        "Cart.total",
+        r#"
+//- cart.py
+class Cart(Model):
+    def total(self): ...
+//- use.py
+from cart import Cart
+Cart.model_validate(data).total() <- inferred
+Cart.findOrFail(1).total() <- name_only
+"#,
+    );
+}

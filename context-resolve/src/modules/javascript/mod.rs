@@ -35,7 +35,7 @@ pub(super) struct State {
 }
 
 impl Modules<'_> {
-    pub(super) fn locate_javascript(&self, from: &str, module: &str) -> Location {
+    pub fn locate_javascript(&self, from: &str, module: &str) -> Location {
         let module = module.split_once('?').map_or(module, |(module, _)| module);
         if module.starts_with('.') {
             let file = self.script_at(path::parent(from), module);

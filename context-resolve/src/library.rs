@@ -1,27 +1,26 @@
 //! What the collections and wrappers of standard libraries do to the project's values.
 
-mod vocabulary;
-
 use context_core::internal::Language;
-
-pub(super) use vocabulary::{among, is_function_type, is_top_type, is_wrapper, passes_elements};
 
 use super::Resolver;
 use super::calls::Call;
-use super::value::{External, Form, Identity, Value, Values};
+use super::value::{External, ExternalKind, Identity, Value, Values};
+use crate::languages::{HasLanguage, MapIteration};
 
 impl Resolver<'_> {
     /// What a loop takes from a value.
     pub(super) fn element(&self, family: Language, value: &Value) -> Values {
         match value {
-            Value::External(map) if is_map(map) => match family {
-                Language::Python => map.arguments[0].clone(),
-                Language::Go | Language::Php => map.arguments[1].clone(),
-                _ => Value::Tuple(map.arguments.clone()).into(),
-            },
+            Value::External(map) if is_map(family, map) => {
+                match family.semantics().types.map_iteration {
+                    MapIteration::Keys => map.arguments[0].clone(),
+                    MapIteration::Values => map.arguments[1].clone(),
+                    MapIteration::Pairs => Value::Tuple(map.arguments.clone()).into(),
+                }
+            }
             Value::Instance(_) => self.indexed_element(value).or_else(|| {
                 let iterators = self
-                    .member(value, "__iter__")
+                    .members_among(value, &family.conventions().methods.on_loop)
                     .then(|own| self.result_of(own));
                 iterators.then(|iterator| self.indexed_element(iterator))
             }),
@@ -58,40 +57,39 @@ impl Resolver<'_> {
                 items.get(number).cloned().unwrap_or_default()
             }
             (Value::Object(..), Some(key), _) => self.load(&self.member(value, key)),
-            (Value::Instance(_), Some(key), None) if family == Language::TypeScript => {
+            (Value::Instance(_), Some(key), None) if family.semantics().members.string_index => {
                 self.load(&self.member(value, key))
             }
             // `A[B]` applies a generic type or function.
             (Value::Definition(..), ..) => value.clone().into(),
-            // The first of `a, ok := b[c]`, and the content of a pattern such as `Some(a)`.
-            (Value::Instance(_), _, Some(0)) if matches!(family, Language::Go | Language::Rust) => {
+            (Value::Instance(_), _, Some(0)) if family.semantics().types.index_zero_unwraps => {
                 value.clone().into()
             }
-            (Value::Instance(_), ..) => (self.member(value, "__getitem__"))
-                .then(|method| self.result_of(method))
-                .or_else(|| self.indexed_element(value)),
+            (Value::Instance(_), ..) => (self
+                .members_among(value, &family.conventions().methods.on_index))
+            .then(|method| self.result_of(method))
+            .or_else(|| self.indexed_element(value)),
             _ => self.indexed_element(value),
         }
     }
 
     /// A field of a library's type, such as the `value` of a wrapper.
     pub(super) fn library_field(&self, family: Language, receiver: &Value, name: &str) -> Values {
-        match (receiver, name) {
-            (Value::Tuple(pair), "Key" | "key" | "first") => {
+        let words = &family.conventions().fields;
+        match receiver {
+            Value::Tuple(pair) if words.pair_first.has(name) => {
                 pair.first().cloned().unwrap_or_default()
             }
-            (Value::Tuple(pair), "Value" | "value" | "second")
-                if family != Language::TypeScript =>
-            {
+            Value::Tuple(pair) if words.pair_second.has(name) => {
                 pair.get(1).cloned().unwrap_or_default()
             }
-            (Value::External(map), "Values" | "values")
-                if is_map(map) && matches!(family, Language::CSharp | Language::Java) =>
-            {
+            Value::External(map) if words.map_values.has(name) && is_map(family, map) => {
                 Value::array(map.arguments[1].clone()).into()
             }
-            _ if vocabulary::opens_wrapper(family, name) => receiver.clone().into(),
-            (Value::Instance(_), _) if family == Language::Java => self.accessor(receiver, name),
+            _ if words.unwrap.has(name) => receiver.clone().into(),
+            Value::Instance(_) if family.semantics().members.bean_properties => {
+                self.accessor(receiver, name)
+            }
             _ => Values::default(),
         }
     }
@@ -125,40 +123,35 @@ impl Resolver<'_> {
 
     fn library_method(&self, call: &Call<'_>, receiver: &Value) -> Values {
         let (family, name) = (call.file.family(), call.name());
+        let words = &family.conventions().methods;
         let elements = self.indexed_element(receiver);
         let is_collection = !elements.is_empty() && !matches!(receiver, Value::Query(_));
-        match (receiver, name) {
-            (
-                Value::External(map),
-                "items" | "entries" | "entrySet" | "iter" | "iter_mut" | "into_iter",
-            ) if is_map(map) => Value::array(Value::Tuple(map.arguments.clone()).into()).into(),
-            (Value::External(map), "keys" | "keySet") if is_map(map) => {
+        match receiver {
+            Value::External(map) if words.entries.has(name) && is_map(family, map) => {
+                Value::array(Value::Tuple(map.arguments.clone()).into()).into()
+            }
+            Value::External(map) if words.keys.has(name) && is_map(family, map) => {
                 Value::array(map.arguments[0].clone()).into()
             }
-            (Value::External(wrapper), _) if wrapper.form == Form::Item => {
-                match is_wrapper(family, wrapper.last_name()) {
-                    true => self.argument(call, 0),
-                    false => Values::default(),
+            Value::External(wrapper) if wrapper.form == ExternalKind::Item => {
+                if family.conventions().types.wrappers.has(wrapper.last_name()) {
+                    self.argument(call, 0)
+                } else {
+                    Values::default()
                 }
             }
-            (_, "values" | "values_mut" | "into_values") if is_collection => {
-                Value::array(elements).into()
-            }
-            (_, "enumerate") if is_collection => enumerated(elements),
-            (_, "map" | "filter_map" | "mapNotNull" | "Select") if is_collection => {
+            _ if is_collection && words.values.has(name) => Value::array(elements).into(),
+            _ if is_collection && words.enumerated.has(name) => enumerated(elements),
+            _ if is_collection && words.mapped.has(name) => {
                 Value::array(self.callback_result(call)).into()
             }
-            (_, "map" | "and_then") if matches!(family, Language::Rust | Language::Java) => {
-                self.callback_result(call)
-            }
-            _ if is_collection && vocabulary::returns_element(name) => elements,
-            _ if is_collection && vocabulary::returns_elements(name) => {
-                Value::array(elements).into()
-            }
-            (Value::Definition(class, _), _) if class.definition().kind.is_type() => {
+            _ if words.mapped_content.has(name) => self.callback_result(call),
+            _ if is_collection && words.element.has(name) => elements,
+            _ if is_collection && words.elements.has(name) => Value::array(elements).into(),
+            Value::Definition(class, _) if class.definition().kind.is_type() => {
                 self.static_result(class, name)
             }
-            _ if vocabulary::returns_receiver(family, name) => receiver.clone().into(),
+            _ if words.receiver.has(name) => receiver.clone().into(),
             _ => self.method_by_convention(receiver, name),
         }
     }
@@ -172,40 +165,32 @@ impl Resolver<'_> {
                 .cloned()
                 .unwrap_or_default()
         };
-        match (family, name) {
-            (Language::Python, "enumerate") => enumerated(elements()),
-            (Language::Python, "next" | "min" | "max") => elements(),
-            (Language::Python, "zip") => {
+        let words = &family.conventions().functions;
+        match name {
+            _ if words.enumerated.has(name) => enumerated(elements()),
+            _ if words.element.has(name) => elements(),
+            _ if words.zipped.has(name) => {
                 let lists =
                     (0..call.arguments.len().min(4)).map(|index| self.argument(call, index));
                 let items = lists.map(|list| list.then(|all| self.element(family, all)));
                 Value::array(Value::Tuple(items.collect()).into()).into()
             }
-            (Language::Go, "new" | "make") => (call.arguments.first())
+            _ if words.allocated.has(name) => (call.arguments.first())
                 .map_or_else(Values::default, |made| {
                     self.instances(call.file, made.value)
                 }),
-            (Language::C, "make_unique" | "make_shared" | "static_cast" | "dynamic_cast")
-            | (Language::TypeScript, "defineProps") => given_type(),
-            (Language::CSharp, "OfType" | "Cast" | "GetServices" | "GetKeyedServices" | "Set") => {
-                Value::array(given_type()).into()
-            }
-            (
-                Language::CSharp,
-                "Deserialize" | "DeserializeAsync" | "DeserializeObject" | "GetFromJsonAsync"
-                | "ReadFromJsonAsync",
-            ) => given_type(),
-            (Language::TypeScript, "useState") => {
+            _ if words.type_argument.has(name) => given_type(),
+            _ if words.type_argument_list.has(name) => Value::array(given_type()).into(),
+
+            _ if words.argument_and_setter.has(name) => {
                 let state = given_type().or_else(|| self.argument(call, 0));
                 Value::Tuple([state, Values::default()].into()).into()
             }
-            _ if vocabulary::returns_argument(family, name) => {
-                given_type().or_else(|| self.argument(call, 0))
-            }
-            _ if vocabulary::collects_argument(name) && !elements().is_empty() => {
+            _ if words.argument.has(name) => given_type().or_else(|| self.argument(call, 0)),
+            _ if words.elements.has(name) && !elements().is_empty() => {
                 Value::array(elements()).into()
             }
-            _ if vocabulary::returns_callback_result(name) => {
+            _ if words.callback_result.has(name) => {
                 given_type().or_else(|| self.callback_result(call))
             }
             _ => Values::default(),
@@ -228,8 +213,8 @@ pub(super) fn with_first(name: &str, change: fn(&char) -> char) -> String {
     first.into_iter().chain(characters).collect()
 }
 
-fn is_map(external: &External) -> bool {
-    external.arguments.len() == 2 && vocabulary::is_map(external.last_name())
+fn is_map(family: Language, external: &External) -> bool {
+    external.arguments.len() == 2 && family.conventions().types.maps.has(external.last_name())
 }
 
 fn enumerated(elements: Values) -> Values {

@@ -1,17 +1,18 @@
 //! Decides whether one name means a given symbol.
 
 use context_core::Confidence;
+use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind, Imported};
-use context_core::internal::{Language, Symbol};
 
 use super::target::Target;
+use crate::languages::{HasLanguage, MemberAccess, Subtyping};
 use crate::overloads::has_same_parameters;
 use crate::value::{Access, Identity, Value, Values};
-use crate::{File, Resolver, family};
+use crate::{File, Resolver};
 
 impl Resolver<'_> {
     /// How sure it is that an expression means the target, or `None` if it means something else.
-    pub(super) fn judge(
+    pub(super) fn match_target(
         &self,
         file: &File,
         id: ExpressionId,
@@ -21,7 +22,7 @@ impl Resolver<'_> {
             && (file.facts.last_name(id) != Some(target.symbol.name())
                 || class.name() == target.symbol.name())
         {
-            return self.judge_construction(file, id, target);
+            return self.match_construction(file, id, target);
         }
         if file.facts[id].kind == ExpressionKind::Super {
             let inherited = self
@@ -29,14 +30,13 @@ impl Resolver<'_> {
                 .then(|base| self.member(base, target.symbol.name()));
             return self.best_match(&inherited, target);
         }
-        let is_ruby_variable = file.family() == Language::Ruby
+        let is_field = file.semantics().names_are_calls()
             && matches!(file.facts[id].kind, ExpressionKind::Member { .. })
             && file.arguments_of(id).is_none();
-        if is_ruby_variable && target.symbol.definition().kind.is_callable() {
+        if is_field && target.symbol.definition().kind.is_callable() {
             return None;
         }
-        let is_type =
-            file.is_type(id) && !matches!(file.family(), Language::Python | Language::Ruby);
+        let is_type = file.is_type(id) && !file.semantics().types.are_values;
         let meaning = match is_type {
             true => self.type_meaning(file, id),
             false => self.denoted(file, id),
@@ -48,25 +48,25 @@ impl Resolver<'_> {
             });
         }
         match file.facts[id].kind {
-            ExpressionKind::Member { .. } if is_other_sort(file, id, &target.symbol) => None,
+            ExpressionKind::Member { .. } if is_other_member_kind(file, id, &target.symbol) => None,
             ExpressionKind::Member { object, .. } => {
-                self.judge_member(file, object, &meaning, target)
+                self.match_member(file, object, &meaning, target)
             }
-            _ => self.judge_name(file, id, &meaning, target),
+            _ => self.match_name(file, id, &meaning, target),
         }
     }
 
-    /// Whether a Python receiver may as well be of another class with such a member. Conditions do
+    /// Whether a receiver may as well be of another class with such a member. Conditions do
     /// not narrow it here, so nothing proves which of them reaches the line.
     fn is_one_of_several(&self, file: &File, meaning: &Values, target: &Target) -> bool {
-        file.family() == Language::Python
+        file.semantics().types.unions_are_uncertain
             && target.holder.is_some()
             && (meaning.symbols()).any(|(other, confidence)| {
                 confidence == Confidence::Resolved && !self.is_same(&other, &target.symbol)
             })
     }
 
-    pub(super) fn judge_import(
+    pub(super) fn match_import(
         &self,
         file: &File,
         index: usize,
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         let import = &file.facts.imports[index];
         let name = match import.imported {
             Imported::Name(name) => &file.facts[name],
-            Imported::Module if file.facts.language == Language::JavaScript => "default",
+            Imported::Module if file.semantics().imports.common_js => "default",
             _ => return None,
         };
         if !names.iter().any(|own| own == name) {
@@ -128,15 +128,15 @@ impl Resolver<'_> {
             return None;
         };
         let is_callable = |symbol: &Symbol| symbol.definition().kind.is_callable();
-        let has_one_sort = matches!(family(named), Language::TypeScript | Language::Python);
+        let is_uniform = named.semantics().members.access == MemberAccess::Uniform;
         if access.holder.class == *holder
-            || (!has_one_sort && is_callable(named) != is_callable(&target.symbol))
+            || (!is_uniform && is_callable(named) != is_callable(&target.symbol))
         {
             return None;
         }
         // A call through a base type may run the target. Go's embedding does not dispatch.
         let dispatches = receiver.identity != Identity::Exact
-            && (!matches!(family(named), Language::Go | Language::Rust)
+            && (named.semantics().types.subtyping == Subtyping::Inheritance
                 || receiver.class.definition().kind == DefinitionKind::Interface);
         let is_through_base = || dispatches && self.is_subtype(holder, &receiver.class).is_some();
         // A method with no body is only ever called through what implements it.
@@ -147,7 +147,7 @@ impl Resolver<'_> {
         (is_through_base() || is_through_implementation()).then_some(Confidence::Inferred)
     }
 
-    fn judge_construction(
+    fn match_construction(
         &self,
         file: &File,
         id: ExpressionId,
@@ -178,11 +178,12 @@ impl Resolver<'_> {
 }
 
 /// Whether the syntax rules a member out: a field is never called, and a method always is.
-fn is_other_sort(file: &File, id: ExpressionId, target: &Symbol) -> bool {
+fn is_other_member_kind(file: &File, id: ExpressionId, target: &Symbol) -> bool {
     let is_called = file.arguments_of(id).is_some();
-    match (file.family(), target.definition().kind) {
-        (Language::Php | Language::Rust, DefinitionKind::Field) => is_called,
-        (Language::Php | Language::Rust, DefinitionKind::Method) => !is_called,
-        _ => false,
-    }
+    file.semantics().members.access == MemberAccess::ByCallSyntax
+        && match target.definition().kind {
+            DefinitionKind::Field => is_called,
+            DefinitionKind::Method => !is_called,
+            _ => false,
+        }
 }
