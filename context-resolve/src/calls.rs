@@ -145,7 +145,7 @@ impl Resolver<'_> {
                 Some(symbol) => self.content(&symbol),
                 None => self.returned(file, *scope),
             },
-            Value::Module(file) => self.guarded(|| {
+            Value::Module(file) => self.guard.run(|| {
                 let whole = self.load(&self.export(file, "default"));
                 whole
                     .filtered(|value| value != function)

@@ -139,7 +139,8 @@ impl Resolver<'_> {
             name: last.clone(),
         };
         let owners: Values = self
-            .guarded(|| self.definitions(&owner))
+            .guard
+            .run(|| self.definitions(&owner))
             .into_iter()
             .collect();
         self.members_named(&owners, &name.name)

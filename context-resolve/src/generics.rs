@@ -119,7 +119,7 @@ impl Resolver<'_> {
 
     /// Binds the type parameters in a parameter's type to the matching parts of an argument.
     pub(super) fn unify(&self, pattern: &Values, actual: &Values, into: &mut Substitution) {
-        self.guarded(|| {
+        self.guard.run(|| {
             for pattern in pattern.values() {
                 self.unify_one(pattern, actual, into);
             }

@@ -93,7 +93,7 @@ impl Resolver<'_> {
             .map(|(index, _)| {
                 let modules = self.load(&self.import_value(file, index));
                 let own = modules.filtered(|module| !matches!(module, Value::External(_)));
-                own.then(|module| self.guarded(|| self.member(module, name)))
+                own.then(|module| self.guard.run(|| self.member(module, name)))
             })
             .find(|found| !found.is_empty())
             .unwrap_or_default()

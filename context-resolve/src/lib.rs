@@ -63,7 +63,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::internal::facts::{BindingId, DefinitionId, ExpressionId, NameId, ScopeId};
-use context_core::internal::{Codebase, Language, Mention, Symbol};
+use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
 
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
 pub use inspect::{Declaration, Type};
@@ -89,10 +89,7 @@ pub struct Resolver<'a> {
     namespace_members: Memo<(Language, String, String, String), Vec<Symbol>>,
     /// The words whose mentions cost nothing more to ask for.
     searched: RefCell<HashSet<String>>,
-    depth: Cell<u32>,
-    steps: Cell<u32>,
-    /// How often a guard has cut an evaluation short.
-    cuts: Cell<u32>,
+    guard: Guard,
 }
 
 /// A computation on one file, whose result is memoized.
@@ -120,9 +117,7 @@ impl<'a> Resolver<'a> {
             values: Memo::default(),
             namespace_members: Memo::default(),
             searched: RefCell::default(),
-            depth: Cell::new(0),
-            steps: Cell::new(0),
-            cuts: Cell::new(0),
+            guard: Guard::new(MAX_DEPTH, MAX_STEPS),
         }
     }
 
@@ -177,31 +172,16 @@ impl<'a> Resolver<'a> {
         if let Some(values) = self.values.get(&key) {
             return values;
         }
-        let cuts = self.cuts.get();
+        let cuts = self.guard.cuts();
         self.values.insert(key.clone(), Values::default());
-        let values = self.guarded(find);
-        if self.cuts.get() == cuts || self.depth.get() == 0 {
+        let values = self.guard.run(find);
+        if self.guard.cuts() == cuts || self.guard.is_idle() {
             self.values.insert(key, values.clone());
         } else {
             // Asked from a shallower place, it may get further.
             self.values.remove(&key);
         }
         values
-    }
-
-    /// Runs one level deeper, unless that is too deep or too much has been done.
-    fn guarded<T: Default>(&self, work: impl FnOnce() -> T) -> T {
-        let depth = self.depth.get();
-        let steps = if depth == 0 { 0 } else { self.steps.get() + 1 };
-        if depth >= MAX_DEPTH || steps > MAX_STEPS {
-            self.cuts.set(self.cuts.get().wrapping_add(1));
-            return T::default();
-        }
-        self.steps.set(steps);
-        self.depth.set(depth + 1);
-        let result = work();
-        self.depth.set(depth);
-        result
     }
 }
 

@@ -41,7 +41,7 @@ impl Resolver<'_> {
 
     /// The type that the place of an expression declares for it.
     pub(super) fn expected_type(&self, file: &File, id: ExpressionId) -> Values {
-        self.guarded(|| match file.parent(id) {
+        self.guard.run(|| match file.parent(id) {
             Some(parent) => self.expected_by(file, parent, id),
             None => {
                 let written = written_for(file, id);

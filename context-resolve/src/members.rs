@@ -54,9 +54,9 @@ impl Resolver<'_> {
             }
             Value::Namespace(file, path) => self.namespace_member(file, path, name),
             Value::Object(file, id, is_type) => self.entry(file, *id, *is_type, name),
-            Value::Parameter(parameter) => {
-                self.guarded(|| (self.bound_of(parameter)).then(|bound| self.member(bound, name)))
-            }
+            Value::Parameter(parameter) => self
+                .guard
+                .run(|| (self.bound_of(parameter)).then(|bound| self.member(bound, name))),
             Value::External(external) => external_member(external, name).into(),
             Value::Tuple(items) => {
                 let item = name.parse().ok().and_then(|index: usize| items.get(index));
@@ -85,12 +85,13 @@ impl Resolver<'_> {
             _ if names.constants_nest && name.starts_with(char::is_uppercase) => {
                 (self.nested_constant(symbol, name)).or_else(|| self.inherited(receiver, name))
             }
-            (DefinitionKind::Module, Some(body)) if modules_are_scopes => {
-                self.guarded(|| self.declared_in(&self.file_of(symbol), body, name))
-            }
+            (DefinitionKind::Module, Some(body)) if modules_are_scopes => self
+                .guard
+                .run(|| self.declared_in(&self.file_of(symbol), body, name)),
             (DefinitionKind::Variable | DefinitionKind::Constant | DefinitionKind::Field, ..) => {
                 let values = self.load(&receiver.clone().into());
-                self.guarded(|| values.then(|value| self.member(value, name)))
+                self.guard
+                    .run(|| values.then(|value| self.member(value, name)))
             }
             (kind, ..) if kind.is_callable() => self.declared_outside(symbol, name),
             _ => self.inherited(receiver, name),
@@ -122,7 +123,7 @@ impl Resolver<'_> {
         }
         found.or_else(|| {
             let others = ancestors.other.iter();
-            (others.map(|other| self.guarded(|| self.member(other, name)))).collect()
+            (others.map(|other| self.guard.run(|| self.member(other, name)))).collect()
         })
     }
 
@@ -267,7 +268,7 @@ impl Resolver<'_> {
         }
         let is_spread = |key: ExpressionId| file.facts[key].kind == ExpressionKind::Unknown;
         let spreads = entries.iter().rev().filter(|(key, _)| is_spread(*key));
-        self.guarded(|| {
+        self.guard.run(|| {
             let mut found = spreads.map(|(_, spread)| {
                 (self.evaluate(file, *spread)).then(|spread| self.member(spread, name))
             });

@@ -54,7 +54,7 @@ impl Resolver<'_> {
     pub(super) fn type_meaning(&self, file: &File, id: ExpressionId) -> Values {
         match file.facts[id].kind {
             ExpressionKind::Name(_) => self.name_meaning(file, id, NameKind::Type),
-            ExpressionKind::Member { object, name } => self.guarded(|| {
+            ExpressionKind::Member { object, name } => self.guard.run(|| {
                 let outer = if file.semantics().types.qualifier_is_type {
                     self.load(&self.type_meaning(file, object))
                 } else {

@@ -1,7 +1,7 @@
 //! Object mappers: the relations that a model declares, by a method, a field or a macro.
 
-use context_core::internal::Symbol;
 use context_core::internal::facts::DefinitionKind;
+use context_core::internal::{Symbol, english};
 
 use super::models::{declaring_macro, query, record};
 use crate::calls::Call;
@@ -105,7 +105,12 @@ impl Resolver<'_> {
             Some(path) => self
                 .dotted_path(file, &path.replace("::", "."))
                 .then(to_record),
-            None if is_many => self.class_named_like(file, &singular(field.name())),
+            None if is_many => {
+                let mut classes = english::singulars(field.name())
+                    .into_iter()
+                    .map(|name| self.class_named_like(file, &name));
+                classes.find(|found| !found.is_empty()).unwrap_or_default()
+            }
             None => self.class_named_like(file, field.name()),
         };
         if is_many {
@@ -143,17 +148,4 @@ fn to_record(model: &Value) -> Values {
 
 fn to_query(model: &Value) -> Values {
     class_of(model).map(query).unwrap_or_default()
-}
-
-fn singular(plural: &str) -> String {
-    let rules = [
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("uses", "us"),
-        ("xes", "x"),
-        ("s", ""),
-    ];
-    let applied = (rules.iter())
-        .find_map(|(ending, new)| Some(format!("{}{new}", plural.strip_suffix(ending)?)));
-    applied.unwrap_or_else(|| plural.to_owned())
 }

@@ -22,7 +22,7 @@ impl Resolver<'_> {
     ) -> Option<Confidence> {
         if let NameResolution::Local(binding) = self.resolve_name(file, id, NameKind::Value) {
             let member = self.destructured_from(file, binding)?;
-            return self.guarded(|| self.match_target(file, member, target));
+            return self.guard.run(|| self.match_target(file, member, target));
         }
         if let Some((variable, _)) = meaning.symbols().next() {
             let definition = variable.definition();
@@ -30,7 +30,7 @@ impl Resolver<'_> {
                 (definition.value.filter(|_| variable.path == file.path)).filter(|value| {
                     *value != id && file.facts[*value].position == definition.position
                 })?;
-            return self.guarded(|| self.match_target(file, member, target));
+            return self.guard.run(|| self.match_target(file, member, target));
         }
         let is_variable = matches!(file.facts[id].kind, ExpressionKind::Variable(_));
         if is_variable || meaning.values().any(is_resolved) {

@@ -140,3 +140,32 @@ get('/') { halt 404 } <- inferred
 "#,
     );
 }
+
+#[test]
+fn an_association_finds_the_class_of_its_singular() {
+    for (plural, class) in [
+        ("branches", "Branch"),
+        ("matches", "Match"),
+        ("movies", "Movie"),
+        ("houses", "House"),
+        ("people", "Person"),
+        ("line_items", "LineItem"),
+    ] {
+        let project = format!(
+            r#"
+//- app/record.rb
+class {class} < ApplicationRecord
+  def close; end
+end
+//- app/owner.rb
+class Owner < ApplicationRecord
+  has_many :{plural}
+  def run
+    {plural}.first.close <- inferred
+  end
+end
+"#
+        );
+        check(&format!("{class}#close"), &project);
+    }
+}
