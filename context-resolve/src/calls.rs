@@ -67,19 +67,21 @@ impl Resolver<'_> {
         let is_own = callees.symbols().next().is_some();
         let invoked = |callee: &Value| {
             let result = self.invoke(&call, callee);
-            match is_type_definition(callee) {
-                true => result.then(|made| self.with_inferred_arguments(file, id, made).into()),
-                false => result,
+            if is_type_definition(callee) {
+                result.then(|made| self.with_inferred_arguments(file, id, made).into())
+            } else {
+                result
             }
         };
         let result = (self.relation_target(&call).inferred()).or_else(|| callees.then(invoked));
-        result.or_better(|| match is_own {
-            true => self
-                .container_lookup(&call)
-                .or_else(|| self.continued_query(&call)),
-            false => self
-                .library_result(&call)
-                .or_better(|| self.container_lookup(&call)),
+        result.or_better(|| {
+            if is_own {
+                self.container_lookup(&call)
+                    .or_else(|| self.continued_query(&call))
+            } else {
+                self.library_result(&call)
+                    .or_better(|| self.container_lookup(&call))
+            }
         })
     }
 

@@ -111,9 +111,12 @@ impl Resolver<'_> {
         let module = trail.last().copied();
         trail.extend(namespace.split('.').filter(|part| !part.is_empty()));
         trail.extend(&owners);
-        let is_equal = |part: &str, qualifier: &str| match is_loose {
-            true => normalized(part) == normalized(qualifier),
-            false => part == qualifier,
+        let is_equal = |part: &str, qualifier: &str| {
+            if is_loose {
+                normalized(part) == normalized(qualifier)
+            } else {
+                part == qualifier
+            }
         };
         let Some(last) = qualifiers.last() else {
             return true;

@@ -120,9 +120,10 @@ impl Resolver<'_> {
                 let value = definition.value.map(|id| self.evaluate(&file, id));
                 let returned = definition.body.map(|body| self.returned(&file, body));
                 let found = value.unwrap_or_default().with(returned.unwrap_or_default());
-                match definition.kind.is_callable() {
-                    true => found,
-                    false => found.with(self.assigned_elsewhere(&file, symbol)),
+                if definition.kind.is_callable() {
+                    found
+                } else {
+                    found.with(self.assigned_elsewhere(&file, symbol))
                 }
             });
             self.content_by_convention(&file, symbol, values)

@@ -68,9 +68,10 @@ impl Resolver<'_> {
                 let stands_alone =
                     |(index, _): (usize, &str)| !line[index + name.len()..].starts_with(['(', '.']);
                 let is_anonymous_class = line.contains("new ") && line.contains('{');
-                match is_import {
-                    true => line.contains(" as "),
-                    false => is_anonymous_class || line.match_indices(name).any(stands_alone),
+                if is_import {
+                    line.contains(" as ")
+                } else {
+                    is_anonymous_class || line.match_indices(name).any(stands_alone)
                 }
             })
     }

@@ -109,9 +109,10 @@ pub fn import_words(codebase: &dyn Codebase, file: &str) -> Vec<String> {
 
 /// What a file is called by those that import it.
 pub fn module_name(file: &str) -> &str {
-    match stands_for_folder(file) {
-        true => path::name(path::parent(file)),
-        false => path::stem(file).trim_end_matches(".d"),
+    if stands_for_folder(file) {
+        path::name(path::parent(file))
+    } else {
+        path::stem(file).trim_end_matches(".d")
     }
 }
 

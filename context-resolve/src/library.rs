@@ -31,9 +31,10 @@ impl Resolver<'_> {
     /// What a collection holds. For a map, its values.
     pub(super) fn indexed_element(&self, value: &Value) -> Values {
         let of_external = |external: &External| {
-            let element = match external.last_name().ends_with("Generator") {
-                true => external.arguments.first(),
-                false => external.arguments.last(),
+            let element = if external.last_name().ends_with("Generator") {
+                external.arguments.first()
+            } else {
+                external.arguments.last()
             };
             element.cloned().unwrap_or_default()
         };
@@ -181,7 +182,6 @@ impl Resolver<'_> {
                 }),
             _ if words.type_argument.has(name) => given_type(),
             _ if words.type_argument_list.has(name) => Value::array(given_type()).into(),
-
             _ if words.argument_and_setter.has(name) => {
                 let state = given_type().or_else(|| self.argument(call, 0));
                 Value::Tuple([state, Values::default()].into()).into()

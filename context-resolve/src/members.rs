@@ -236,9 +236,10 @@ impl Resolver<'_> {
             };
             bases.clone().filtered(is_mixin).with(bases)
         });
-        match instance.arguments.is_empty() {
-            true => bases,
-            false => self.substitute(&bases, &self.substitution_of(instance)),
+        if instance.arguments.is_empty() {
+            bases
+        } else {
+            self.substitute(&bases, &self.substitution_of(instance))
         }
     }
 
@@ -261,9 +262,12 @@ impl Resolver<'_> {
             let at_key =
                 |symbol: &Symbol| symbol.definition().position == file.facts[*key].position;
             let defined: Values = file.definitions_named(name).filter(at_key).collect();
-            return defined.or_else(|| match is_type {
-                true => self.instances(file, *value),
-                false => self.meaning(file, *value),
+            return defined.or_else(|| {
+                if is_type {
+                    self.instances(file, *value)
+                } else {
+                    self.meaning(file, *value)
+                }
             });
         }
         let is_spread = |key: ExpressionId| file.facts[key].kind == ExpressionKind::Unknown;

@@ -53,9 +53,10 @@ impl Resolver<'_> {
             if let Some(binding) = self.visible_binding(file, scope, id, wanted) {
                 return NameResolution::Local(binding);
             }
-            let values = match is_variable {
-                true => defined_in(file, scope, &facts[name]).filtered(is_variable_definition),
-                false => self.in_scope(file, (scope, start), name, wanted),
+            let values = if is_variable {
+                defined_in(file, scope, &facts[name]).filtered(is_variable_definition)
+            } else {
+                self.in_scope(file, (scope, start), name, wanted)
             };
             if !values.is_empty() {
                 return NameResolution::Other(values);
@@ -68,9 +69,10 @@ impl Resolver<'_> {
         }
         let is_imported = (file.imports_as(Some(name))).any(|(_, import)| import.scope <= start);
         let is_hidden = is_imported && file.semantics().imports.hide_globals;
-        NameResolution::Other(match is_variable || is_hidden {
-            true => Values::default(),
-            false => self.global(file, start, name),
+        NameResolution::Other(if is_variable || is_hidden {
+            Values::default()
+        } else {
+            self.global(file, start, name)
         })
     }
 
@@ -89,9 +91,10 @@ impl Resolver<'_> {
         wanted: NameKind,
     ) -> Values {
         let name = &file.facts[name];
-        let values = match self.sees_members(file, scope, start) {
-            true => self.implicit_member(file, scope, start, name, wanted),
-            false => Values::default(),
+        let values = if self.sees_members(file, scope, start) {
+            self.implicit_member(file, scope, start, name, wanted)
+        } else {
+            Values::default()
         };
         let fits = |value: &Value| fits(file, value, wanted);
         let values = values

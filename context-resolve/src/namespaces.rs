@@ -159,9 +159,10 @@ fn outer_namespaces(file: &File) -> Vec<&str> {
 }
 
 pub(super) fn joined(namespace: &str, name: &str) -> String {
-    match namespace.is_empty() {
-        true => name.to_owned(),
-        false => format!("{namespace}.{name}"),
+    if namespace.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{namespace}.{name}")
     }
 }
 

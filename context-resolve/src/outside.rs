@@ -5,7 +5,6 @@ use context_core::internal::facts::{DefinitionKind, ScopeId};
 use context_core::internal::{Symbol, path};
 
 use super::file::File;
-
 use super::value::{Identity, Value, Values};
 use super::{MemoKey, Resolver};
 use crate::languages::{Extensions, HasLanguage};

@@ -40,12 +40,13 @@ impl Resolver<'_> {
         };
         let chosen = all.filtered(|value| fit(value) == Some(best));
         let symbols: Vec<Symbol> = chosen.symbols().map(|(symbol, _)| symbol).collect();
-        match symbols
+        if symbols
             .iter()
             .all(|other| has_same_parameters(&symbols[0], other))
         {
-            true => chosen,
-            false => chosen.inferred(),
+            chosen
+        } else {
+            chosen.inferred()
         }
     }
 

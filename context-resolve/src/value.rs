@@ -245,9 +245,10 @@ impl Values {
             return self;
         }
         let other = other();
-        match other.is_vague() {
-            true => self.or_else(|| other),
-            false => other,
+        if other.is_vague() {
+            self.or_else(|| other)
+        } else {
+            other
         }
     }
 }

@@ -5,7 +5,6 @@ use context_core::internal::path;
 
 use super::has_annotation;
 use crate::calls::Call;
-
 use crate::languages::HasLanguage;
 use crate::value::{Identity, Value, Values};
 use crate::{File, Resolver};

@@ -22,7 +22,6 @@ pub(crate) use words::Words;
 use super::Resolver;
 use super::calls::Call;
 use super::file::File;
-
 use super::members::members_inside;
 use super::value::{Arguments, Identity, THUNK, Value, Values};
 use crate::languages::HasLanguage;

@@ -116,9 +116,12 @@ fn root_or_inherited(resolver: &Resolver<'_>, file: &File, scope: ScopeId, name:
         let inherited = this.then(|this| resolver.member(this, name));
         // A folder is a module even if no file declares it, as `Admin` in `class Admin::User`.
         let is_constant = name.starts_with(char::is_uppercase);
-        inherited.or_else(|| match is_constant {
-            true => Value::Namespace(file.clone(), name.into()).into(),
-            false => Values::default(),
+        inherited.or_else(|| {
+            if is_constant {
+                Value::Namespace(file.clone(), name.into()).into()
+            } else {
+                Values::default()
+            }
         })
     })
 }

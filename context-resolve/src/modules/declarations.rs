@@ -65,9 +65,10 @@ impl Modules<'_> {
             shards[hash(path::parent(&file.path)) as usize % count].push(file);
         }
         let shard = |files: &Vec<&FileEntry>| Shard {
-            entries: match files.len() < MIN_FILES_TO_STORE {
-                true => self.scan(family, files).0,
-                false => self.stored_or_scanned(family, files),
+            entries: if files.len() < MIN_FILES_TO_STORE {
+                self.scan(family, files).0
+            } else {
+                self.stored_or_scanned(family, files)
             },
             files: files.iter().map(|file| file.path.clone()).collect(),
         };

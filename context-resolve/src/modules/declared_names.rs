@@ -38,9 +38,10 @@ pub(crate) fn after_keywords<'t>(
 /// The name before the first parameter list, past any type parameters.
 pub(crate) fn function_name(line: &str) -> Option<&str> {
     let (head, _) = line.split_once('(')?;
-    let head = match head.ends_with('>') {
-        true => head.rsplit_once('<')?.0,
-        false => head,
+    let head = if head.ends_with('>') {
+        head.rsplit_once('<')?.0
+    } else {
+        head
     };
     words(head).next_back()
 }

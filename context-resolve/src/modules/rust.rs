@@ -43,9 +43,10 @@ impl Modules<'_> {
     pub fn rust_child(&self, file: &str, inline_path: &str) -> Option<Arc<str>> {
         let folder = path::parent(file);
         let nested = format!("{}/{inline_path}", path::stem(file));
-        let bases = match path::name(file) == "mod.rs" || self.is_crate_root(file) {
-            true => [inline_path, &nested],
-            false => [&nested, inline_path],
+        let bases = if path::name(file) == "mod.rs" || self.is_crate_root(file) {
+            [inline_path, &nested]
+        } else {
+            [&nested, inline_path]
         };
         bases.iter().find_map(|base| {
             self.file_at(folder, &format!("{base}.rs"))

@@ -37,14 +37,16 @@ impl Resolver<'_> {
             return None;
         }
         let is_type = file.is_type(id) && !file.semantics().types.are_values;
-        let meaning = match is_type {
-            true => self.type_meaning(file, id),
-            false => self.denoted(file, id),
+        let meaning = if is_type {
+            self.type_meaning(file, id)
+        } else {
+            self.denoted(file, id)
         };
         if let Some(confidence) = self.best_match(&meaning, target) {
-            return Some(match self.is_one_of_several(file, &meaning, target) {
-                true => confidence.min(Confidence::Inferred),
-                false => confidence,
+            return Some(if self.is_one_of_several(file, &meaning, target) {
+                confidence.min(Confidence::Inferred)
+            } else {
+                confidence
             });
         }
         match file.facts[id].kind {

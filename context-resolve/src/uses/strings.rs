@@ -4,7 +4,6 @@ use context_core::internal::facts::{ExpressionId, ExpressionKind, Position};
 
 use super::target::Target;
 use crate::calls::Call;
-
 use crate::languages::HasLanguage;
 use crate::value::Values;
 use crate::{File, Resolver};

@@ -6,7 +6,6 @@ use context_core::internal::{Role, Symbol, path, split_words};
 
 use super::target::Target;
 use crate::guess::{is_common, is_distinctive, is_named_after, receiver_name};
-
 use crate::languages::{Globals, HasLanguage, UnknownName};
 use crate::names::{NameKind, NameResolution};
 use crate::value::{ExternalKind, Identity, Instance, Value, Values};
@@ -164,9 +163,10 @@ impl Resolver<'_> {
 }
 
 fn inferred_if(is_suggested: bool) -> Confidence {
-    match is_suggested {
-        true => Confidence::Inferred,
-        false => Confidence::NameOnly,
+    if is_suggested {
+        Confidence::Inferred
+    } else {
+        Confidence::NameOnly
     }
 }
 
