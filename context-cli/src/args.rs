@@ -13,8 +13,8 @@ use crate::commands::output::{RecallArgs, ReduceArgs};
 use crate::commands::question::Question;
 use crate::commands::run::RunArgs;
 use crate::commands::session::SessionCommand;
+use crate::commands::tools::Selection;
 use crate::setup::{DevArgs, DoctorArgs};
-use crate::tools::Selection;
 
 const AFTER_HELP: &str = "\
 Examples:

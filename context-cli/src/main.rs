@@ -2,12 +2,10 @@
 
 mod args;
 mod commands;
-mod gate;
 mod json;
 mod mcp;
 mod serve;
 mod setup;
-mod tools;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -37,7 +35,7 @@ fn main() -> ExitCode {
         Command::Corpus(command) => commands::corpus::run(&global, command),
         Command::Serve => serve::run(&global),
         Command::Mcp(selection) => mcp::run(&global, &selection),
-        Command::Tools(selection) => tools::print(&selection),
+        Command::Tools(selection) => commands::tools::print(&selection),
         Command::Doctor(args) => setup::doctor(&global, args),
         Command::Dev(args) => setup::dev(&global, args),
         Command::Completions { shell } => setup::completions(shell),

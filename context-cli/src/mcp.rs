@@ -1,9 +1,10 @@
 //! `ctx mcp`: the tools over the Model Context Protocol, on standard input and output.
 
+use std::io::{self, Write};
 use std::process::{self, ExitCode};
-use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use context_router::tools::{Definition, ToolCall, Tools};
 use context_router::{Cancellation, Engine};
 use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -16,7 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::Failure;
 use crate::args::Global;
-use crate::tools::{self, Caller, Selection, Tool, Toolset};
+use crate::commands::tools::Selection;
 
 /// Each query uses every core, so more would only make each other wait. Standard input and output
 /// take their threads from the same pool.
@@ -25,23 +26,22 @@ const MAX_THREADS: usize = 16;
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 struct Server {
-    caller: Caller,
-    engine: Arc<Engine>,
-    toolset: Toolset,
+    tools: Tools,
 }
 
 /// Serves until the input ends.
 pub fn run(global: &Global, selection: &Selection) -> Result<ExitCode, Failure> {
     // To name a session is to take charge of telling it about compaction.
     let named = global.session_id();
+    let toolset = selection.toolset()?;
+    let tools = global
+        .open(Engine::builder())?
+        .tools()
+        .with_toolset(toolset);
     let server = Server {
-        caller: Caller {
-            session: Some(named.map_or_else(new_session, str::to_owned)),
-            id: None,
-            resend: named.is_none(),
-        },
-        toolset: selection.toolset()?,
-        engine: Arc::new(global.open(Engine::builder())?),
+        tools: tools
+            .with_session(named.map_or_else(new_session, str::to_owned))
+            .always_resend(named.is_none()),
     };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(MAX_THREADS)
@@ -92,11 +92,18 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Pipes<T> {
     }
 }
 
+impl Server {
+    fn offers(&self, name: &str) -> bool {
+        let toolset = self.tools.toolset();
+        toolset.definitions().iter().any(|tool| tool.name() == name)
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("ctx", env!("CARGO_PKG_VERSION")))
-            .with_instructions(&self.toolset.instructions)
+            .with_instructions(self.tools.toolset().instructions())
     }
 
     async fn list_tools(
@@ -104,7 +111,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.toolset.tools.iter().map(declaration).collect();
+        let toolset = self.tools.toolset();
+        let tools = toolset.definitions().iter().map(declaration).collect();
         Ok(ListToolsResult::with_all_items(tools))
     }
 
@@ -113,21 +121,22 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (name, offered) = (request.name, &self.toolset.tools);
-        if !offered.iter().any(|tool| tool.name == name) {
-            let message = tools::unknown_tool(&name, offered);
-            return Err(ErrorData::invalid_params(message, None));
-        }
-        let arguments = request.arguments.unwrap_or_default();
         let cancellation = Cancellation::new();
-        let work = tokio::task::spawn_blocking({
-            let (engine, cancellation) = (Arc::clone(&self.engine), cancellation.clone());
-            let caller = self.caller.clone();
-            move || tools::call(&engine, &caller, &name, arguments, cancellation)
-        });
+        let call = ToolCall::new(&*request.name, request.arguments)
+            .with_cancellation(cancellation.clone());
+        let tools = self.tools.clone();
+        let work = tokio::task::spawn_blocking(move || tools.call(call));
         // A fault is a result and no protocol error, since only results are shown to the model.
         let result = match context.ct.run_until_cancelled(work).await {
-            Some(Ok(Ok(reply))) => CallToolResult::success(vec![ContentBlock::text(reply.text)]),
+            Some(Ok(Ok(reply))) => {
+                if let Some(warning) = reply.warning() {
+                    let _ = writeln!(io::stderr(), "ctx: {warning}");
+                }
+                CallToolResult::success(vec![ContentBlock::text(reply.text())])
+            }
+            Some(Ok(Err(error))) if !self.offers(&request.name) => {
+                return Err(ErrorData::invalid_params(error.to_string(), None));
+            }
             Some(Ok(Err(error))) => failure(error),
             Some(Err(_)) => failure("ctx hit a bug; use another tool for this question"),
             None => {
@@ -143,11 +152,16 @@ fn failure(message: impl ToString) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(message.to_string())])
 }
 
-fn declaration(tool: &Tool) -> model::Tool {
-    let schema = tool.parameters.as_object().cloned().unwrap_or_default();
+fn declaration(tool: &Definition) -> model::Tool {
+    let schema = model::object(serde_json::json!(tool.parameters()));
     let annotations = ToolAnnotations::new()
-        .read_only(tool.read_only)
+        .read_only(tool.is_read_only())
         .destructive(false)
         .open_world(false);
-    model::Tool::new(tool.name, tool.description, schema).with_annotations(annotations)
+    model::Tool::new(
+        tool.name().to_owned(),
+        tool.description().to_owned(),
+        schema,
+    )
+    .with_annotations(annotations)
 }

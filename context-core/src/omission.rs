@@ -95,7 +95,7 @@ struct Wire {
 
 impl From<Wire> for Omission {
     fn from(wire: Wire) -> Self {
-        let line = CommandLine::parse(&wire.command).and_then(Result::ok);
+        let line = CommandLine::parse(&wire.command);
         let is_whole = line.is_some_and(|line| !line.needs_standard_input());
         Self {
             query: wire.command.parse().ok().filter(|_| is_whole),

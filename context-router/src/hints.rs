@@ -85,8 +85,9 @@ pub(crate) fn follow(query: &Query) -> Result<Query> {
     Ok(hinted.map_or_else(|| query.clone(), |it| it.with_defaults_from(query)))
 }
 
-fn query_in(text: &str) -> Result<Option<Query>> {
-    let Some(mut line) = CommandLine::parse(text).transpose()? else {
+/// The query of a hint, or `None` for text that is no command.
+pub(crate) fn query_in(text: &str) -> Result<Option<Query>> {
+    let Some(mut line) = CommandLine::parse(text) else {
         return Ok(None);
     };
     match Query::from_command_line(&mut line)? {

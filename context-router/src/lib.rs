@@ -24,6 +24,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! To give a model the engine as tools, start at [`Engine::tools`].
+//!
 //! [`Engine::query`] takes a query with options: a budget, sections, the files in focus, a timeout.
 //! [`Engine::builder`] sets the cache folder, a token counter and a host's own [`Backend`]s.
 //!
@@ -35,8 +37,8 @@
 //!
 //! `lsp`, on by default, lets a long-lived engine use the language servers that are installed.
 //!
-//! `sessions`, also on by default, adds what uses the state folder: `Engine::reduce` and
-//! `Engine::recall` for command output.
+//! `sessions`, also on by default, adds what uses the state folder: the `session` and `tools` modules,
+//! and `Engine::reduce` and `Engine::recall` for command output.
 //!
 //! `remote`, off by default, adds Zoekt and OpenSearch as sources, with an HTTP client.
 
@@ -60,7 +62,6 @@ mod paths;
 mod plan;
 mod present;
 mod query_context;
-mod rating;
 #[cfg(feature = "remote")]
 mod remote;
 mod roots;
@@ -68,6 +69,8 @@ mod routes;
 #[cfg(feature = "sessions")]
 pub mod session;
 mod survey;
+#[cfg(feature = "sessions")]
+pub mod tools;
 mod wording;
 
 pub use builder::EngineBuilder;
@@ -87,18 +90,4 @@ pub use remote::{Push, PushReport};
 pub use routes::{DiagramFormat, ImportedReport};
 #[cfg(feature = "sessions")]
 pub use session::Session;
-
-/// What `ctx` needs beyond the public API. Any of it may change.
-#[doc(hidden)]
-pub mod internal {
-    pub use context_core::internal::{Printable, decode_text, shell_quote};
-    #[cfg(feature = "sessions")]
-    pub use context_session::{
-        handoff::MAX_HANDOFF_BYTES,
-        json_lines,
-        transcript::{Comparison, Profile},
-    };
-
-    pub use crate::rating::Rating;
-    pub use crate::survey::Survey;
-}
+pub use survey::Survey;

@@ -1,10 +1,7 @@
 //! Refuses a query that is blank or far larger than any real one, before any file is listed.
 
-use context_core::internal::{Operation, QueryOptions};
+use context_core::internal::{MAX_QUERY_BYTES, Operation, QueryOptions};
 use context_core::{Error, Result};
-
-/// All the text of a query. A long bug report is a fiftieth of this.
-const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// A name, a path or a sentence. Answers repeat these, so a longer one would fill the budget.
 pub(crate) const MAX_NAME_BYTES: usize = 4 << 10;
@@ -35,9 +32,9 @@ pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()>
             "name their folders, or ask in parts",
         ));
     }
-    if texts.iter().map(|text| text.len()).sum::<usize>() > MAX_TEXT_BYTES {
+    if texts.iter().map(|text| text.len()).sum::<usize>() > MAX_QUERY_BYTES {
         return Err(Error::invalid(
-            format!("the question is over {} MiB", MAX_TEXT_BYTES >> 20),
+            format!("the question is over {} MiB", MAX_QUERY_BYTES >> 20),
             "keep the part that matters",
         ));
     }

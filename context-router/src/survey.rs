@@ -44,7 +44,6 @@ impl Survey {
 impl Engine {
     /// Counts the files and languages, for a check of the set-up. It parses nothing and starts no
     /// language server.
-    #[doc(hidden)]
     pub fn survey(&self) -> Result<Survey> {
         let view = self.roots.view(&Interrupt::default())?;
         let snapshot = view.snapshot.clone();

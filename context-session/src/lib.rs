@@ -8,11 +8,9 @@
 mod call;
 mod folder;
 pub mod handoff;
-pub mod json_lines;
 pub mod output;
 pub mod prune;
 pub mod session;
-pub mod transcript;
 
 pub use call::Call;
 pub use folder::default_state_dir;

@@ -7,7 +7,6 @@
 use std::collections::HashMap;
 
 use crate::Call;
-use crate::session::IN_CONTEXT;
 
 /// A shorter result costs little more than its pointer.
 const MIN_TOKENS: usize = 100;
@@ -26,25 +25,51 @@ enum Author {
 pub struct Message<'a> {
     author: Author,
     text: &'a str,
+    id: Option<&'a str>,
+    is_partial: bool,
 }
 
 impl<'a> Message<'a> {
     /// What the user or the system said. It is never pruned.
     pub fn user(text: &'a str) -> Self {
-        let author = Author::User;
-        Self { author, text }
+        Self::new(Author::User, text)
     }
 
     /// One turn of the model, with its calls. It is never pruned.
     pub fn assistant(text: &'a str) -> Self {
-        let author = Author::Assistant;
-        Self { author, text }
+        Self::new(Author::Assistant, text)
     }
 
     /// The result of a call.
     pub fn result(call: Call, text: &'a str) -> Self {
-        let author = Author::Tool(call);
-        Self { author, text }
+        Self::new(Author::Tool(call), text)
+    }
+
+    fn new(author: Author, text: &'a str) -> Self {
+        Self {
+            author,
+            text,
+            id: None,
+            is_partial: false,
+        }
+    }
+
+    /// Gives a result the id that it was asked for under. Leave it out if the text was cut since.
+    pub fn with_id(mut self, id: &'a str) -> Self {
+        self.id = Some(id);
+        self
+    }
+
+    /// Marks a read that gave a pointer or an outline, and so cannot stand in for an earlier one.
+    #[doc(hidden)]
+    pub fn partial(mut self, yes: bool) -> Self {
+        self.is_partial = yes;
+        self
+    }
+
+    /// The id of a result, if it has one.
+    pub fn id(&self) -> Option<&'a str> {
+        self.id
     }
 
     /// Its text.
@@ -219,13 +244,8 @@ fn supersedes(later: &Message<'_>, earlier: &Call) -> bool {
                 (Some(new), Some(old)) => new.0 <= old.0 && old.1 <= new.1,
                 (new, _) => new.is_none(),
             };
-            path == first && covers && !is_partial(later.text)
+            path == first && covers && !later.is_partial
         }
         _ => false,
     }
-}
-
-/// A read that points to an earlier one, or gives only an outline, cannot stand in for it.
-fn is_partial(text: &str) -> bool {
-    text.contains(&format!("  [{IN_CONTEXT}")) || text.contains("so this is an outline")
 }

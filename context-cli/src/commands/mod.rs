@@ -11,4 +11,5 @@ pub mod question;
 pub mod run;
 mod search;
 pub mod session;
+pub mod tools;
 mod trace;

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use clap::Args;
+use context_agent::terminal::expand;
 use context_router::{Capture, Engine, Exit, Recall, Reduction, Session};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::answer::expand;
 use super::question::one_or_many;
 use crate::args::Global;
 use crate::{Failure, json};

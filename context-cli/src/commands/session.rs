@@ -1,23 +1,21 @@
 //! `ctx session`: the ledger, the budget, compaction, handoffs and the sessions themselves.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
-use context_router::internal::{Comparison, MAX_HANDOFF_BYTES, Profile};
-use context_router::session::{Handoff, Topic};
+use context_agent::terminal::expand;
+use context_agent::transcript::{Comparison, Profile};
+use context_router::session::{Handoff, RESTORED_TOKENS, Topic};
 use context_router::{Engine, Error, Session};
 use serde_json::json;
 
-use super::answer::{self, expand};
+use super::answer;
 use super::output::{print, print_json};
 use crate::Failure;
 use crate::args::Global;
-
-/// The default budget of a restored working set.
-pub const RESTORED_TOKENS: usize = 4_000;
 
 #[derive(Debug, Subcommand)]
 pub enum SessionCommand {
@@ -238,16 +236,10 @@ fn profile(global: &Global, args: StatsArgs) -> Result<(), Failure> {
 }
 
 fn read_handoff(file: &str) -> Result<Handoff, Error> {
-    let unreadable = |source| io_error(file.as_ref(), source);
-    let input: Box<dyn Read> = match file {
-        "-" => Box::new(io::stdin()),
-        path => Box::new(File::open(path).map_err(unreadable)?),
-    };
-    // One byte more than is accepted, so that it is refused for its size and not for being cut.
-    let mut json = Vec::new();
-    let mut input = input.take(MAX_HANDOFF_BYTES as u64 + 1);
-    input.read_to_end(&mut json).map_err(unreadable)?;
-    Handoff::from_json(&String::from_utf8_lossy(&json))
+    if file == "-" {
+        return Handoff::from_reader(io::stdin());
+    }
+    Handoff::from_reader(File::open(file).map_err(|source| io_error(file.as_ref(), source))?)
 }
 
 fn say(global: &Global, text: &str) -> io::Result<()> {

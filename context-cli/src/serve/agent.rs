@@ -6,15 +6,16 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use context_router::internal::Rating;
-use context_router::{Cancellation, Engine, Error, Exit, Result};
+use context_agent::gate::Step;
+use context_agent::instructions::{self, Reached};
+use context_agent::rating::Rating;
+use context_router::tools::ToolCall;
+use context_router::{Cancellation, Engine, Error, Exit, Recall, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::instructions::{self, Reached};
+use super::caller::Caller;
 use crate::commands::output::{RecallArgs, capture};
-use crate::gate::Step;
-use crate::tools::{self, Arguments, Caller};
 
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
@@ -22,7 +23,7 @@ pub enum Method {
     Tool {
         name: String,
         #[serde(default)]
-        arguments: Arguments,
+        arguments: Value,
     },
     Reduce(Output),
     Recall(RecallArgs),
@@ -64,13 +65,13 @@ impl Method {
     ) -> Result<Value> {
         Ok(match self {
             Self::Tool { name, arguments } => {
-                let reply = tools::call(engine, caller, &name, arguments, cancellation)?;
-                let mut reply = json!(reply);
+                let call = ToolCall::new(name, arguments).with_cancellation(cancellation);
+                let mut reply = json!(caller.tools(engine).call(caller.identify(call))?);
                 reply["root"] = json!(engine.root().to_string_lossy());
                 reply
             }
             Self::Reduce(output) => reduce(engine, caller, output)?,
-            Self::Recall(args) => json!(caller.recall(engine, &args.into_recall(None))?),
+            Self::Recall(args) => recall(engine, caller, &args.into_recall(None))?,
             Self::Instructions(reached) => json!(instructions::nested(engine.root(), &reached)),
             Self::Gate(step) => json!(step.check(engine.root())),
             Self::Rate { request } => json!(Rating::of(&request)),
@@ -78,8 +79,15 @@ impl Method {
     }
 }
 
+fn recall(engine: &Engine, caller: &Caller, recall: &Recall) -> Result<Value> {
+    Ok(match caller.session(engine) {
+        Ok(Some(mut session)) if !caller.resend => json!(session.recall(recall)?),
+        _ => json!(engine.recall(recall)?),
+    })
+}
+
 fn reduce(engine: &Engine, caller: &Caller, output: Output) -> Result<Value> {
-    let mut session = caller.open(engine).ok();
+    let mut session = caller.session(engine).ok().flatten();
     let mut capture = capture(engine, session.as_mut(), &output.command);
     capture.push(output.output.as_bytes());
     if let Some(path) = output.file {

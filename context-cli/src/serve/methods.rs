@@ -2,16 +2,16 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use context_router::{Bundle, Cancellation, Engine, Error};
+use context_router::{Bundle, Cancellation, Engine, Error, ErrorKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::agent::Method;
+use super::caller::Caller;
 use super::protocol::{Fault, Request};
 use super::session;
 use crate::commands::question::Question;
-use crate::tools::Caller;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -22,6 +22,9 @@ pub enum Answer {
         bundle: Box<Bundle>,
         #[serde(skip_serializing_if = "Option::is_none")]
         text: Option<String>,
+        /// Why the answer was not entered in the session.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        warning: Option<String>,
     },
     Other(Value),
 }
@@ -66,31 +69,42 @@ fn answer(engine: &Engine, request: Request, cancellation: Cancellation) -> Resu
         .into_query(&Ok)
         .map_err(fault)?
         .with_cancellation(cancellation);
-    let bundle = caller.query(engine, &query).map_err(fault)?;
+    // An answer that goes uncounted is better than none.
+    let (bundle, warning) = match caller.session(engine) {
+        Ok(Some(mut session)) => (session.query(&query), None),
+        Ok(None) => (engine.query(&query), None),
+        Err(error) => (engine.query(&query), Some(error.to_string())),
+    };
+    let bundle = bundle.map_err(fault)?;
     Ok(Answer::Bundle {
         text: wants_text.then(|| bundle.to_string()),
         bundle: Box::new(bundle),
+        warning,
     })
 }
 
 fn take_caller(params: &mut Map<String, Value>) -> Result<Caller, Fault> {
     let fields = ["session", "id", "resend"].map(|name| params.remove_entry(name));
-    serde_json::from_value(fields.into_iter().flatten().collect())
-        .map_err(|error| Fault::new(Fault::INVALID_PARAMS, error))
+    serde_json::from_value(fields.into_iter().flatten().collect()).map_err(bad_parameters)
 }
 
 fn decode<T: DeserializeOwned>(method: String, params: Map<String, Value>) -> Result<T, Fault> {
     // Not `json!`, which would copy the parameters.
     let call = [("method", Value::String(method)), ("params", params.into())];
-    serde_json::from_value(Value::from_iter(call))
-        .map_err(|error| Fault::new(Fault::INVALID_PARAMS, error))
+    serde_json::from_value(Value::from_iter(call)).map_err(bad_parameters)
+}
+
+/// The host writes the parameters. A model writes only a tool's name and arguments.
+fn bad_parameters(error: serde_json::Error) -> Fault {
+    Fault::new(Fault::INVALID_PARAMS, error).with_kind(ErrorKind::Host)
 }
 
 fn fault(error: Error) -> Fault {
     let code = match error {
         Error::Cancelled => Fault::CANCELLED,
         Error::Root { .. } | Error::Io { .. } => Fault::INTERNAL,
+        Error::Store { .. } => Fault::STORE,
         _ => Fault::INVALID_PARAMS,
     };
-    Fault::new(code, error)
+    Fault::new(code, &error).with_kind(error.kind())
 }

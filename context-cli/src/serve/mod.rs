@@ -4,7 +4,7 @@
 
 mod agent;
 mod backlog;
-mod instructions;
+mod caller;
 mod methods;
 mod protocol;
 mod session;

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead};
 
-use context_router::internal::json_lines::{self, BadLine};
+use context_agent::json_lines::{self, BadLine};
+use context_router::ErrorKind;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -23,6 +24,13 @@ pub struct Request {
 pub struct Fault {
     code: i32,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Cause>,
+}
+
+#[derive(Debug, Serialize)]
+struct Cause {
+    kind: ErrorKind,
 }
 
 impl Fault {
@@ -31,6 +39,8 @@ impl Fault {
     pub const UNKNOWN_METHOD: i32 = -32601;
     pub const INVALID_PARAMS: i32 = -32602;
     pub const INTERNAL: i32 = -32603;
+    /// A session or stored output cannot be used.
+    pub const STORE: i32 = -32001;
     /// The Language Server Protocol's code, which goes with its way to cancel.
     pub const CANCELLED: i32 = -32800;
 
@@ -38,7 +48,14 @@ impl Fault {
         Self {
             code,
             message: message.to_string(),
+            data: None,
         }
+    }
+
+    /// Says who can mend it.
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.data = Some(Cause { kind });
+        self
     }
 }
 

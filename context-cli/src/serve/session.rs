@@ -1,13 +1,11 @@
 //! The `session/` methods, through which a host says what its model has and does.
 
-use std::collections::HashSet;
-
 use context_router::session::{Call, Message, Pruning, Topic};
-use context_router::{Engine, Result, Session, Status};
+use context_router::{Engine, Result, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::commands::session::{RESTORED_TOKENS, existing};
+use crate::commands::session::existing;
 
 pub const PREFIX: &str = "session/";
 
@@ -131,24 +129,15 @@ fn fork(engine: &Engine, from: &str, id: &str) -> Result<()> {
 impl Turn {
     /// Prunes, restores after a compaction, and records which results the model is left with.
     fn take(&self, session: &mut Session) -> Result<Value> {
-        let messages = self.messages.iter().map(HostMessage::neutral);
-        let replacements = session.prune(&Vec::from_iter(messages), Pruning::default())?;
-        let pruned: HashSet<usize> = replacements.iter().map(|it| it.index()).collect();
-        let kept: Vec<&str> = (self.messages.iter().enumerate())
-            .filter(|(index, _)| !pruned.contains(index))
-            .filter_map(|(_, message)| message.id())
-            .collect();
-        let mut restored = None;
-        if self.compacted {
-            session.compacted(kept.iter().copied())?;
-            let bundle = session.rehydrate(RESTORED_TOKENS)?;
-            restored = (bundle.status() != Status::NotFound).then(|| bundle.to_string());
-        }
-        // What was restored is not among these: a model that asks for it anyway gets it in full.
-        session.retain(kept)?;
+        let messages = Vec::from_iter(self.messages.iter().map(HostMessage::neutral));
+        let turn = if self.compacted {
+            session.turn_after_compaction(&messages, Pruning::default())?
+        } else {
+            session.turn(&messages, Pruning::default())?
+        };
         Ok(json!({
-            "replacements": replacements,
-            "restored": restored,
+            "replacements": turn.replacements(),
+            "restored": turn.restored(),
             "used": session.used()?,
             "limit": session.limit()?,
         }))
@@ -160,14 +149,10 @@ impl HostMessage {
         match self {
             Self::User { text } => Message::user(text),
             Self::Assistant { text } => Message::assistant(text),
-            Self::Result { text, call, .. } => Message::result(call.clone(), text),
-        }
-    }
-
-    fn id(&self) -> Option<&str> {
-        match self {
-            Self::Result { id, .. } => id.as_deref(),
-            _ => None,
+            Self::Result { text, call, id } => {
+                let result = Message::result(call.clone(), text);
+                id.iter().map(String::as_str).fold(result, Message::with_id)
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use context_router::Engine;
-use context_router::internal::Survey;
+use context_router::Survey;
 use serde::Serialize;
 
 use super::agent::Agent;

@@ -4,8 +4,8 @@
 
 use std::fs;
 
+use context_agent::transcript::{Comparison, Profile};
 use context_router::Engine;
-use context_router::internal::{Comparison, Profile};
 use context_router::session::Handoff;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

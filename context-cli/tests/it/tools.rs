@@ -166,3 +166,38 @@ fn any_amount_of_context_can_be_asked_for() {
     let search = json!({"pattern": "return", "context": u64::MAX});
     check("code_search", search, "def total(a, b):");
 }
+
+#[test]
+fn an_error_says_whose_it_is() {
+    let project = project();
+    let fault = |method, params| {
+        let error = call(&project, method, params);
+        (error["code"].clone(), error["data"]["kind"].clone())
+    };
+    let mistake = json!({"name": "code_search", "arguments": "{\"pattern\": \"(\"}"});
+    assert_eq!(fault("tool", mistake), (json!(-32602), json!("request")));
+    let note = json!({"name": "code_session", "arguments": {"kind": "goal", "text": "a"}});
+    assert_eq!(fault("tool", note), (json!(-32602), json!("host")));
+
+    project.run(
+        "ctx --session s find cart; for f in ../state/sessions/*/s.sqlite; do echo x > $f; done",
+    );
+    assert_eq!(
+        fault("session/stats", json!({"session": "s"})),
+        (json!(-32001), json!("store"))
+    );
+    let answer = call(&project, "find", json!({"name": "cart", "session": "s"}));
+    assert!(answer["warning"].as_str().unwrap().contains("is damaged"));
+}
+
+#[test]
+fn instructions_in_utf16_are_decoded() {
+    let project = project();
+    std::fs::write(project.root().join("shop/AGENTS.md"), b"\xff\xfeO\0K\0").unwrap();
+    let found = call(
+        &project,
+        "extension/instructions",
+        json!({"paths": ["shop/cart.py"]}),
+    );
+    assert_eq!(found[0]["text"], "OK");
+}

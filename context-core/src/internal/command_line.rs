@@ -138,13 +138,11 @@ impl CommandLine {
         words.join(" ")
     }
 
-    /// Reads a command, or gives `None` if the text does not start with `ctx` and a name.
+    /// Reads a command, or gives `None` if the text is not `ctx`, a name and well-formed words.
     /// Backticks around it are dropped, as are the flags that only set up a process.
-    pub fn parse(text: &str) -> Option<Result<Self>> {
+    pub fn parse(text: &str) -> Option<Self> {
         let rest = text.trim().trim_matches('`').strip_prefix("ctx ")?;
-        Self::from_words(shlex::split(rest)?)
-            .map_err(|error| mistake(error.to_string()))
-            .transpose()
+        Self::from_words(shlex::split(rest)?).ok()?
     }
 
     fn from_words(words: Vec<String>) -> Result<Option<Self>, lexopt::Error> {
@@ -214,17 +212,13 @@ impl CommandLine {
     /// Fails if a flag is left that nothing has taken.
     pub fn check_all_taken(&self) -> Result<()> {
         match self.flags.first() {
-            Some(flag) => Err(mistake(format!(
-                "{} has no flag '{}'",
-                self.name, flag.name
-            ))),
+            Some(flag) => Err(Error::invalid(
+                format!("{} has no flag '{}'", self.name, flag.name),
+                "pass a hint exactly as it was given",
+            )),
             None => Ok(()),
         }
     }
-}
-
-fn mistake(cause: String) -> Error {
-    Error::invalid(cause, "pass a hint exactly as it was given")
 }
 
 impl fmt::Display for CommandLine {
@@ -242,8 +236,12 @@ impl fmt::Display for Flag {
         let Some(value) = &self.value else {
             return f.write_str(&self.name);
         };
-        // A value that looks like a flag must be joined to its own.
-        let separator = if value.starts_with('-') { '=' } else { ' ' };
+        // A value that looks like a flag must be joined to its own, and a session's name always is.
+        let separator = if value.starts_with('-') || self.name == "--session" {
+            '='
+        } else {
+            ' '
+        };
         write!(f, "{}{separator}{}", self.name, shell_quote(value))
     }
 }

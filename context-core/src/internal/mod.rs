@@ -22,7 +22,7 @@ pub mod path;
 pub use crate::bundle::{BundleParts, Layout};
 pub use crate::changes::ChangeSource;
 pub use crate::interrupt::Interrupt;
-pub use crate::query::{LOCATED_FILES, Operation, QueryOptions};
+pub use crate::query::{LOCATED_FILES, MAX_QUERY_BYTES, Operation, QueryOptions};
 pub use crate::search::{Report, SearchOptions};
 pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;

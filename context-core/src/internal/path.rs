@@ -151,3 +151,6 @@ pub fn shared_depth(a: &str, b: &str) -> usize {
         .take_while(|(a, b)| a == b)
         .count()
 }
+
+/// The file that holds a folder's instructions for agents.
+pub const INSTRUCTIONS_FILE: &str = "AGENTS.md";

@@ -223,7 +223,7 @@ impl FromStr for Query {
         let remedy = "give one such as: ctx references save --all";
         let not_a_query =
             || Error::invalid("that is not a ctx command that asks a question", remedy);
-        let mut line = CommandLine::parse(text).ok_or_else(not_a_query)??;
+        let mut line = CommandLine::parse(text).ok_or_else(not_a_query)?;
         let query = Self::from_command_line(&mut line)?.ok_or_else(not_a_query)?;
         line.check_all_taken()?;
         Ok(query)

@@ -7,6 +7,9 @@ use std::time::Duration;
 use crate::internal::{ChangeSource, SearchOptions};
 use crate::{Cancellation, Changes, Search, Section};
 
+/// All the text of a query. A long bug report is a fiftieth of this.
+pub const MAX_QUERY_BYTES: usize = 1 << 20;
+
 /// How many files `locate` lists unless it is told.
 pub const LOCATED_FILES: usize = 10;
 

@@ -5,8 +5,6 @@ use std::collections::{BTreeSet, HashSet};
 use context_core::internal::path;
 use context_core::{Evidence, Section, Snapshot};
 
-const FILE_NAME: &str = "AGENTS.md";
-
 /// Points to each governing file that the answer does not already show, nearest last.
 pub(super) fn governing(snapshot: &Snapshot, evidence: &[Evidence]) -> Vec<Evidence> {
     let shown: HashSet<&str> = evidence.iter().map(Evidence::path).collect();
@@ -15,7 +13,7 @@ pub(super) fn governing(snapshot: &Snapshot, evidence: &[Evidence]) -> Vec<Evide
         .flat_map(|file| path::ancestors(file))
         .collect();
     let mut files: Vec<String> = (folders.into_iter())
-        .filter_map(|folder| path::join(folder, FILE_NAME))
+        .filter_map(|folder| path::join(folder, path::INSTRUCTIONS_FILE))
         .filter(|file| snapshot.contains(file) && !shown.contains(file.as_str()))
         .collect();
     files.sort_by_key(|file| file.matches('/').count());

@@ -1,12 +1,14 @@
 //! Pruning a conversation: storing what is removed, and forgetting that the model has it.
 
+use std::collections::HashSet;
+
 use context_core::internal::Printable;
-use context_core::{Error, Result};
-use context_session::session::{Action, State};
+use context_core::{Error, Result, Status};
+use context_session::session::{Action, Answer, Reason, State};
 use context_session::{Call, digest, prune};
 use serde::Serialize;
 
-use super::{Message, Pruning, Session};
+use super::{Message, Pruning, RESTORED_TOKENS, Session};
 
 const MAX_CALL_CHARS: usize = 80;
 
@@ -29,7 +31,56 @@ impl Replacement {
     }
 }
 
+/// What to change in the messages before they are sent. See [`Session::turn`].
+#[derive(Clone, Debug, Eq, PartialEq, Serialize)]
+pub struct Turn {
+    replacements: Vec<Replacement>,
+    restored: Option<String>,
+}
+
+impl Turn {
+    /// The pointers to send in place of old results.
+    pub fn replacements(&self) -> &[Replacement] {
+        &self.replacements
+    }
+
+    /// After a compaction, the working set, to add as a message.
+    pub fn restored(&self) -> Option<&str> {
+        self.restored.as_deref()
+    }
+}
+
 impl Session {
+    /// Does all that a session needs before a request: it [prunes](Self::prune) the messages, and
+    /// [retains](Self::retain) the results that are left, by their [ids](Message::with_id).
+    pub fn turn(&mut self, messages: &[Message<'_>], pruning: Pruning) -> Result<Turn> {
+        let replacements = self.prune(messages, pruning)?;
+        self.retain(kept_ids(messages, &replacements))?;
+        Ok(Turn {
+            replacements,
+            restored: None,
+        })
+    }
+
+    /// As [`turn`](Self::turn), for the first request after the messages were compacted. It also
+    /// [restores](Self::rehydrate) the working set, in up to 4,000 tokens.
+    pub fn turn_after_compaction(
+        &mut self,
+        messages: &[Message<'_>],
+        pruning: Pruning,
+    ) -> Result<Turn> {
+        let replacements = self.prune(messages, pruning)?;
+        let kept = kept_ids(messages, &replacements);
+        self.compacted(kept.iter().copied())?;
+        let bundle = self.rehydrate(RESTORED_TOKENS)?;
+        // What was restored is not among these: a model that asks for it anyway gets it in full.
+        self.retain(kept)?;
+        Ok(Turn {
+            replacements,
+            restored: (bundle.status() != Status::NotFound).then(|| bundle.to_string()),
+        })
+    }
+
     /// Chooses results in a conversation to replace with pointers, and stores them for recall.
     ///
     /// It replaces reads that were repeated later, failures of commands that were run again, and
@@ -43,8 +94,10 @@ impl Session {
         messages: &[Message<'m>],
         pruning: Pruning,
     ) -> Result<Vec<Replacement>> {
+        let partial = partial_results(self.log.state()?);
         let from_root = |message: &Message<'m>| match message.call() {
-            Some(call) => Message::result(self.relative(call), message.text()),
+            Some(call) => Message::result(self.relative(call), message.text())
+                .partial(partial.contains(&digest(message.text().trim_end().as_bytes()))),
             None => message.clone(),
         };
         let messages = &Vec::from_iter(messages.iter().map(from_root));
@@ -85,6 +138,28 @@ impl Session {
         self.append(Action::Pruned { key, run, dropped })?;
         Ok(run)
     }
+}
+
+fn kept_ids<'m>(messages: &[Message<'m>], replacements: &[Replacement]) -> Vec<&'m str> {
+    let pruned: HashSet<usize> = replacements.iter().map(Replacement::index).collect();
+    let kept = (messages.iter().enumerate()).filter(|(index, _)| !pruned.contains(index));
+    kept.filter_map(|(_, message)| message.id()).collect()
+}
+
+/// The digests of the results that gave a pointer or an outline in place of some source.
+fn partial_results(state: &State) -> HashSet<String> {
+    let is_partial = |answer: &&Answer| {
+        answer.is_shortened
+            || answer
+                .reads
+                .iter()
+                .any(|read| read.reason == Reason::Outline)
+    };
+    let answers = state.answers().map(|(_, answer)| answer);
+    answers
+        .filter(is_partial)
+        .map(|it| it.returned.clone())
+        .collect()
 }
 
 /// The results that a pruned message may have been. If the host has reworded it, that is any result

@@ -21,9 +21,13 @@ pub use context_session::Call;
 pub use context_session::handoff::{Handoff, Topic};
 pub use context_session::prune::{Message, Pruning};
 pub use context_session::session::{Budget, Ledger, Stats};
-pub use history::Replacement;
+pub use history::{Replacement, Turn};
 
 use crate::{Capture, Engine, Exit, Recall, Recollection, Reduction};
+
+/// The usual budget of a restored working set.
+#[doc(hidden)]
+pub const RESTORED_TOKENS: usize = 4_000;
 
 /// Far more than a note needs, and little enough that every later call can afford to load it.
 const MAX_NOTE_BYTES: usize = 64 << 10;

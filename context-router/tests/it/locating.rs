@@ -84,9 +84,7 @@ fn a_long_task_is_ranked_and_its_hint_stays_short() {
     let bundle = Project::new(STORE).answer(Query::locate(task, 5).with_max_tokens(50));
     assert_eq!(paths(&bundle)[0], "store/payments.py");
     assert!(
-        bundle
-            .to_string()
-            .contains("ctx locate --limit 5 --all -- -"),
+        bundle.to_string().contains("ctx locate - --limit 5 --all"),
         "{bundle}"
     );
 }

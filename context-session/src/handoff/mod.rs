@@ -4,8 +4,10 @@ mod render;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
+use std::io::Read;
 use std::str::FromStr;
 
+use context_core::internal::decode_text;
 use context_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +16,8 @@ use crate::session::{Action, Passage, State, TreeState};
 /// Raised only by a change that older releases could not ignore. A new field is not one.
 const VERSION: u32 = 1;
 /// A handoff's JSON may have this many bytes.
-pub const MAX_HANDOFF_BYTES: usize = 16 << 20;
+const MAX_HANDOFF_BYTES: usize = 16 << 20;
+const TOO_LARGE: &str = "it is over 16 MiB";
 
 /// A section of a handoff.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
@@ -187,25 +190,37 @@ impl Handoff {
         struct Versioned {
             version: u64,
         }
-        let remedy = "write one with: ctx session handoff --json";
-        let invalid = |cause: &dyn fmt::Display| {
-            Error::invalid(format!("this is not a handoff's JSON: {cause}"), remedy)
-        };
         if json.len() > MAX_HANDOFF_BYTES {
-            return Err(invalid(&"it is over 16 MiB"));
+            return Err(not_a_handoff(&TOO_LARGE));
         }
         let json = json.trim_start_matches('\u{feff}');
         // The version is read alone, since the rest of a newer handoff may have any shape.
-        let Versioned { version } = serde_json::from_str(json).map_err(|error| invalid(&error))?;
+        let Versioned { version } =
+            serde_json::from_str(json).map_err(|error| not_a_handoff(&error))?;
         if version > VERSION.into() {
             let cause = format!("the handoff is from a newer release (format {version})");
             return Err(Error::invalid(cause, "upgrade, or start from its Markdown"));
         }
         if version == 0 {
-            return Err(invalid(&"its version is 0"));
+            return Err(not_a_handoff(&"its version is 0"));
         }
-        let parts = serde_json::from_str(json).map_err(|error| invalid(&error))?;
+        let parts = serde_json::from_str(json).map_err(|error| not_a_handoff(&error))?;
         Ok(Self(parts))
+    }
+
+    /// As [`from_json`](Self::from_json), from a file or a pipe. It stops reading at the limit.
+    pub fn from_reader(input: impl Read) -> Result<Self> {
+        // One byte more than is accepted, so that it is refused for its size and not for being cut.
+        let mut input = input.take(MAX_HANDOFF_BYTES as u64 + 1);
+        let mut json = Vec::new();
+        input.read_to_end(&mut json).map_err(|source| Error::Io {
+            path: "the handoff".to_owned(),
+            source,
+        })?;
+        if json.len() > MAX_HANDOFF_BYTES {
+            return Err(not_a_handoff(&TOO_LARGE));
+        }
+        Self::from_json(&decode_text(json))
     }
 
     /// The agent's notes on one topic.
@@ -222,4 +237,11 @@ impl Handoff {
     pub fn parts(&self) -> &HandoffParts {
         &self.0
     }
+}
+
+fn not_a_handoff(cause: &dyn fmt::Display) -> Error {
+    Error::invalid(
+        format!("this is not a handoff's JSON: {cause}"),
+        "write one with: ctx session handoff --json",
+    )
 }

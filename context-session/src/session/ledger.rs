@@ -38,7 +38,8 @@ pub struct Stats {
 
 impl Stats {
     /// Each counter's label and value.
-    pub(crate) fn rows(&self) -> [(&'static str, u64); 11] {
+    #[doc(hidden)]
+    pub fn rows(&self) -> [(&'static str, u64); 11] {
         [
             ("searches", self.searches),
             ("search tokens", self.search_tokens),
@@ -63,7 +64,7 @@ impl fmt::Display for Stats {
 
 /// Counts actions, of a session or of a transcript.
 #[derive(Debug, Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     stats: Stats,
     symbols: HashSet<String>,
     files: HashSet<String>,
@@ -75,7 +76,8 @@ fn add(counter: &mut u64, amount: u64) {
 }
 
 impl Tally {
-    pub(crate) fn apply(&mut self, time: u64, action: &Action) {
+    /// Counts what happened at a time, in milliseconds.
+    pub fn apply(&mut self, time: u64, action: &Action) {
         self.pass_time(time);
         match action {
             Action::Answered(answer) => self.count(answer),
@@ -88,7 +90,8 @@ impl Tally {
         }
     }
 
-    pub(crate) fn pass_time(&mut self, time: u64) {
+    /// Lets the session last until a time.
+    pub fn pass_time(&mut self, time: u64) {
         let elapsed = time.saturating_sub(*self.started.get_or_insert(time));
         self.stats.wall_seconds = self.stats.wall_seconds.max(elapsed as f64 / 1000.0);
     }
@@ -113,7 +116,8 @@ impl Tally {
         }
     }
 
-    pub(crate) fn stats(&self) -> Stats {
+    /// The counters so far.
+    pub fn stats(&self) -> Stats {
         Stats {
             symbols_inspected: self.symbols.len() as u64,
             files_opened: self.files.len() as u64,

@@ -11,7 +11,7 @@ mod working_set;
 
 pub use budget::Budget;
 pub use event::{Action, Answer, Event, FileRead, Passage, Place, Ran, Reason, TreeState};
-pub(crate) use ledger::Tally;
+pub use ledger::Tally;
 pub use ledger::{Ledger, Stats};
 pub use lines::{LineHashes, Relocation};
 pub use log::{Log, Sessions};

@@ -6,4 +6,3 @@ mod output;
 mod pruning;
 mod samples;
 mod sessions;
-mod transcripts;

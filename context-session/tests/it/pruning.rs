@@ -34,7 +34,7 @@ fn a_pointer_does_not_supersede_the_read_that_it_points_to() {
         Message::assistant(""),
         Message::result(read(), &text),
         Message::assistant(""),
-        Message::result(read(), "a:1-9  [in context, unchanged]"),
+        Message::result(read(), "a:1-9  [in context, unchanged]").partial(true),
     ];
     let pruning = Pruning::default().with_recent_turns(1).with_batch_tokens(1);
     assert_eq!(choose(&messages, pruning, &str::len), []);

@@ -18,6 +18,8 @@ export interface ToolReply {
   root: string;
   sources: string[];
   call: Call;
+  /** Why the call was not entered in the session. */
+  warning?: string;
 }
 
 export interface Unapproved {

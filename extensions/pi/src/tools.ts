@@ -42,6 +42,7 @@ export function registerTools(
           { name, arguments: input, id, resend },
           signal,
         );
+        if (reply.warning) engine.warnOnce(ctx, reply.warning);
         const text = reply.text + (isOhMyPi(pi) ? await anchors(reply, ctx.cwd) : "");
         return { content: textContent(text), details: describe(id, reply, text) };
       },

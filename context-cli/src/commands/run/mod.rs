@@ -12,7 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use context_router::internal::shell_quote;
+use context_agent::terminal::quoted;
 use context_router::{Capture, Exit};
 
 use super::output::{capture, print_reduction};
@@ -154,5 +154,5 @@ fn command_text(words: &[OsString]) -> String {
     {
         return script.to_string();
     }
-    Vec::from_iter(words.iter().map(|word| shell_quote(word))).join(" ")
+    quoted(&words)
 }

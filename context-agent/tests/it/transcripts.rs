@@ -1,6 +1,6 @@
 //! Counters from transcripts that were recorded without the engine.
 
-use context_session::transcript::{Comparison, Profile};
+use context_agent::transcript::{Comparison, Profile};
 use serde_json::{Value, json};
 
 fn profile(records: &[Value]) -> Profile {

@@ -33,6 +33,7 @@ pub struct Unapproved {
 }
 
 impl Step {
+    /// What this step would do beyond the approved files.
     pub fn check(&self, root: &Path) -> Unapproved {
         let folder = root.join(&self.folder);
         let folder = folder.canonicalize().unwrap_or(folder);

@@ -11,7 +11,7 @@ use context_core::{Error, Result};
 use serde::Serialize;
 
 use crate::json_lines::{self, BadLine};
-use crate::session::Stats;
+use context_session::session::Stats;
 use growth::Growth;
 pub use table::Comparison;
 

@@ -1,6 +1,6 @@
 //! Rating a request as light or demanding.
 
-use context_router::internal::Rating;
+use context_agent::rating::Rating;
 
 #[track_caller]
 fn check(request: &str, expected: &str) {

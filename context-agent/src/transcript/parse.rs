@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Call;
+use context_session::Call;
 
 /// One thing that entered or left the model's context.
 #[derive(Debug)]
@@ -127,7 +127,7 @@ impl Parser {
             _ if name.contains("code_") && !name.ends_with("code_session") => {
                 Call::search(argument(&["query", "name", "pattern"]))
             }
-            _ => Call::Other { name },
+            _ => Call::other(name),
         };
         let (call, text) = (recorded.unwrap_or(call), text(&result["content"]));
         Item::Result { call, text }

@@ -1,32 +1,62 @@
 //! What a tool gives back.
 
-use context_router::session::Call;
-use context_router::{Bundle, Evidence, Section};
+use std::fmt;
+
+use context_core::{Bundle, Evidence, Section};
 use serde::Serialize;
+
+use crate::session::Call;
 
 /// `--all` has no budget, and some agents put whatever a tool returns into the context.
 const MAX_BYTES: usize = 40_000;
 
-#[derive(Debug, Serialize)]
+/// The result of a tool's call. It prints as its [`text`](Self::text).
+#[derive(Clone, Debug, Serialize)]
 pub struct Reply {
-    pub text: String,
-    /// The files whose source the text shows or points to, from the root.
+    text: String,
     sources: Vec<String>,
-    /// What the call amounts to, which decides when its result may be pruned.
     call: Call,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
 }
 
 impl Reply {
-    pub fn of_text(tool: &str, text: String) -> Self {
+    /// What to give the model. It is never empty, and is cut with a count at about 40 kB.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The files whose source the text shows or points to, from the root.
+    pub fn sources(&self) -> &[String] {
+        &self.sources
+    }
+
+    /// What the call amounts to, for [`Message::result`](crate::session::Message::result). It
+    /// decides when the result may be pruned.
+    pub fn call(&self) -> &Call {
+        &self.call
+    }
+
+    /// Why the call was not entered in the session. It is for the user, not the model.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
+    pub(super) fn with_warning(self, warning: Option<String>) -> Self {
+        Self { warning, ..self }
+    }
+
+    pub(super) fn of_text(tool: &str, text: String) -> Self {
         Self {
             text: bounded(text),
             sources: Vec::new(),
             call: Call::other(tool),
+            warning: None,
         }
     }
 
     /// Recalled lines are a command's output, and age as that does.
-    pub fn of_recall(subject: &str, text: String) -> Self {
+    pub(super) fn of_recall(subject: &str, text: String) -> Self {
         Self {
             call: Call::command(format!("recall {subject}"), false),
             ..Self::of_text("", text)
@@ -40,7 +70,7 @@ impl Reply {
         }
     }
 
-    pub fn of_bundle(tool: &str, subject: &str, bundle: &Bundle) -> Self {
+    pub(super) fn of_bundle(tool: &str, subject: &str, bundle: &Bundle) -> Self {
         let mut text = format!("{bundle}{}", bundle.stderr_notes());
         if text.is_empty() {
             text = "Nothing found.\n".to_owned();
@@ -56,11 +86,19 @@ impl Reply {
         reply.sources = source.iter().map(|it| it.path().to_owned()).collect();
         reply.sources.sort();
         reply.sources.dedup();
-        // No one later read can stand in for a result of several passages.
-        if let [only] = source.as_slice() {
+        // No one later read can stand in for a result of several passages, and a pointer stands in for none.
+        if let [only] = source.as_slice()
+            && only.text().is_some()
+        {
             reply.call = Call::read(only.path(), only.range());
         }
         reply
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }
 

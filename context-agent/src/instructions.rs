@@ -5,12 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use context_router::internal::Printable;
+use context_core::internal::path::INSTRUCTIONS_FILE;
+use context_core::internal::{Printable, decode_text};
 use serde::{Deserialize, Serialize};
 
-const FILE_NAME: &str = "AGENTS.md";
 const MAX_BYTES: usize = 16_000;
 
+/// Where an agent has been.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Reached {
@@ -20,6 +21,7 @@ pub struct Reached {
     folder: PathBuf,
 }
 
+/// One file of instructions, safe to show.
 #[derive(Serialize)]
 pub struct Instructions {
     path: String,
@@ -35,10 +37,12 @@ pub fn nested(root: &Path, reached: &Reached) -> Vec<Instructions> {
     let folders: BTreeSet<&Path> = (files.iter().flat_map(|file| file.ancestors()))
         .filter(|folder| folder.starts_with(root) && !start.starts_with(folder))
         .collect();
-    (folders.into_iter().map(|folder| folder.join(FILE_NAME)))
-        .filter(|file| !files.contains(file))
-        .filter_map(|file| read(root, &file))
-        .collect()
+    (folders
+        .into_iter()
+        .map(|folder| folder.join(INSTRUCTIONS_FILE)))
+    .filter(|file| !files.contains(file))
+    .filter_map(|file| read(root, &file))
+    .collect()
 }
 
 fn read(root: &Path, file: &Path) -> Option<Instructions> {
@@ -50,10 +54,11 @@ fn read(root: &Path, file: &Path) -> Option<Instructions> {
     let mut bytes = Vec::new();
     let mut head = File::open(real).ok()?.take(MAX_BYTES as u64);
     head.read_to_end(&mut bytes).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
+    let is_cut = bytes.len() == MAX_BYTES;
+    let text = decode_text(bytes);
     let lines = text.trim_end().lines().map(|it| Printable(it).to_string());
     let mut text = Vec::from_iter(lines).join("\n");
-    if bytes.len() == MAX_BYTES {
+    if is_cut {
         text += &format!("\n[cut at {MAX_BYTES} bytes; read the file for the rest]");
     }
     Some(Instructions { path, text })

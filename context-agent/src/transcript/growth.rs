@@ -7,8 +7,8 @@ use context_core::{TokenCounter, TokenEstimate};
 
 use super::parse::Item;
 use super::{Cost, Leak, Profile, Turn};
-use crate::Call;
-use crate::session::{Action, Tally};
+use context_session::Call;
+use context_session::session::{Action, Tally};
 
 const NAMED_CALLS: usize = 3;
 const MAX_LABEL_CHARS: usize = 70;

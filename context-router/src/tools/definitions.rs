@@ -1,56 +1,125 @@
 //! What a model is told about the tools. Every word here is paid for in every request.
 
+use context_core::{Error, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Failure;
+/// The tool that writes to a session, and so is of no use without one.
+pub(super) const SESSION_TOOL: &str = "code_session";
 
-/// One tool, as MCP and the agents' extension declare it.
+/// The modes of `code_context`: each one's name, and the command and flag that it stands for.
+pub(super) const MODES: [(&str, &str, Option<&str>); 5] = [
+    ("ask", "ask", None),
+    ("trace", "trace", None),
+    ("trace_up", "trace", Some("--up")),
+    ("locate", "locate", None),
+    ("tests", "tests", None),
+];
+
+/// One tool, as it is declared to a model. It serializes as an object with the fields `name`,
+/// `description`, `parameters` and `read_only`.
 #[derive(Clone, Debug, Serialize)]
-pub struct Tool {
-    pub name: &'static str,
-    pub description: &'static str,
-    /// A JSON Schema.
-    pub parameters: Value,
-    pub read_only: bool,
+pub struct Definition {
+    name: &'static str,
+    description: &'static str,
+    parameters: Value,
+    read_only: bool,
     /// Its sentence of the instructions, if it needs one.
     #[serde(skip)]
     guidance: Option<&'static str>,
 }
 
-/// The tools that a user has chosen, with the instructions for just those.
-#[derive(Debug, Serialize)]
+/// Some tools, with the instructions for just those. It serializes as `ctx tools` prints it.
+#[derive(Clone, Debug, Serialize)]
 pub struct Toolset {
-    pub instructions: String,
-    pub tools: Vec<Tool>,
+    instructions: String,
+    tools: Vec<Definition>,
+}
+
+/// Every tool.
+impl Default for Toolset {
+    fn default() -> Self {
+        Self::of(catalog())
+    }
 }
 
 impl Toolset {
     /// The tools with these names, or with none all of them. `code_` may be left off.
-    pub fn select(names: &[String]) -> Result<Self, Failure> {
-        let mut tools = catalog();
-        let names = names.iter().map(|name| name.trim());
-        let names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
-        let is_known = |name: &str| tools.iter().any(|tool| tool.is_called(name));
-        if let Some(unknown) = names.iter().find(|name| !is_known(name)) {
-            return Err(unknown_tool(unknown, &tools).into());
+    pub fn select(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let all = Self::default();
+        let mut chosen = Vec::new();
+        for name in names {
+            let name = name.as_ref().trim();
+            match all.tools.iter().find(|tool| tool.is_called(name)) {
+                Some(tool) => chosen.push(tool.name),
+                None if name.is_empty() => {}
+                None => return Err(all.unknown(name, Error::setup)),
+            }
         }
-        tools.retain(|tool| names.is_empty() || names.iter().any(|name| tool.is_called(name)));
+        Ok(all.keeping(|name| chosen.is_empty() || chosen.contains(&name)))
+    }
+
+    /// The tools to declare.
+    pub fn definitions(&self) -> &[Definition] {
+        &self.tools
+    }
+
+    /// A paragraph for the system prompt, on when to use them.
+    pub fn instructions(&self) -> &str {
+        &self.instructions
+    }
+
+    fn of(tools: Vec<Definition>) -> Self {
         let sentences: Vec<&str> = tools.iter().filter_map(|tool| tool.guidance).collect();
-        let instructions = sentences.join(" ");
-        Ok(Self {
-            instructions,
+        Self {
+            instructions: sentences.join(" "),
             tools,
-        })
+        }
+    }
+
+    pub(super) fn keeping(&self, keep: impl Fn(&str) -> bool) -> Self {
+        let kept = self.tools.iter().filter(|tool| keep(tool.name));
+        Self::of(kept.cloned().collect())
+    }
+
+    /// The tool that a model has called.
+    pub(super) fn get(&self, name: &str) -> Result<&Definition> {
+        let found = self.tools.iter().find(|tool| tool.name == name);
+        found.ok_or_else(|| self.unknown(name, Error::invalid))
+    }
+
+    fn unknown(&self, name: &str, error: fn(String, String) -> Error) -> Error {
+        let names: Vec<&str> = self.tools.iter().map(|tool| tool.name).collect();
+        let remedy = format!("use {}", names.join(", "));
+        error(format!("there is no tool {name:?}"), remedy)
     }
 }
 
-pub fn unknown_tool(name: &str, tools: &[Tool]) -> String {
-    let names: Vec<&str> = tools.iter().map(|tool| tool.name).collect();
-    format!("there is no tool {name:?}; use {}", names.join(", "))
-}
+impl Definition {
+    /// The name that the model calls it by.
+    pub fn name(&self) -> &str {
+        self.name
+    }
 
-impl Tool {
+    /// What it does, for the model.
+    pub fn description(&self) -> &str {
+        self.description
+    }
+
+    /// The JSON Schema of its arguments.
+    pub fn parameters(&self) -> &impl Serialize {
+        &self.parameters
+    }
+
+    /// Whether it changes nothing, not even the session's notes.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    pub(super) fn required(&self) -> Option<&str> {
+        self.parameters["required"][0].as_str()
+    }
+
     /// A read-only tool. The first of its `parameters` is required.
     fn new(name: &'static str, description: &'static str, parameters: &[(&str, Value)]) -> Self {
         let required: Vec<&str> = parameters.iter().take(1).map(|(name, _)| *name).collect();
@@ -74,21 +143,21 @@ impl Tool {
     }
 }
 
-pub fn catalog() -> Vec<Tool> {
+fn catalog() -> Vec<Definition> {
     vec![
         context(),
-        Tool::new(
+        Definition::new(
             "code_find",
             "Find files by name, glob or loose words.",
             &[("name", of_type("string"))],
         ),
         search(),
-        Tool::new(
+        Definition::new(
             "code_symbol",
             "Where a symbol is defined, or a file's outline.",
             &[("name", of_type("string"))],
         ),
-        Tool::new(
+        Definition::new(
             "code_references",
             "Uses and implementations of a symbol: save, User.save or PATH:LINE.",
             &[("name", of_type("string"))],
@@ -99,26 +168,23 @@ pub fn catalog() -> Vec<Tool> {
     ]
 }
 
-fn context() -> Tool {
+fn context() -> Definition {
     let description = "Ask about the code. A symbol gives its definition, callers, calls and \
         types; plain words find the code for a concept. Modes: trace (what runs after a symbol, \
         route or event), trace_up (what leads to it), locate (the files that a task will change), \
         tests (those to run for these paths, or with an empty query for your changes).";
     let parameters = [
         ("query", of_type("string")),
-        (
-            "mode",
-            one_of(&["ask", "trace", "trace_up", "locate", "tests"]),
-        ),
+        ("mode", one_of(&MODES.map(|(name, ..)| name))),
     ];
-    Tool::new("code_context", description, &parameters).with_guidance(
+    Definition::new("code_context", description, &parameters).with_guidance(
         "Explore with the code_ tools before grep or whole-file reads: they are always current, \
          and far shorter. Start with code_context. To follow a `ctx ...` hint in any result, \
          pass it as code_context's query.",
     )
 }
 
-fn search() -> Tool {
+fn search() -> Definition {
     let parameters = [
         ("pattern", of_type("string")),
         ("paths", strings()),
@@ -128,16 +194,16 @@ fn search() -> Tool {
         ("context", of_type("integer")),
     ];
     let description = "Search text with a ripgrep regex, best matches first.";
-    Tool::new("code_search", description, &parameters)
+    Definition::new("code_search", description, &parameters)
 }
 
-fn read() -> Tool {
+fn read() -> Definition {
     let description = "Read source. Each target is a symbol, PATH:A-B or PATH.";
-    Tool::new("code_read", description, &[("targets", strings())])
+    Definition::new("code_read", description, &[("targets", strings())])
         .with_guidance("Read only the symbols or ranges that you need, several in one code_read.")
 }
 
-fn recall() -> Tool {
+fn recall() -> Definition {
     let description = "Search the full output of earlier commands for words. \
         With an empty query, show lines (A-B) of a run.";
     let parameters = [
@@ -145,11 +211,11 @@ fn recall() -> Tool {
         ("run", of_type("integer")),
         ("lines", of_type("string")),
     ];
-    Tool::new("recall", description, &parameters)
+    Definition::new("recall", description, &parameters)
         .with_guidance("If a command's output was shortened, use recall rather than rerun it.")
 }
 
-fn session() -> Tool {
+fn session() -> Definition {
     let description = "Save text as a note that outlives compaction and goes into the handoff. \
         extend widens the exploration budget: say what is still unknown. handoff shows the handoff.";
     let kinds = [
@@ -162,9 +228,9 @@ fn session() -> Tool {
         "handoff",
     ];
     let parameters = [("kind", one_of(&kinds)), ("text", of_type("string"))];
-    Tool {
+    Definition {
         read_only: false,
-        ..Tool::new("code_session", description, &parameters)
+        ..Definition::new(SESSION_TOOL, description, &parameters)
             .with_guidance("In a long task, note decisions and remaining work with code_session.")
     }
 }
