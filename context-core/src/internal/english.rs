@@ -33,6 +33,22 @@ pub fn plurals(name: &str) -> Vec<String> {
     ])
 }
 
+/// A lower-case word's other number by the regular endings alone. Some guesses are no words.
+///
+/// The dictionary behind [`singulars`] and [`plurals`] takes milliseconds to load, which is too much
+/// for a look-up that takes no longer itself.
+pub fn regular_forms(word: &str) -> Vec<String> {
+    let endings = [("ies", "y"), ("ices", "ex"), ("es", ""), ("s", "")];
+    let forms = endings.into_iter().filter_map(|(plural, singular)| {
+        let swap = |from: &str, to: &str| {
+            let root = word.strip_suffix(from)?;
+            (root.len() >= 2 && (plural != "es" || takes_es(root))).then(|| format!("{root}{to}"))
+        };
+        swap(plural, singular).or_else(|| swap(singular, plural))
+    });
+    forms.collect()
+}
+
 /// What the singular and the plural of a word share, in lower case. It is for comparing words, and
 /// need not be one: `movie` and `movies` both give `movy`.
 pub fn number_key(word: &str) -> String {
@@ -130,6 +146,18 @@ mod tests {
     fn the_likeliest_singular_is_first() {
         let first = ["branches", "matches", "movies", "houses"].map(|it| singulars(it).remove(0));
         assert_eq!(first, ["branch", "match", "movie", "house"]);
+    }
+
+    #[test]
+    fn regular_forms_go_both_ways() {
+        for (one, many) in [
+            ("branch", "branches"),
+            ("movie", "movies"),
+            ("entry", "entries"),
+        ] {
+            assert!(regular_forms(one).contains(&many.to_owned()), "{one}");
+            assert!(regular_forms(many).contains(&one.to_owned()), "{many}");
+        }
     }
 
     #[test]

@@ -165,8 +165,11 @@ cursor.execute('SELECT id FROM {table} WHERE seen')
 "
         ));
         let resolver = Resolver::new(&project);
-        let reached = Links::new(&resolver).files_reached_from("api/save.ts");
-        assert_eq!(reached, ["report/report.py".into()], "{model}");
+        let links = Links::new(&resolver);
+        let endpoints = links.endpoints();
+        let joined = endpoints.iter().flat_map(|each| links.links_from(each));
+        let readers = Vec::from_iter(joined.map(|link| link.receiver.path().to_string()));
+        assert_eq!(readers, ["report/report.py"], "{model}");
     }
 }
 

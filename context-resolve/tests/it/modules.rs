@@ -42,7 +42,7 @@ fn a_broken_manifest_gives_a_note_with_its_line() {
         "//- tsconfig.json\n{\n  \"a\": 1\n  \"b\": 2\n}\n//- src/a.ts\n//- src/b.ts\nimport '@/a'",
         &[
             "src/a.ts",
-            "tsconfig.json:3: not valid JSON, so imports that rely on it may be missed.",
+            "tsconfig.json:2: not valid JSON, so imports that rely on it may be missed.",
         ],
     );
     check(

@@ -20,6 +20,7 @@ const SCORED_FOCUS_BONUS: f32 = 0.15;
 /// A file that is checked out outweighs its like on a server.
 const REMOTE_WEIGHT: f32 = 0.7;
 
+/// Orders evidence that is all right. Ranked search weighs its guesses by a table of its own.
 pub(super) fn role_weight(role: Role) -> f32 {
     match role {
         Role::Source => 1.0,

@@ -159,14 +159,7 @@ impl Wording {
 impl Word {
     fn new(written: String, is_in_phrase: bool) -> Self {
         let mut forms = vec![written.clone()];
-        // One letter is no noun, and is not the singular of `js` or `os`.
-        if written.len() > 1 {
-            for form in [english::singulars(&written), english::plurals(&written)].concat() {
-                if form.len() > 1 && !forms.contains(&form) {
-                    forms.push(form);
-                }
-            }
-        }
+        forms.extend(english::regular_forms(&written));
         for (word, spellings) in SPELLINGS {
             if is_in_phrase && forms.iter().any(|form| form == word) {
                 forms.extend(spellings.iter().map(|&spelling| spelling.to_owned()));
