@@ -76,7 +76,7 @@ impl Learned {
     }
 
     /// Stores it, and says whether it reached the disk.
-    pub fn save(&self, cache: &(impl Store + BlobStore), root: &Path) -> Result<bool> {
+    pub fn save(&self, cache: &impl BlobStore, root: &Path) -> Result<bool> {
         let content = key(root, "content");
         let bytes = postcard::to_stdvec(self).unwrap_or_default();
         cache.put(content, &bytes);
