@@ -38,7 +38,7 @@ pub(super) fn run(cx: &QueryContext<'_>, name: &str, least: Quality) -> Result<F
 /// Lists the files in a folder, its own before those of its subfolders.
 pub(super) fn in_folder(cx: &QueryContext<'_>, folder: &str) -> Findings {
     cx.used("path");
-    let show_all = Query::ask(&format!("{folder}/")).with_all(true);
+    let show_all = Query::ask(format!("{folder}/")).with_all(true);
     let mut findings = Findings::new(Route::Path, folder, show_all);
     findings.order = Order::Given;
     for file in cx.snapshot.files_under(folder) {
