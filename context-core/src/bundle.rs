@@ -33,6 +33,8 @@ pub enum Route {
     /// Ranked search for plain words.
     #[default]
     Concept,
+    /// The source that a task needs.
+    Brief,
 }
 
 /// Prints the route's name in JSON.
@@ -65,6 +67,8 @@ pub enum Layout {
     Sections,
     /// In the order given, indented by depth, with no headings.
     Tree,
+    /// As `Sections`, but each file's source is one block with no line numbers, ready to edit from.
+    Listing,
     /// As ripgrep prints it, with nothing else.
     Grep,
 }

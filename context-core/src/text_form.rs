@@ -22,11 +22,13 @@ const HEADINGS: [(Section, &str); 12] = [
     (Section::Match, "Matches"),
 ];
 
+const NEAR_HEADING: &str = "Also near";
+
 impl fmt::Display for BundleParts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.layout {
             Layout::Grep => return write_grep(f, &self.evidence),
-            Layout::Sections => write_sections(f, self)?,
+            Layout::Sections | Layout::Listing => write_sections(f, self)?,
             Layout::Tree => {
                 write_rows(f, &self.evidence, 0)?;
                 write_omissions(f, self.omissions.iter(), 0)?;
@@ -62,12 +64,16 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts) -> fmt::Result {
             write_instructions(f, run)?;
             continue;
         }
-        let indent = match heading(section, index == 0) {
+        let indent = match heading(section, index == 0, bundle.layout) {
             Some(heading) => writeln!(f, "{heading}").map(|()| INDENT)?,
             None => 0,
         };
         for file in run.chunk_by(|a, b| a.address() == b.address()) {
-            write_file(f, file, indent)?;
+            if (bundle.layout, section) == (Layout::Listing, Section::Source) {
+                write_listing(f, file)?;
+            } else {
+                write_file(f, file, indent)?;
+            }
         }
         if runs[index + 1..]
             .iter()
@@ -81,7 +87,10 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts) -> fmt::Result {
 }
 
 /// Files and matches need no heading when they open the answer.
-fn heading(section: Section, is_first: bool) -> Option<&'static str> {
+fn heading(section: Section, is_first: bool, layout: Layout) -> Option<&'static str> {
+    if (layout, section) == (Layout::Listing, Section::File) {
+        return Some(NEAR_HEADING);
+    }
     let is_evident = is_first && matches!(section, Section::File | Section::Match);
     let entry = HEADINGS.iter().find(|(other, _)| *other == section);
     entry.map(|(_, heading)| *heading).filter(|_| !is_evident)
@@ -90,7 +99,7 @@ fn heading(section: Section, is_first: bool) -> Option<&'static str> {
 /// A row's file, which must not pass for any other kind of line.
 fn address(row: &Evidence) -> String {
     let address = row.address();
-    match HEADINGS.iter().any(|(_, heading)| *heading == address) {
+    match address == NEAR_HEADING || HEADINGS.iter().any(|(_, heading)| *heading == address) {
         true => format!("'{address}'"),
         false => path::shown(&address).into_owned(),
     }
@@ -146,6 +155,36 @@ fn write_file(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::R
         previous_label = label;
     }
     Ok(())
+}
+
+/// Writes the stretches of one file in a fence that nothing inside it can close.
+fn write_listing(f: &mut Formatter<'_>, rows: &[Evidence]) -> fmt::Result {
+    let lines_of = |row| {
+        Evidence::text(row)
+            .into_iter()
+            .flat_map(|text| text.split('\n'))
+    };
+    let backticks = |line: &str| {
+        line.trim_start()
+            .bytes()
+            .take_while(|it| *it == b'`')
+            .count()
+    };
+    let longest = rows.iter().flat_map(lines_of).map(backticks).max();
+    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+    writeln!(f, "{}\n{fence}", Printable(&address(&rows[0])))?;
+    for row in rows {
+        write!(f, "@@ {}", lines(row))?;
+        for part in [row.symbol(), row.remark()].into_iter().flatten() {
+            write!(f, "  {}", Printable(part))?;
+        }
+        if !row.reasons().is_empty() {
+            write!(f, "  why: {}", Printable(&row.reasons().join("; ")))?;
+        }
+        writeln!(f)?;
+        lines_of(row).try_for_each(|line| writeln!(f, "{}", Printable(line)))?;
+    }
+    writeln!(f, "{fence}")
 }
 
 fn write_rows(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::Result {

@@ -14,8 +14,6 @@ use crate::paths::Origin;
 use crate::roots::{Roots, workspace_dirs};
 use crate::{Engine, Indexing};
 
-const DEFAULT_MAX_TOKENS: usize = 1_000;
-
 /// Configures an [`Engine`].
 ///
 /// ```
@@ -37,7 +35,7 @@ pub struct EngineBuilder {
     config_dir: ConfigDir,
     #[cfg(feature = "sessions")]
     state_dir: Option<PathBuf>,
-    max_tokens: usize,
+    max_tokens: Option<usize>,
     counter: Arc<dyn TokenCounter>,
     embedder: Option<Arc<dyn Embedder>>,
     backends: Vec<Arc<dyn Backend>>,
@@ -54,7 +52,7 @@ impl EngineBuilder {
             config_dir: ConfigDir::from_environment(),
             #[cfg(feature = "sessions")]
             state_dir: context_session::default_state_dir(),
-            max_tokens: DEFAULT_MAX_TOKENS,
+            max_tokens: None,
             counter: Arc::new(TokenEstimate),
             embedder: None,
             backends: Vec::new(),
@@ -113,7 +111,7 @@ impl EngineBuilder {
 
     /// Sets the budget of a query that gives none. The default is 1,000 tokens.
     pub fn max_tokens(mut self, max_tokens: usize) -> Self {
-        self.max_tokens = max_tokens;
+        self.max_tokens = Some(max_tokens);
         self
     }
 

@@ -41,7 +41,7 @@ pub struct Engine {
     #[cfg(feature = "sessions")]
     pub(crate) state_dir: Option<std::path::PathBuf>,
     pub(crate) servers: Arc<LanguageServers>,
-    pub(crate) max_tokens: usize,
+    pub(crate) max_tokens: Option<usize>,
     pub(crate) counter: Arc<dyn TokenCounter>,
     pub(crate) embedder: Option<Arc<dyn Embedder>>,
     pub(crate) backends: Vec<Arc<dyn Backend>>,
@@ -119,6 +119,20 @@ impl Engine {
         self.query(&Query::locate(task.as_ref(), LOCATED_FILES))
     }
 
+    /// Gives the source that a task needs, ready to edit from. See [`Query::brief`].
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # std::fs::write(dir.path().join("cards.py"), "def check_expiry(card):\n    pass\n")?;
+    /// # let engine = context_router::Engine::builder().cache_in_memory().open(dir.path())?;
+    /// let bundle = engine.brief("Refuse a card after its expiry date")?;
+    /// assert!(bundle.to_string().contains("def check_expiry(card):\n    pass\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn brief(&self, task: impl AsRef<str>) -> Result<Bundle> {
+        self.query(&Query::brief(task.as_ref()))
+    }
+
     /// Gives a part's dependencies and dependents, or a map of the whole. See [`Query::graph`].
     pub fn graph(&self, target: impl AsRef<str>) -> Result<Bundle> {
         self.query(&Query::graph(target.as_ref()))
@@ -186,7 +200,9 @@ impl Engine {
     }
 
     fn attempt<'a>(&'a self, query: &'a Query) -> Result<(BundleParts, QueryContext<'a>)> {
-        let cx = self.begin(query.options())?;
+        let cx = self
+            .begin(query.options())?
+            .with_usual_budget(routes::usual_budget(query.operation()));
         let Found {
             cx,
             mut findings,
@@ -263,6 +279,7 @@ fn find_cached(cx: &QueryContext<'_>, operation: &Operation) -> Result<(Findings
             operation,
             options.all,
             &options.sections,
+            &options.terms,
             routes::stamp(cx, operation),
         ))
     });

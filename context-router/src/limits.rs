@@ -25,7 +25,7 @@ pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()>
             "read fewer at a time",
         ));
     }
-    texts.extend(options.focus.iter().flatten());
+    texts.extend(options.focus.iter().flatten().chain(&options.terms));
     if texts.len() > MAX_OPERANDS {
         return Err(Error::invalid(
             format!("there are over {MAX_OPERANDS} paths and patterns"),
@@ -39,10 +39,15 @@ pub(crate) fn check(operation: &Operation, options: &QueryOptions) -> Result<()>
         ));
     }
     let takes_long_text = operation.takes_prose() || matches!(operation, Operation::Search(_));
-    if !takes_long_text && texts.iter().any(|text| text.len() > MAX_NAME_BYTES) {
+    let names = if takes_long_text {
+        Vec::from_iter(&options.terms)
+    } else {
+        texts
+    };
+    if names.iter().any(|text| text.len() > MAX_NAME_BYTES) {
         return Err(Error::invalid(
             format!("a name or path is over {} KiB", MAX_NAME_BYTES >> 10),
-            "give a long text to `ask` or `locate`",
+            "give a long text to `ask`, `brief` or `locate`",
         ));
     }
     Ok(())

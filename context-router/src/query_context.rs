@@ -24,6 +24,9 @@ use crate::mentions;
 use crate::paths::Origin;
 use crate::roots::{Roots, View};
 
+/// The budget of an answer that lists places.
+pub(crate) const USUAL_BUDGET: usize = 1_000;
+
 /// What an engine lends to each of its queries.
 #[derive(Clone, Copy)]
 pub(crate) struct Resources<'a> {
@@ -34,7 +37,8 @@ pub(crate) struct Resources<'a> {
     pub(crate) servers: &'a LanguageServers,
     pub(crate) counter: &'a dyn TokenCounter,
     pub(crate) embedder: Option<&'a dyn Embedder>,
-    pub(crate) max_tokens: usize,
+    /// The budget that the host set for every answer.
+    pub(crate) max_tokens: Option<usize>,
 }
 
 /// One query's view of the repository. Routes read text and facts through it, so that whatever is
@@ -45,6 +49,7 @@ pub(crate) struct QueryContext<'a> {
     pub(crate) view: View<'a>,
     /// The files of the view.
     pub(crate) snapshot: Snapshot,
+    usual_budget: usize,
     interrupt: Interrupt,
     store: BuildStore<'a>,
     facts: Mutex<HashMap<Arc<str>, Option<Arc<FileFacts>>>>,
@@ -77,6 +82,7 @@ impl<'a> QueryContext<'a> {
     #[cfg(feature = "remote")]
     pub(crate) fn with_view(&self, view: View<'a>) -> Self {
         Self::new(self.resources, self.options, view, self.interrupt.clone())
+            .with_usual_budget(self.usual_budget)
     }
 
     fn new(
@@ -90,6 +96,7 @@ impl<'a> QueryContext<'a> {
             options,
             snapshot: view.snapshot.clone(),
             view,
+            usual_budget: USUAL_BUDGET,
             interrupt,
             store: BuildStore::new(resources.cache),
             facts: Mutex::default(),
@@ -101,9 +108,16 @@ impl<'a> QueryContext<'a> {
         }
     }
 
+    /// Sets the budget that holds unless the query or the host has set one.
+    pub(crate) fn with_usual_budget(mut self, tokens: usize) -> Self {
+        self.usual_budget = tokens;
+        self
+    }
+
     /// The budget of the text form, or `None` if the query lifts it.
     pub(crate) fn budget(&self) -> Option<usize> {
-        (!self.options.all).then(|| self.options.max_tokens.unwrap_or(self.resources.max_tokens))
+        let explicit = self.options.max_tokens.or(self.resources.max_tokens);
+        (!self.options.all).then(|| explicit.unwrap_or(self.usual_budget))
     }
 
     /// The checkouts.

@@ -71,6 +71,7 @@ fn changes() -> impl Strategy<Value = Changes> {
 fn operation() -> impl Strategy<Value = Query> {
     let of_text: Vec<fn(String) -> Query> = vec![
         Query::ask,
+        Query::brief,
         Query::context,
         Query::endpoints,
         Query::find,
@@ -95,14 +96,14 @@ prop_compose! {
         mut query in operation(),
         [all, explain] in any::<[bool; 2]>(),
         sections in subsequence(&[Section::Call, Section::Dependency, Section::Match], 0..3),
-        (focus, remote) in (of(lines()), of(any::<bool>())),
+        (terms, focus, remote) in (lines(), of(lines()), of(any::<bool>())),
         (max_tokens, nanoseconds) in (of(any::<usize>()), of(0..1u64 << 46)),
     ) -> Query {
         query = focus.into_iter().fold(query, Query::with_focus);
         query = remote.into_iter().fold(query, Query::with_remote);
         query = max_tokens.into_iter().fold(query, Query::with_max_tokens);
         query = nanoseconds.map(Duration::from_nanos).into_iter().fold(query, Query::with_timeout);
-        query.with_all(all).with_explain(explain).with_sections(sections)
+        query.with_all(all).with_explain(explain).with_sections(sections).with_terms(terms)
     }
 }
 

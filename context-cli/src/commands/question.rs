@@ -34,6 +34,16 @@ pub enum Question {
         #[serde(flatten)]
         shape: Shape,
     },
+    /// Show the source that a task needs, ready to edit from
+    Brief {
+        /// The task, in a user's words
+        #[arg(value_name = "TEXT", required = true)]
+        #[serde(alias = "query", deserialize_with = "one_or_many")]
+        task: Vec<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        shape: Shape,
+    },
     /// Find files by name, glob or loose words
     Find {
         /// A name, the end of a path, a glob, or words such as "cart gateway"
@@ -126,6 +136,7 @@ impl Question {
                 let ask = if symbol { Query::context } else { Query::ask };
                 shape.apply(ask(expand(query.join(" "))?))
             }
+            Self::Brief { task, shape } => shape.apply(Query::brief(expand(task.join(" "))?)),
             Self::Find { name, shape } => shape.apply(Query::find(expand(name.join(" "))?)),
             Self::Locate { task, limit, shape } => {
                 shape.apply(Query::locate(expand(task.join(" "))?, limit.unwrap_or(10)))
@@ -175,6 +186,10 @@ pub struct Shape {
     /// Show only these parts, such as references, calls, types or source
     #[arg(long = "section", value_name = "NAME", value_delimiter = ',')]
     sections: Vec<String>,
+    /// A word that the code probably uses, for brief, locate and plain words; repeat it for more
+    #[arg(long = "term", value_name = "WORD")]
+    #[serde(deserialize_with = "one_or_many")]
+    terms: Vec<String>,
     /// Rank near this file or folder [default: this folder and the uncommitted changes]
     #[arg(long, value_name = "PATH")]
     focus: Option<Vec<String>>,
@@ -204,6 +219,7 @@ impl Shape {
         let mut query = query
             .with_all(self.all)
             .with_sections(sections)
+            .with_terms(self.terms)
             .with_explain(self.explain);
         if self.remote || self.no_remote {
             query = query.with_remote(self.remote);

@@ -9,7 +9,7 @@ use super::shell_quote;
 use crate::{Error, Result};
 
 /// The flags that take a value, in any command.
-const TAKE_VALUES: [&str; 25] = [
+const TAKE_VALUES: [&str; 26] = [
     "--after-context",
     "--before-context",
     "--context",
@@ -25,6 +25,7 @@ const TAKE_VALUES: [&str; 25] = [
     "--section",
     "--session",
     "--since",
+    "--term",
     "--timeout",
     "--type",
     "--within",

@@ -53,6 +53,7 @@ impl Operation {
         match self {
             Self::Ask(question) => command("ask", question),
             Self::Context(name) => command("ask", name).switch("--symbol", true),
+            Self::Brief(task) => command("brief", task),
             Self::Find(name) => command("find", name),
             Self::Search(options) => print_search(options),
             Self::Symbol(name) => command("symbol", name),
@@ -75,6 +76,7 @@ fn parse_operation(line: &mut CommandLine) -> Result<Option<Operation>> {
     Ok(Some(match name.as_str() {
         "ask" | "context" if line.take_switch(&["--symbol"]) => Operation::Context(text),
         "ask" | "context" => Operation::Ask(text),
+        "brief" => Operation::Brief(text),
         "find" => Operation::Find(text),
         "search" => Operation::Search(parse_search(line)?),
         "symbol" => Operation::Symbol(text),
@@ -173,6 +175,7 @@ fn parse_search(line: &mut CommandLine) -> Result<SearchOptions> {
 fn print_options(line: CommandLine, options: &QueryOptions) -> CommandLine {
     let sections = Vec::from_iter(options.sections.iter().map(ToString::to_string)).join(",");
     line.values("--section", Some(sections).filter(|it| !it.is_empty()))
+        .values("--term", &options.terms)
         .values("--focus", options.focus.iter().flatten())
         .switch("--no-focus", options.focus == Some(Vec::new()))
         .switch("--remote", options.remote == Some(true))
@@ -191,6 +194,7 @@ fn parse_options(line: &mut CommandLine) -> Result<QueryOptions> {
     let remote = line.take_last_switch(&["--remote", "--no-remote"]);
     Ok(QueryOptions {
         sections: sections.map(str::parse).collect::<Result<_>>()?,
+        terms: line.take_values(&["--term"]),
         focus: has_focus.then_some(focus),
         remote: remote.map(|flag| flag == "--remote"),
         timeout: line.take_number(&["--timeout"])?.map(timeout).transpose()?,

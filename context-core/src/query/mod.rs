@@ -54,6 +54,7 @@ pub enum Operation {
     TraceUp(String),
     Endpoints(String),
     Locate(String, usize),
+    Brief(String),
 }
 
 impl Operation {
@@ -69,6 +70,7 @@ impl Operation {
             | Self::Trace(text)
             | Self::TraceUp(text)
             | Self::Endpoints(text)
+            | Self::Brief(text)
             | Self::Locate(text, _) => vec![text],
             Self::Read(targets) => targets.iter().collect(),
             Self::Tests(changes) => {
@@ -97,7 +99,7 @@ impl Operation {
 
     /// Whether its text is prose of any length, as opposed to a name, a path or a pattern.
     pub fn takes_prose(&self) -> bool {
-        matches!(self, Self::Ask(_) | Self::Locate(..))
+        matches!(self, Self::Ask(_) | Self::Locate(..) | Self::Brief(_))
     }
 }
 
@@ -108,6 +110,7 @@ pub struct QueryOptions {
     pub max_tokens: Option<usize>,
     pub all: bool,
     pub sections: Vec<Section>,
+    pub terms: Vec<String>,
     pub focus: Option<Vec<String>>,
     pub explain: bool,
     pub remote: Option<bool>,
@@ -121,6 +124,7 @@ impl PartialEq for QueryOptions {
             max_tokens,
             all,
             sections,
+            terms,
             focus,
             explain,
             remote,
@@ -128,7 +132,7 @@ impl PartialEq for QueryOptions {
             cancellation: _,
         } = self;
         (max_tokens, all, sections) == (&other.max_tokens, &other.all, &other.sections)
-            && (focus, explain) == (&other.focus, &other.explain)
+            && (terms, focus, explain) == (&other.terms, &other.focus, &other.explain)
             && (remote, timeout) == (&other.remote, &other.timeout)
     }
 }
@@ -201,6 +205,12 @@ impl Query {
         Self::new(Operation::Locate(task.into(), limit))
     }
 
+    /// The source that a task needs, ready to edit from, within 6,000 tokens by default. The task
+    /// is in a user's words, and [`with_terms`](Self::with_terms) makes the answer surer.
+    pub fn brief(task: impl Into<String>) -> Self {
+        Self::new(Operation::Brief(task.into()))
+    }
+
     /// What a file, a folder, or a package or service by name depends on, and what depends on it.
     /// With the empty string, a map of the repository's packages and services.
     pub fn graph(target: impl Into<String>) -> Self {
@@ -236,6 +246,13 @@ impl Query {
     /// Keeps only these sections. [`Section::Source`] adds the text of a symbol's definition.
     pub fn with_sections(mut self, sections: impl IntoIterator<Item = Section>) -> Self {
         self.options.sections = sections.into_iter().collect();
+        self
+    }
+
+    /// Gives words that the code probably uses, to a brief, to `locate` or to a question in plain
+    /// words. Each is literal, in any case, and may be wrong. The first 32 count.
+    pub fn with_terms(mut self, terms: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.options.terms = terms.into_iter().map(Into::into).collect();
         self
     }
 
@@ -294,6 +311,7 @@ impl Query {
             } else {
                 other.sections
             },
+            terms: [own.terms, other.terms].concat(),
             focus: own.focus.or(other.focus),
             explain: own.explain || other.explain,
             remote: own.remote.or(other.remote),

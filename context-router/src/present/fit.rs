@@ -5,7 +5,7 @@
 //! and only then items themselves.
 
 use context_core::Section;
-use context_core::internal::BundleParts;
+use context_core::internal::{BundleParts, Layout};
 
 use super::draft::{Draft, Size};
 use crate::query_context::QueryContext;
@@ -57,6 +57,11 @@ impl Fitter<'_> {
         };
         if self.fits(whole) {
             return whole;
+        }
+        // A listing is to be edited from, so its weakest parts go and none is cut.
+        if self.draft.frame.layout == Layout::Listing {
+            let items = largest(1, whole.items, |items| self.fits(Size { items, ..whole }));
+            return Size { items, ..whole };
         }
         let sources = count_of(Section::Source);
         if sources == 0 {

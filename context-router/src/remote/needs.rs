@@ -74,7 +74,7 @@ pub(super) fn of(operation: &Operation) -> Vec<Wanted> {
             .iter()
             .flat_map(|target| of_symbol(target, false))
             .collect(),
-        Operation::Locate(task, _) => of_words(task),
+        Operation::Locate(task, _) | Operation::Brief(task) => of_words(task),
         _ => Vec::new(),
     };
     let mut distinct = Vec::new();

@@ -1,8 +1,8 @@
 //! Plain words to the places that they describe.
 
-use context_core::internal::{CommandLine, clip};
+use context_core::internal::{CommandLine, FileEntry, Role, clip};
 use context_core::{Evidence, Query, Route};
-use context_search::ranked::{self, RankedPlace, Ranking};
+use context_search::ranked::{self, Literals, RankedPlace, Ranking};
 
 use crate::findings::{Findings, Order};
 use crate::query_context::QueryContext;
@@ -11,6 +11,8 @@ const USUAL_PLACES: usize = 8;
 /// The places that are listed when the budget is lifted.
 const MAX_PLACES: usize = 40;
 const MAX_ABSENT_WORDS: usize = 5;
+/// Ranking reads no more of a file than this.
+const MAX_SEARCHED_BYTES: u64 = 1 << 20;
 const MAX_WORD_WIDTH: usize = 60;
 
 pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
@@ -20,11 +22,24 @@ pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
         USUAL_PLACES
     };
     let embedder = cx.embedder();
-    let mut ranking = ranked::search(cx, words, limit, embedder);
+    let mut ranking = ranked::search(cx, words, &literals(cx, &cx.options.terms), limit, embedder);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = with_range_shown(evidence.clone());
     }
     findings(cx, words, Query::ask(words).with_all(true), ranking)
+}
+
+/// The lines that hold some exact texts, in the files that people work on.
+pub(super) fn literals(cx: &QueryContext<'_>, texts: &[String]) -> Literals {
+    let is_searched = |file: &FileEntry| {
+        file.size <= MAX_SEARCHED_BYTES && Role::of(&file.path) < Role::Generated
+    };
+    Literals::find(texts, cx.snapshot.files().count(), |options| {
+        cx.search(options, &is_searched).unwrap_or_else(|error| {
+            cx.record_permanent_gap(format!("The terms were not searched for: {error}."));
+            Vec::new()
+        })
+    })
 }
 
 /// What a ranked search found, with what it has to admit.
@@ -35,7 +50,7 @@ pub(super) fn findings(
     ranking: Ranking,
 ) -> Findings {
     cx.used("ranking");
-    let mut findings = Findings::new(Route::Concept, text, show_all);
+    let mut findings = Findings::new(Route::Concept, text, show_all.with_terms(&cx.options.terms));
     findings.order = Order::Scored;
     findings.notes.extend(doubt(&ranking));
     if ranking.used_meaning {
@@ -85,10 +100,15 @@ fn doubt(ranking: &Ranking) -> Option<String> {
         true => "Nothing matches the words well; these are the closest in meaning.",
         false => "Nothing matches well; these are guesses, so try the code's own words.",
     };
-    let absent = ranking.absent_words.iter().take(MAX_ABSENT_WORDS);
+    Some(with_absent_words(verdict, &ranking.absent_words))
+}
+
+/// A verdict, followed by the first few words that no file holds.
+pub(super) fn with_absent_words(verdict: &str, absent: &[String]) -> String {
+    let absent = absent.iter().take(MAX_ABSENT_WORDS);
     let absent = Vec::from_iter(absent.map(|word| clip(word, 0, MAX_WORD_WIDTH)));
-    Some(match absent.as_slice() {
+    match absent.as_slice() {
         [] => verdict.to_owned(),
         words => format!("{verdict} Not found: {}.", words.join(", ")),
-    })
+    }
 }

@@ -18,11 +18,8 @@ pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Fin
         let remedy = format!("ask for 1 to {MAX_LIMIT} files");
         return Err(Error::invalid(format!("the limit is {limit}"), remedy));
     }
-    let history = history(cx).unwrap_or_else(|error| {
-        cx.record_transient_gap(format!("Ranked without Git's history: {error}."));
-        History::default()
-    });
-    let mut ranking = ranked::locate(cx, task, &history, limit);
+    let terms = concept::literals(cx, &cx.options.terms);
+    let mut ranking = ranked::locate(cx, task, &terms, &history(cx), limit);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = concept::with_range_shown(evidence.clone());
     }
@@ -30,7 +27,15 @@ pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Fin
     Ok(concept::findings(cx, task, show_all, ranking))
 }
 
-fn history(cx: &QueryContext<'_>) -> io::Result<History> {
+/// The latest commits. Without them ranking is weaker, which is a gap.
+pub(super) fn history(cx: &QueryContext<'_>) -> History {
+    load_history(cx).unwrap_or_else(|error| {
+        cx.record_transient_gap(format!("Ranked without Git's history: {error}."));
+        History::default()
+    })
+}
+
+fn load_history(cx: &QueryContext<'_>) -> io::Result<History> {
     let Some(head) = cx.snapshot.head() else {
         return Ok(History::default());
     };

@@ -1,6 +1,7 @@
 //! The mechanisms that find evidence, one file each.
 
 mod ask;
+mod brief;
 mod concept;
 mod context;
 mod find;
@@ -28,7 +29,7 @@ pub use test_selection::ImportedReport;
 
 use crate::findings::Findings;
 use crate::names::{Subject, split_range};
-use crate::query_context::QueryContext;
+use crate::query_context::{QueryContext, USUAL_BUDGET};
 use crate::wording::counted;
 
 /// Finds the evidence for an operation.
@@ -36,6 +37,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
     let resolver = Resolver::new(cx);
     let mut findings = match operation {
         Operation::Ask(question) => ask::run(cx, &resolver, question.trim())?,
+        Operation::Brief(task) => brief::run(cx, &resolver, task.trim()),
         Operation::Find(name) => find::run(cx, name.trim(), Quality::Near)?,
         Operation::Locate(task, limit) => locate::run(cx, task.trim(), *limit)?,
         Operation::Search(options) => search::run(cx, options)?,
@@ -67,16 +69,32 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
     Ok(findings)
 }
 
-/// Whether an operation's findings may be stored. A read depends on the budget and can reach files
-/// that the snapshot lacks; an exhaustive search is as quick to repeat as to load.
+/// Whether an operation's findings may be stored. A brief and a read depend on the budget, and a read
+/// can reach files that the snapshot lacks; an exhaustive search is as quick to repeat as to load.
 pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> bool {
     match operation {
-        Operation::Read(_) => false,
+        Operation::Read(_) | Operation::Brief(_) => false,
         Operation::Ask(question) => !ask::is_read(question),
         // A branch can move while the files stay.
         Operation::Tests(changes) => !matches!(changes.source(), ChangeSource::Since(_)),
         Operation::Search(_) => !options.all,
-        _ => true,
+        Operation::Context(_)
+        | Operation::Endpoints(_)
+        | Operation::Find(_)
+        | Operation::Graph(_)
+        | Operation::Locate(..)
+        | Operation::References(_)
+        | Operation::Symbol(_)
+        | Operation::Trace(_)
+        | Operation::TraceUp(_) => true,
+    }
+}
+
+/// The budget of an operation's answer, unless the query or the host has set one.
+pub(crate) fn usual_budget(operation: &Operation) -> usize {
+    match operation {
+        Operation::Brief(_) => brief::USUAL_BUDGET,
+        _ => USUAL_BUDGET,
     }
 }
 

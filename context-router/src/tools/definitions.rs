@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 pub(super) const SESSION_TOOL: &str = "code_session";
 
 /// The modes of `code_context`: each one's name, and the command and flag that it stands for.
-pub(super) const MODES: [(&str, &str, Option<&str>); 5] = [
+pub(super) const MODES: [(&str, &str, Option<&str>); 6] = [
     ("ask", "ask", None),
+    ("brief", "brief", None),
     ("trace", "trace", None),
     ("trace_up", "trace", Some("--up")),
     ("locate", "locate", None),

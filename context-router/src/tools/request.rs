@@ -9,7 +9,7 @@ use crate::Recall;
 use crate::session::Topic;
 
 /// The arguments that are flags. Few are declared, since each would cost tokens in every request.
-const FLAGS: [(&str, &str); 21] = [
+const FLAGS: [(&str, &str); 22] = [
     ("after", "-A"),
     ("all", "--all"),
     ("before", "-B"),
@@ -28,6 +28,7 @@ const FLAGS: [(&str, &str); 21] = [
     ("remote", "--remote"),
     ("run", "--run"),
     ("sections", "--section"),
+    ("terms", "--term"),
     ("timeout", "--timeout"),
     ("types", "-t"),
     ("word", "-w"),

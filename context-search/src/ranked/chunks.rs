@@ -84,7 +84,7 @@ fn is_worth_a_chunk(definition: &Definition) -> bool {
 }
 
 /// The number of comment lines at the end of `lines`.
-fn comment_above(lines: &[&str]) -> u32 {
+pub(super) fn comment_above(lines: &[&str]) -> u32 {
     let is_comment = |line: &&&str| {
         let line = line.trim_start();
         ["//", "/*", "*", "# ", "#["]

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 
 use super::corpus::{Corpus, rarity};
 use super::history::History;
+use super::literals::Literals;
 use super::named::named_files;
 use super::question::{Concept, Pair, Question};
 use super::reading::{Reader, Reading};
@@ -49,11 +50,11 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         codebase: &'a dyn Codebase,
-        text: &'a str,
+        question: Question<'a>,
+        terms: &Literals,
         history: &History,
         least_rarity: f32,
     ) -> Self {
-        let question = Question::new(text);
         let corpus = Corpus::new(
             Statistics::gather(codebase, &question.terms),
             &question,
@@ -65,6 +66,7 @@ impl<'a> Search<'a> {
             question,
             corpus,
         };
+        search.add_terms(terms);
         search.add_named_files();
         search.add_history(history);
         search
@@ -79,7 +81,9 @@ impl<'a> Search<'a> {
         let postings = &self.corpus.statistics.postings;
         let is_absent = |concept: &&Concept| {
             let mut forms = concept.forms.iter();
-            concept.is_in_title && forms.all(|(term, _)| postings[*term as usize].is_empty())
+            concept.is_in_title
+                && !concept.is_guess
+                && forms.all(|(term, _)| postings[*term as usize].is_empty())
         };
         let absent = self.question.concepts.iter().filter(is_absent);
         absent.map(|concept| concept.label.clone()).collect()
@@ -100,6 +104,22 @@ impl<'a> Search<'a> {
         let is_part = |label: &str| parts.iter().any(|part| part.eq_ignore_ascii_case(label));
         let whole = labels.iter().copied().filter(|label| !is_part(label));
         whole.take(limit).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn signals(&self, number: usize) -> &Signals {
+        &self.signals[number]
+    }
+
+    fn add_terms(&mut self, terms: &Literals) {
+        let documents = &self.corpus.statistics.documents;
+        for (signals, document) in self.signals.iter_mut().zip(documents) {
+            signals[Signal::Terms] = terms.worth(&document.file.path);
+        }
+        // The margin keeps the best of a poor lot weak.
+        let unit = self.corpus.strongest(&self.signals, Signal::Terms) + 0.3;
+        for signals in &mut self.signals {
+            signals[Signal::Terms] = (signals[Signal::Terms] / unit).min(1.3);
+        }
     }
 
     fn add_named_files(&mut self) {
@@ -156,8 +176,7 @@ impl<'a> Search<'a> {
         let mut numbers = self.matching();
         numbers.truncate(count);
         let mut files = self.read(&numbers, gaps);
-        add_passages(&mut files);
-        add_phrases(&mut files, &self.question);
+        compare_readings(&mut files, &self.question);
         files.sort_by(|a, b| b.score().total_cmp(&a.score()));
         files
     }
@@ -186,6 +205,15 @@ impl<'a> Search<'a> {
             .filter_map(|result| result.map_err(|gap| gaps.push(gap)).ok())
             .collect()
     }
+}
+
+/// Sets the signals that come from reading some files, each measured against the best of them.
+pub(super) fn compare_readings(files: &mut [RankedFile], question: &Question) {
+    for file in files.iter_mut() {
+        file.signals[Signal::Passage] = 0.0;
+    }
+    add_passages(files);
+    add_phrases(files, question);
 }
 
 fn add_passages(files: &mut [RankedFile]) {

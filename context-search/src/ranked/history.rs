@@ -16,6 +16,10 @@ const MAX_COMMITS: usize = 3000;
 const HALF_AGE: f32 = 200.0;
 /// A commit that touches more files is a sweep, and says nothing of any of them.
 const MAX_FILES: usize = 20;
+/// The commits that show what is being worked on.
+const LATEST_COMMITS: usize = 100;
+/// A commit of up to this many files is about one thing.
+const USUAL_FILES: f32 = 6.0;
 
 /// The subjects and files of the latest commits, newest first.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -84,6 +88,36 @@ impl History {
         })
     }
 
+    /// The number of commits that changed each file, where a wide one counts for less.
+    pub(super) fn changes(&self) -> HashMap<&str, f32> {
+        count_files(self.commits.iter())
+    }
+
+    /// The same among the latest commits, where each counts less than the one after it.
+    pub(super) fn latest_changes(&self) -> HashMap<&str, f32> {
+        let mut counts: HashMap<&str, f32> = HashMap::default();
+        for (age, commit) in self.commits.iter().take(LATEST_COMMITS).enumerate() {
+            for file in &commit.files {
+                *counts.entry(file).or_default() += 1.0 / (1.0 + age as f32 / 5.0);
+            }
+        }
+        counts
+    }
+
+    /// The number among the commits that changed one file.
+    pub(super) fn changed_with(&self, file: &str) -> HashMap<&str, f32> {
+        count_files(self.commits_of(file))
+    }
+
+    /// The files of each commit that changed one file, newest first.
+    pub(super) fn companions_of(&self, file: &str) -> impl Iterator<Item = &[String]> {
+        self.commits_of(file).map(|commit| commit.files.as_slice())
+    }
+
+    fn commits_of(&self, file: &str) -> impl Iterator<Item = &Commit> {
+        (self.commits.iter()).filter(move |commit| commit.files.iter().any(|it| it == file))
+    }
+
     /// The past of each file that a commit changed.
     pub(super) fn by_file(&self, question: &Question) -> HashMap<&str, Past> {
         let mut pasts: HashMap<&str, Past> = HashMap::default();
@@ -124,4 +158,15 @@ impl History {
         }
         scores
     }
+}
+
+fn count_files<'a>(commits: impl Iterator<Item = &'a Commit>) -> HashMap<&'a str, f32> {
+    let mut counts: HashMap<&str, f32> = HashMap::default();
+    for commit in commits {
+        let share = (USUAL_FILES / commit.files.len() as f32).min(1.0);
+        for file in &commit.files {
+            *counts.entry(file).or_default() += share;
+        }
+    }
+    counts
 }

@@ -5,7 +5,9 @@ use context_core::{Evidence, Section};
 
 use super::files::{RankedFile, SHORTLIST, Search};
 use super::history::History;
+use super::literals::Literals;
 use super::passages::{Passage, Scorer, facts_of};
+use super::question::Question;
 use super::signals::Signal;
 use super::snippet::best_line;
 use super::{RankedPlace, Ranking};
@@ -19,14 +21,30 @@ const MAX_DEFINERS: usize = 2;
 const CONVINCING_SHARE: f32 = 0.6;
 
 /// The files that a task is likely to change, best first, each with its best symbols and a reason.
-pub fn locate(codebase: &dyn Codebase, task: &str, history: &History, limit: usize) -> Ranking {
-    let search = Search::new(codebase, task, history, 0.0);
+pub fn locate(
+    codebase: &dyn Codebase,
+    task: &str,
+    terms: &Literals,
+    history: &History,
+    limit: usize,
+) -> Ranking {
+    let search = Search::new(
+        codebase,
+        Question::new(task, terms.texts()),
+        terms,
+        history,
+        0.0,
+    );
     let mut gaps = search.corpus.statistics.gaps.clone();
     let mut files = search.best_files(SHORTLIST.max(limit), &mut gaps);
     files.truncate(limit);
     let is_named = |file: &RankedFile| naming(file).is_some();
     let absent_words = search.absent_words();
-    let in_title = search.question.concepts.iter().filter(|c| c.is_in_title);
+    let in_title = search
+        .question
+        .concepts
+        .iter()
+        .filter(|c| c.is_in_title && !c.is_guess);
     let absent_share = absent_words.len() as f32 / in_title.count().max(1) as f32;
     Ranking {
         places: parallel_map(&files, |file| place(&search, file)),

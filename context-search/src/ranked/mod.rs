@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod lexicon;
 mod lines;
+mod literals;
 mod locate;
 mod named;
 mod passages;
@@ -24,6 +25,7 @@ mod semantic;
 mod signals;
 mod snippet;
 mod statistics;
+pub mod task;
 mod terms;
 mod vectors;
 
@@ -31,6 +33,7 @@ use context_core::Evidence;
 use context_core::internal::Role;
 
 pub use history::History;
+pub use literals::Literals;
 pub use locate::locate;
 pub use places::search;
 pub use semantic::embed_all;

@@ -6,7 +6,9 @@ use context_core::{Embedder, Evidence, Section};
 
 use super::files::{RankedFile, SHORTLIST, Search};
 use super::history::History;
+use super::literals::Literals;
 use super::passages::{Passage, Scorer, facts_of};
+use super::question::Question;
 use super::semantic::{Likeness, likenesses};
 use super::snippet::snippet;
 use super::{RankedPlace, Ranking};
@@ -45,10 +47,17 @@ struct Contender<'a> {
 pub fn search(
     codebase: &dyn Codebase,
     text: &str,
+    terms: &Literals,
     limit: usize,
     embedder: Option<&dyn Embedder>,
 ) -> Ranking {
-    let search = Search::new(codebase, text, &History::default(), LEAST_RARITY);
+    let search = Search::new(
+        codebase,
+        Question::new(text, terms.texts()),
+        terms,
+        &History::default(),
+        LEAST_RARITY,
+    );
     let mut gaps = search.corpus.statistics.gaps.clone();
     let mut files = search.best_files(SHORTLIST, &mut gaps);
     files.truncate(PARSED_FILES);

@@ -5,7 +5,9 @@ use context_core::internal::Role;
 use super::terms::identifiers;
 
 /// A first line longer than this is a paragraph, and only its start is the title.
-const MAX_TITLE_BYTES: usize = 200;
+pub(super) const MAX_TITLE_BYTES: usize = 200;
+/// A task says what it wants in a few sentences, which all count alike.
+pub(super) const MAX_TASK_TITLE_BYTES: usize = 800;
 
 /// Drops `<!-- -->`, in which the templates of bug reports give their instructions.
 pub(super) fn without_comments(text: &str) -> String {
@@ -24,9 +26,9 @@ pub(super) fn without_comments(text: &str) -> String {
 }
 
 /// The title and the rest.
-pub(super) fn split_title(text: &str) -> (&str, &str) {
+pub(super) fn split_title(text: &str, max_bytes: usize) -> (&str, &str) {
     let line = text.lines().next().unwrap_or_default();
-    let start = &line[..line.floor_char_boundary(MAX_TITLE_BYTES)];
+    let start = &line[..line.floor_char_boundary(max_bytes)];
     let last_space = start.rfind(' ').filter(|_| start.len() < line.len());
     text.split_at(last_space.unwrap_or(start.len()))
 }

@@ -34,6 +34,8 @@ pub(super) struct Concept {
     pub weight: f32,
     /// It stands in the first line.
     pub is_in_title: bool,
+    /// The caller guessed it, so its absence from the code says nothing.
+    pub is_guess: bool,
     /// It was written as only code is: `get_user`, `getUser`, `save()` or between backticks.
     pub is_code: bool,
     /// Its own term first. Each has the share of a full match that it earns.
@@ -55,13 +57,27 @@ pub(super) struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    pub fn new(text: &'a str) -> Self {
+    /// A question or a report, with the words that its author guesses the code uses.
+    pub fn new(text: &'a str, guesses: &[String]) -> Self {
+        Self::with_title(text, guesses, prose::MAX_TITLE_BYTES)
+    }
+
+    /// The same for a request that opens with a paragraph, and has no title.
+    pub fn of_task(text: &'a str, guesses: &[String]) -> Self {
+        Self::with_title(text, guesses, prose::MAX_TASK_TITLE_BYTES)
+    }
+
+    fn with_title(text: &'a str, guesses: &[String], title_bytes: usize) -> Self {
         let lexicon = Lexicon::new();
         let prose = prose::without_comments(text);
-        let (title, body) = prose::split_title(&prose);
+        let (title, body) = prose::split_title(&prose, title_bytes);
         let mut tally = Tally::new(&lexicon);
         tally.add_line(title, 1.0);
-        tally.end_title();
+        let own_concepts = tally.concepts.len();
+        for guess in guesses {
+            tally.add_line(guess, 1.0);
+        }
+        tally.end_title(own_concepts);
         let mut offset = 0.0;
         for line in body.lines() {
             let earliness = HALF_WEIGHT_BYTES / (HALF_WEIGHT_BYTES + offset);
@@ -186,6 +202,7 @@ impl<'a> Tally<'a> {
                 label: label.to_owned(),
                 weight: 0.0,
                 is_in_title: false,
+                is_guess: false,
                 is_code: false,
                 forms: Vec::new(),
             };
@@ -197,9 +214,11 @@ impl<'a> Tally<'a> {
         concept
     }
 
-    fn end_title(&mut self) {
-        for (_, concept) in &mut self.concepts {
+    /// The concepts after the first `own` come from guesses alone.
+    fn end_title(&mut self, own: usize) {
+        for (index, (_, concept)) in self.concepts.iter_mut().enumerate() {
             concept.is_in_title = true;
+            concept.is_guess = index >= own;
         }
     }
 

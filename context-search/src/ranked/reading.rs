@@ -11,7 +11,7 @@ use super::terms::{TermId, Vocabulary, identifiers};
 /// Two words this close, or closer, are neighbours.
 const NEIGHBOUR_DISTANCE: u32 = 2;
 /// Only the start of a longer line is read.
-const MAX_LINE_BYTES: usize = 1000;
+pub(super) const MAX_LINE_BYTES: usize = 1000;
 
 /// One occurrence of a concept.
 #[derive(Clone, Copy, Debug)]

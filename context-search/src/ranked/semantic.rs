@@ -6,6 +6,8 @@ use context_core::{BackendError, Embedder};
 use super::chunks::Chunk;
 use super::files::Search;
 use super::history::History;
+use super::literals::Literals;
+use super::question::Question;
 use super::signals::role_factor;
 use super::statistics::Document;
 use super::vectors::{Embedded, Vector, Vectors};
@@ -130,7 +132,13 @@ pub fn embed_all(
     embedder: &dyn Embedder,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<(), BackendError> {
-    let search = Search::new(codebase, "", &History::default(), 0.0);
+    let search = Search::new(
+        codebase,
+        Question::new("", &[]),
+        &Literals::default(),
+        &History::default(),
+        0.0,
+    );
     let documents = search
         .documents()
         .iter()

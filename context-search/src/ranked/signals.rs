@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use context_core::internal::{FileType, Role, path};
+use context_core::internal::{FileType, Role};
 
 /// One sign that a file matters to a text. Its strength is mostly between 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub(super) enum Signal {
     WholeFileName,
     /// Its folders have words of the text.
     Folder,
+    /// It holds words that the caller guessed, and few other files do.
+    Terms,
     NamedPath,
     NamedModule,
     StackFrame,
@@ -36,7 +38,7 @@ pub(super) enum Signal {
 
 /// Each signal's weight and its name in an explanation. The weights come from a logistic
 /// regression on the tuning tasks, rounded; docs/benchmarks.md says which those are.
-const SIGNALS: [(Signal, f32, &str); 14] = [
+const SIGNALS: [(Signal, f32, &str); 15] = [
     (Signal::Text, 2.3, "words in the text"),
     (Signal::Passage, 2.5, "best passage"),
     (Signal::Phrases, 1.3, "phrases"),
@@ -46,6 +48,7 @@ const SIGNALS: [(Signal, f32, &str); 14] = [
     (Signal::FileName, 1.0, "words in the file name"),
     (Signal::WholeFileName, 0.6, "whole file name"),
     (Signal::Folder, 0.6, "words in folders"),
+    (Signal::Terms, 3.0, "guessed terms"),
     (Signal::NamedPath, 3.9, "named by path"),
     (Signal::NamedModule, 1.6, "named as a module"),
     (Signal::StackFrame, 0.4, "in the stack trace"),
@@ -63,6 +66,15 @@ impl Signals {
             .iter()
             .map(|(signal, weight, _)| self[*signal] * weight);
         parts.sum::<f32>().max(0.0)
+    }
+
+    /// The name and strength of each signal that does not rest on the text naming a file.
+    pub fn general(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        let naming = [Signal::NamedPath, Signal::NamedModule, Signal::StackFrame];
+        let general = SIGNALS
+            .iter()
+            .filter(move |(signal, ..)| !naming.contains(signal));
+        general.map(|(signal, _, name)| (*name, self[*signal]))
     }
 
     /// What each signal adds to the total, largest first.
@@ -107,9 +119,27 @@ pub(super) fn role_factor(file: &str, role: Role, wanted: &[Role]) -> f32 {
 }
 
 /// Whether a file is one dated step of a schema, which has every word of the domain and no logic.
-fn is_migration(file: &str) -> bool {
-    path::name(file).starts_with(|first: char| first.is_ascii_digit())
-        && (file.contains("migrat") || file.contains("Migrat"))
+pub(super) fn is_migration(file: &str) -> bool {
+    migration_step(file).is_some()
+}
+
+/// A migration's folder and its number, as in `db/migrate/12_a.rb`, `migration/V12__a.sql` or
+/// `migrations/12_a/up.sql`.
+pub(super) fn migration_step(file: &str) -> Option<(&str, u128)> {
+    let named = file.find("migrat").or_else(|| file.find("Migrat"));
+    // Numbered SQL files are migrations in a folder of any name.
+    let start = named.or_else(|| file.rfind('/').filter(|_| file.ends_with(".sql")))?;
+    file[start..].match_indices('/').find_map(|(slash, _)| {
+        let (folder, rest) = file.split_at(start + slash);
+        let name = rest[1..]
+            .trim_start_matches("Version")
+            .trim_start_matches('V');
+        let stamp = name
+            .split(|it: char| it.is_alphabetic() || it == '/')
+            .next()?;
+        let digits: String = stamp.chars().filter(char::is_ascii_digit).collect();
+        Some((folder, digits.parse().ok()?))
+    })
 }
 
 /// Whether source is in a programming language, and so no template, style sheet or declaration.

@@ -1,6 +1,7 @@
 //! The verification plan for a change: finds what was changed, and lays out what `context-tests`
 //! selects for it.
 
+mod brief;
 mod card;
 mod changes;
 mod diff;
@@ -11,6 +12,7 @@ use context_core::{Changes, Query, Result, Route};
 use context_resolve::Resolver;
 use context_tests::{Change, Commands, Learned, Reach, Scope, Selection};
 
+pub(super) use brief::add_to_brief;
 pub(super) use card::add_to_card;
 pub use import::ImportedReport;
 
