@@ -95,7 +95,7 @@ pub struct Global {
     /// In a session, give the whole answer even if the model should still have it
     #[arg(long, global = true)]
     again: bool,
-    /// The budget of an answer [default: 1000]
+    /// The budget of an answer [default: 1000 to 7000, by command]
     #[arg(long, global = true, value_name = "N")]
     pub max_tokens: Option<usize>,
     /// Show the route, its steps and the reasons for the ranking

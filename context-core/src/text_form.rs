@@ -140,7 +140,8 @@ fn write_omissions<'a>(
     Ok(())
 }
 
-/// Writes evidence that shares a file, naming the file once.
+/// Writes evidence that shares a file, naming the file once. Matches whose context runs together
+/// are one block, under its label or a rule.
 fn write_file(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::Result {
     let stands_alone = |row: &Evidence| row.line().is_none() || row.section() == Section::Source;
     if rows.len() == 1 || rows.iter().any(stands_alone) {
@@ -148,11 +149,25 @@ fn write_file(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::R
     }
     writeln!(f, "{:indent$}{}", "", Printable(&address(&rows[0])))?;
     let mut previous_label = None;
-    for row in rows {
-        let label = label(row);
-        let new_label = label.as_deref().filter(|_| label != previous_label);
-        write_row(f, row, &lines(row), new_label, indent + INDENT)?;
-        previous_label = label;
+    for block in rows.chunk_by(continues) {
+        let has_context =
+            is_plain_match(&block[0]) && block.iter().any(|row| !row.excerpt().is_empty());
+        for (index, row) in block.iter().enumerate() {
+            if has_context && index > 0 {
+                write_lines(f, row, indent + INDENT)?;
+                continue;
+            }
+            let label = label(row);
+            let new_label = label.as_deref().filter(|_| label != previous_label);
+            if has_context {
+                let heading = Printable(new_label.unwrap_or("--"));
+                writeln!(f, "{:width$}{heading}", "", width = indent + INDENT)?;
+                write_lines(f, row, indent + INDENT)?;
+            } else {
+                write_row(f, row, &lines(row), new_label, indent + INDENT)?;
+            }
+            previous_label = label;
+        }
     }
     Ok(())
 }
@@ -185,6 +200,23 @@ fn write_listing(f: &mut Formatter<'_>, rows: &[Evidence]) -> fmt::Result {
         lines_of(row).try_for_each(|line| writeln!(f, "{}", Printable(line)))?;
     }
     writeln!(f, "{fence}")
+}
+
+/// Whether a row is a matching line with nothing said of it.
+fn is_plain_match(row: &Evidence) -> bool {
+    row.section() == Section::Match
+        && row.remark().is_none()
+        && row.confidence().is_none()
+        && row.reasons().is_empty()
+}
+
+/// Whether the lines of one match go straight on in those of the next.
+fn continues(above: &Evidence, below: &Evidence) -> bool {
+    let last = excerpt_with_own_line(above).last().map(|(line, _)| *line);
+    let first = excerpt_with_own_line(below).first().map(|(line, _)| *line);
+    is_plain_match(above)
+        && is_plain_match(below)
+        && last.is_some_and(|last| first == last.checked_add(1))
 }
 
 fn write_rows(f: &mut Formatter<'_>, rows: &[Evidence], indent: usize) -> fmt::Result {
@@ -253,6 +285,10 @@ fn write_excerpt(f: &mut Formatter<'_>, row: &Evidence, indent: usize) -> fmt::R
     if row.excerpt().is_empty() {
         return Ok(());
     }
+    write_lines(f, row, indent)
+}
+
+fn write_lines(f: &mut Formatter<'_>, row: &Evidence, indent: usize) -> fmt::Result {
     excerpt_with_own_line(row)
         .into_iter()
         .try_for_each(|(number, text)| {

@@ -75,6 +75,12 @@ impl Endpoint {
         &self.code.path
     }
 
+    /// The file and lines of each handler that has no name.
+    pub fn anonymous_handlers(&self) -> impl Iterator<Item = (Arc<str>, (u32, u32))> {
+        let anonymous = self.handlers.iter().filter(|it| it.definition.is_none());
+        anonymous.map(Body::identity)
+    }
+
     /// The name of the channel, such as `http` or `kafka`.
     pub fn channel(&self) -> &str {
         &self.channel.name

@@ -57,7 +57,7 @@ impl Purpose {
     /// Output of up to this many bytes passes unchanged.
     pub(crate) fn short_bytes(self) -> usize {
         match self {
-            Self::Report => 1024,
+            Self::Report => 4 * 1024,
             Self::Listing => 8 * 1024,
             Self::Source => 40 * 1024,
         }

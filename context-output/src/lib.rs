@@ -25,11 +25,13 @@ mod command;
 mod digest;
 mod exit;
 mod formats;
+mod origin;
 mod pipeline;
 mod recall;
 mod reducer;
 mod text;
 
 pub use exit::Exit;
+pub use origin::{Origin, SourceLine};
 pub use recall::{Found, Pattern, PatternError, Recall, Recalled, Rest, RunSearch};
 pub use reducer::{Reduced, Reducer};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::digest::{Digest, Page};
 use crate::formats::Formats;
+use crate::origin::Origin;
 use crate::text::line::Line;
 use crate::text::terminal::Terminal;
 
@@ -34,14 +35,18 @@ impl Pipeline {
             .push(bytes, &mut |number, text| self.window.add(number, text));
     }
 
-    pub(crate) fn finish(mut self, passed: bool, ceiling: usize) -> Page {
+    pub(crate) fn finish(mut self, passed: bool, ceiling: usize) -> (Page, Vec<Origin>) {
         self.terminal
             .finish(&mut |number, text| self.window.add(number, text));
         let mut window = self.window;
         window.read(window.lines.len());
         window.formats.finish(&mut window.digest);
         let (lines, redraws) = (self.terminal.lines(), self.terminal.redraws());
-        window.digest.into_page(passed, ceiling, lines, redraws)
+        let origins = window.digest.origins();
+        (
+            window.digest.into_page(passed, ceiling, lines, redraws),
+            origins,
+        )
     }
 }
 

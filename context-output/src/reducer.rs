@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::command::Purpose;
 use crate::digest::Page;
 use crate::exit::Exit;
+use crate::origin::Origin;
 use crate::pipeline::Pipeline;
 use crate::text::{clip, terminal};
 
@@ -40,6 +41,7 @@ pub struct Reduced {
     omitted_lines: u64,
     is_unchanged: bool,
     is_fallback: bool,
+    origins: Vec<Origin>,
 }
 
 impl Reducer {
@@ -107,13 +109,22 @@ impl Reducer {
 
     /// Gives the result. `recall` is the call that searches the stored output, if it was stored.
     pub fn finish(mut self, exit: Exit, recall: Option<&str>) -> Reduced {
+        let ceiling = self.purpose.ceiling_bytes();
+        let read = self.pipeline.take().and_then(|pipeline| {
+            catch_unwind(AssertUnwindSafe(|| pipeline.finish(exit.passed(), ceiling))).ok()
+        });
+        let (page, origins) = read.unzip();
+        let has_failed = !exit.passed() && self.purpose == Purpose::Report;
+        Reduced {
+            origins: origins.filter(|_| has_failed).unwrap_or_default(),
+            ..self.render(page, exit, recall)
+        }
+    }
+
+    fn render(mut self, page: Option<Page>, exit: Exit, recall: Option<&str>) -> Reduced {
         if self.short_output().is_some() {
             return self.unchanged();
         }
-        let ceiling = self.purpose.ceiling_bytes();
-        let page = self.pipeline.take().and_then(|pipeline| {
-            catch_unwind(AssertUnwindSafe(|| pipeline.finish(exit.passed(), ceiling))).ok()
-        });
         let is_fallback = page.is_none() && self.purpose != Purpose::Source;
         let mut page = page.unwrap_or_else(|| self.ends());
         if let Some(root) = &self.root {
@@ -130,6 +141,7 @@ impl Reducer {
             bytes: text.into_bytes(),
             omitted_lines: page.omitted_lines(),
             is_unchanged: false,
+            origins: Vec::new(),
             is_fallback,
         }
     }
@@ -150,6 +162,7 @@ impl Reducer {
             bytes: terminal::inert(&self.head).into_owned(),
             omitted_lines: 0,
             is_unchanged: true,
+            origins: Vec::new(),
             is_fallback: false,
         }
     }
@@ -183,6 +196,23 @@ impl Reduced {
     /// How many lines of the output are not shown.
     pub fn omitted_lines(&self) -> u64 {
         self.omitted_lines
+    }
+
+    /// Where each cause of a failed run arose, the most telling first.
+    pub fn origins(&self) -> &[Origin] {
+        &self.origins
+    }
+
+    /// Adds lines that the caller knows to explain the result, such as the source of an origin.
+    pub fn append(&mut self, lines: &str) {
+        if lines.is_empty() {
+            return;
+        }
+        if !self.bytes.ends_with(b"\n") {
+            self.bytes.push(b'\n');
+        }
+        self.bytes.extend(lines.as_bytes());
+        self.is_unchanged = false;
     }
 
     /// Whether an internal fault left only the ends of the output to show.

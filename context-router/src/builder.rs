@@ -109,7 +109,8 @@ impl EngineBuilder {
         self
     }
 
-    /// Sets the budget of a query that gives none. The default is 1,000 tokens.
+    /// Sets the budget of every query that gives none. By default it depends on the operation, from
+    /// 1,000 tokens for a list of places to 7,000 for a read.
     pub fn max_tokens(mut self, max_tokens: usize) -> Self {
         self.max_tokens = Some(max_tokens);
         self

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::lsp::LspTarget;
 
+/// The score of source that the route has found room for. It is the last thing to be cut.
+pub(crate) const STAYS_WHOLE: f32 = f32::MAX;
+
 /// What a route found. It depends on the files and the question, never on the focus or the budget.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Findings {

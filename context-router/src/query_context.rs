@@ -120,6 +120,21 @@ impl<'a> QueryContext<'a> {
         (!self.options.all).then(|| explicit.unwrap_or(self.usual_budget))
     }
 
+    /// Whether the query or the host has set the budget.
+    pub(crate) fn has_explicit_budget(&self) -> bool {
+        (self.options.max_tokens.or(self.resources.max_tokens)).is_some()
+    }
+
+    /// What an answer may take if that makes it whole: an eighth over a budget that nobody set.
+    pub(crate) fn tolerated_budget(&self) -> Option<usize> {
+        let budget = self.budget()?;
+        Some(if self.has_explicit_budget() {
+            budget
+        } else {
+            budget + budget / 8
+        })
+    }
+
     /// The checkouts.
     pub(crate) fn roots(&self) -> &'a Roots {
         self.resources.roots

@@ -106,7 +106,7 @@ def compaction_restores_and_forgets(user: Conversation) -> None:
 
 def the_user_sees_the_counters(user: Conversation) -> None:
     assert re.search(r"[Cc]ompactions +1\b", user.slash("/ctx-stats"))
-    assert "ctx 1/10 searches · 0/5 reads · 0k/20k tokens" in user.shown("setStatus", "statusText")
+    assert "ctx 1/30 searches · 0/20 reads · 0k/80k tokens" in user.shown("setStatus", "statusText")
 
 
 def a_fresh_session_starts_from_the_handoff(user: Conversation) -> None:

@@ -265,7 +265,7 @@ fn a_log_keeps_each_of_fifteen_commits_and_the_merge() {
     let sandbox = Sandbox::new(&[]);
     sandbox.run(
         "g() { git -c user.name=a -c user.email=a@example.com \"$@\"; }; g init -b main; \
-         for n in $(seq 13); do g commit --allow-empty -m \"Step $n.\"; done; \
+         for n in $(seq 13); do g commit --allow-empty -m \"Step $n.\" -m \"$(seq -f 'Reason %g.' 20)\"; done; \
          g switch -c side; g commit --allow-empty -m 'Step 14.'; g switch main; \
          g merge --no-ff -m 'Step 15.' side",
     );
@@ -351,4 +351,100 @@ fn runs_that_cannot_be_read_are_counted_and_a_huge_query_is_refused() {
     assert!(refusal("ctx recall --run 1").contains("is from a newer release"));
     assert!(refusal("ctx recall --run 2").contains("is damaged"));
     assert!(refusal("seq 9000 | ctx recall -").contains("over 16 KiB"));
+}
+
+#[test]
+fn output_of_a_few_kilobytes_passes_whole() {
+    let sandbox = Sandbox::new(&[]);
+    let expected: String = (1..=250).map(|n| format!("step {n} done\n")).collect();
+    check(
+        &sandbox,
+        "ctx run -- seq -f 'step %g done' 250",
+        0,
+        &expected,
+    );
+}
+
+const LIMITS: &str =
+    "def check(total):\n    limit = 10\n    if total > limit:\n        raise Over()\n";
+
+/// What `ctx reduce` adds to an output.
+fn added(sandbox: &Sandbox, output: &str, status: i32) -> String {
+    sandbox.write("log", output);
+    let line = format!("ctx reduce --command test --exit-code {status} <log");
+    let text = sandbox.run(&line).stdout;
+    text.strip_prefix(output).unwrap().to_owned()
+}
+
+fn unittest_failure(name: &str, file: &str) -> String {
+    format!(
+        "{0}\nERROR: {name} (t.T.{name})\n{1}\nTraceback (most recent call last):
+  File \"t.py\", line 1, in {name}\n    check(11)
+  File \"{file}\", line 4, in check\n    raise Over()
+  File \"/usr/lib/python3/enum.py\", line 9, in call\n    fail()
+Over: too much\n\n",
+        "=".repeat(70),
+        "-".repeat(70)
+    )
+}
+
+#[test]
+fn a_failed_run_comes_with_the_source_of_each_cause_once() {
+    let sandbox = Sandbox::new(&[("app/limits.py", LIMITS)]);
+    let file = sandbox.root().join("app/limits.py").display().to_string();
+    let output = unittest_failure("test_a", &file) + &unittest_failure("test_b", &file);
+    assert_eq!(
+        added(&sandbox, &output, 1),
+        "app/limits.py:1-4  [source; failed at 4]\n1\tdef check(total):\n2\t    limit = 10\n\
+         3\t    if total > limit:\n4\t        raise Over()\n"
+    );
+    assert_eq!(added(&sandbox, &output, 0), "");
+}
+
+#[test]
+fn the_place_of_a_failure_is_found_in_each_kind_of_trace() {
+    let cases = [
+        (
+            "pkg/a_test.go",
+            "--- FAIL: TestA (0.00s)\n    a_test.go:2: got 1\nFAIL\n",
+        ),
+        (
+            "crate/src/a.rs",
+            "---- a stdout ----\nthread 'a' panicked at src/a.rs:2:5:\nno\n",
+        ),
+        (
+            "src/A.java",
+            "java.lang.IllegalStateException: no\n\tat app.A.run(A.java:2)\n\tat app.B.run(B.java:7)\n",
+        ),
+        (
+            "src/a.js",
+            "  ● adds\n\n    Error: no\n\n      at add (src/a.js:2:9)\n",
+        ),
+    ];
+    for (file, output) in cases {
+        let text = added(&Sandbox::new(&[(file, "first\nsecond\n")]), output, 1);
+        assert!(
+            text.starts_with(&format!("{file}:1-2  [source; failed at 2]")),
+            "{file}: {text}"
+        );
+    }
+}
+
+#[test]
+fn no_source_is_added_that_is_quoted_ignored_or_outside_the_root() {
+    let files = [
+        ("app/limits.py", LIMITS),
+        ("local.py", LIMITS),
+        (".ignore", "local.py\n"),
+    ];
+    let (sandbox, other) = (Sandbox::new(&files), Sandbox::new(&files));
+    let outside = other.root().join("app/limits.py").display().to_string();
+    let quoted = unittest_failure("test_a", "app/limits.py") + LIMITS;
+    for output in [
+        unittest_failure("test_a", "local.py"),
+        unittest_failure("test_a", &outside),
+        quoted,
+    ] {
+        assert_eq!(added(&sandbox, &output, 1), "");
+    }
 }

@@ -70,8 +70,8 @@ fn a_corpus_is_asked_on_request_and_its_candidates_are_verified() {
         project
             .run(&format!("{CTX} search --remote 'sendReceipt( is|.id:)'"))
             .stdout,
-        "a.py:1  # sendReceipt is elsewhere\n\
-         mailer@HEAD/app/receipts.ts:5  export function sendReceipt(id: string) {\n"
+        "mailer@HEAD/app/receipts.ts:5  export function sendReceipt(id: string) {\n\
+         a.py:1  # sendReceipt is elsewhere\n"
     );
     assert!(
         requests.recv().unwrap().contains("(?i)(^|/)project"),

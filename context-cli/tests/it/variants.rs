@@ -229,7 +229,17 @@ fn manifests_may_be_written_in_any_of_their_styles() {
         let text = fs::read_to_string(sandbox.root().join(file)).unwrap();
         assert!(text.contains(plain));
         sandbox.write(file, &text.replace(plain, styled));
-        assert_eq!(sandbox.run(SHOP_QUESTIONS).stdout, clean, "{styled}");
+        // A line of the manifest that is quoted as a mention has the new style too.
+        let quoted = format!("  {file}:");
+        let restyled = |line: &str| {
+            if line.starts_with(&quoted) {
+                line.replace(plain, styled)
+            } else {
+                line.to_owned()
+            }
+        };
+        let expected: String = clean.split_inclusive('\n').map(restyled).collect();
+        assert_eq!(sandbox.run(SHOP_QUESTIONS).stdout, expected, "{styled}");
     }
 }
 

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::repeats::Repeats;
 use super::{Allowance, Held, Piece, Rank, enumerate};
+use crate::origin::{Origin, origin};
 use crate::text::clip;
 use crate::text::place::Place;
 use crate::text::signal::Signal;
@@ -40,6 +41,8 @@ pub(crate) struct Finding<'a> {
     pub(crate) message: &'a str,
     pub(crate) name: Option<&'a str>,
     pub(crate) place: Option<Place<'a>>,
+    /// The project's frames, innermost first.
+    pub(crate) frames: Vec<Place<'a>>,
 }
 
 #[derive(Debug)]
@@ -49,6 +52,7 @@ struct Cause {
     heading: Option<Held>,
     message: String,
     body: Vec<String>,
+    origin: Origin,
     first: Repeats,
     repeats: Repeats,
 }
@@ -125,6 +129,19 @@ impl Findings {
         })
     }
 
+    /// The origin of each cause, with one of every family before the second of any. The stack traces
+    /// in a log count only if no test failed.
+    pub(super) fn origins(&self) -> Vec<Origin> {
+        let is_test = |family: &Family| family.kind == FindingKind::Failure;
+        let has_tests = self.families.iter().any(is_test);
+        let families = (self.families.iter()).filter(|family| is_test(family) == has_tests);
+        let mut causes = Vec::from_iter(families.flat_map(|it| it.causes.iter().enumerate()));
+        causes.retain(|(_, cause)| !cause.origin.is_empty());
+        causes.sort_by_key(|(index, _)| *index);
+        let first = causes.into_iter().take(MAX_CAUSES);
+        first.map(|(_, cause)| cause.origin.clone()).collect()
+    }
+
     pub(super) fn lay_out(self, pieces: &mut Vec<Piece>) {
         // With more families than this, the later lints are shown by their first line alone.
         const CROWD: usize = 20;
@@ -154,13 +171,15 @@ impl Cause {
         first.add(finding, allowance);
         let text = body.iter().map(|line| line.len() + size_of::<String>());
         let heading_size = heading.map_or(0, |held| held.text.len());
-        allowance.take(size_of::<Self>() + text.sum::<usize>() + heading_size);
+        let frames = (finding.frames.iter()).map(|place| place.path.len() + size_of::<String>());
+        allowance.take(size_of::<Self>() + text.chain(frames).sum::<usize>() + heading_size);
         Self {
             print: finding.print.exact,
             line: finding.line,
             heading: heading.cloned(),
             message: clip::clip(finding.message),
             body,
+            origin: origin(&finding.frames),
             first,
             repeats: Repeats::default(),
         }

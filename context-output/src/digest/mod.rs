@@ -12,6 +12,7 @@ pub(crate) use findings::{Finding, FindingKind};
 pub(crate) use lists::ListKind;
 pub(crate) use page::{Page, Piece, Rank};
 
+use crate::origin::Origin;
 use crate::text::line::Line;
 use crate::text::signal::Signal;
 use findings::Findings;
@@ -145,6 +146,10 @@ impl Digest {
     fn take_heading(&mut self) -> bool {
         self.ends_in_noise = false;
         std::mem::take(&mut self.is_heading)
+    }
+
+    pub(crate) fn origins(&self) -> Vec<Origin> {
+        self.findings.origins()
     }
 
     pub(crate) fn into_page(self, passed: bool, ceiling: usize, lines: u64, redraws: u64) -> Page {

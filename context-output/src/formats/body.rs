@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::roles::{Role, gutter, roles};
 use crate::text::frame::python_place;
 use crate::text::line::Line;
+use crate::text::place::{Place, is_library};
 use crate::text::signal::Signal;
 use crate::text::token::{Print, hash, mix};
 use crate::text::{clip, counted, starts_with_any};
@@ -81,6 +82,24 @@ impl<'a> Body<'a> {
             print.exact = frame.fold(print.exact, |all, at| mix(all, self.frame_print(at)));
         }
         print
+    }
+
+    /// The places of the project's frames, innermost first.
+    pub(super) fn frames(&self) -> Vec<Place<'a>> {
+        let place = |first| {
+            self.frame_lines(first)
+                .find_map(|at| Place::within(self.lines[at].text))
+        };
+        let frames = self.traces().into_iter().flatten();
+        frames.filter_map(place).take(INNER_FRAMES).collect()
+    }
+
+    /// Where a test failed: its frames, and then a place in its message, as Go and Rust give one.
+    pub(super) fn frames_of_test(&self) -> Vec<Place<'a>> {
+        let mut places = self.frames();
+        let mut told = self.messages(0).filter_map(Place::within);
+        places.extend(told.find(|place| !is_library(place.path)));
+        places
     }
 
     fn is_python(&self, index: usize) -> bool {

@@ -48,6 +48,7 @@ fn diagnostic<'a>(head: &Line<'_>, place: Place<'a>, message: &'a str) -> Findin
         message,
         name: None,
         place: Some(place),
+        frames: Vec::new(),
     }
 }
 

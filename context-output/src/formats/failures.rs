@@ -84,6 +84,7 @@ fn report(title: &str, name: &str, block: &[Line<'_>], title_lines: usize, diges
         message: body.headline(),
         name: Some(name),
         place: None,
+        frames: body.frames_of_test(),
     };
     digest.finding(&finding, || titled(title, &body));
 }

@@ -40,6 +40,7 @@ pub(super) fn read(lines: &[Line<'_>], digest: &mut Digest) -> usize {
         message: body.headline(),
         name: None,
         place: None,
+        frames: body.frames(),
     };
     digest.finding(&finding, || body.trimmed(0));
     length

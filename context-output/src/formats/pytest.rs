@@ -142,6 +142,7 @@ fn failure(lines: &[Line<'_>], digest: &mut Digest) -> Option<usize> {
         message: cause.headline(),
         name: Some(name),
         place: None,
+        frames: cause.frames_of_test(),
     };
     digest.finding(&finding, || {
         kept.extend(captured);
@@ -219,6 +220,7 @@ fn warning(lines: &[Line<'_>], digest: &mut Digest) -> Option<usize> {
         message,
         name: None,
         place,
+        frames: Vec::new(),
     };
     let block = lines[tests..tests + length].iter();
     let block = block.filter(|line| !line.is_blank() && !line.text.starts_with("warnings.warn("));

@@ -44,6 +44,27 @@ impl<'a> Place<'a> {
         };
         Some((Self { path, line, column }, rest))
     }
+
+    /// The first place anywhere in a frame or a message.
+    pub(crate) fn within(text: &'a str) -> Option<Self> {
+        // Python's `File "a.py", line 3` and .NET's `in A.cs:line 3`.
+        for (separator, opening) in [("\", line ", '"'), (":line ", ' ')] {
+            if let Some((before, after)) = text.split_once(separator) {
+                return Some(Self::new(
+                    before.rsplit(opening).next()?,
+                    split_digits(after).0,
+                ));
+            }
+        }
+        text.split_whitespace().find_map(|word| {
+            let bracketed = word
+                .split_once('(')
+                .and_then(|(_, rest)| Self::leading(rest));
+            let (place, _) = bracketed.or_else(|| Self::leading(word))?;
+            let path = place.path.trim_start_matches("file://");
+            Some(Self { path, ..place })
+        })
+    }
 }
 
 /// Whether `word` could name a source file.

@@ -186,11 +186,11 @@ fn a_fact_survives_across_windows() {
 #[test]
 fn the_footer_gives_the_verdict_the_count_and_the_way_back() {
     let mut reducer = Reducer::new("cargo test").relative_to("/srv/app");
-    reducer.push(lines(0..99, |n| format!("test case_{n} ... ok")).as_bytes());
+    reducer.push(lines(0..299, |n| format!("test case_{n} ... ok")).as_bytes());
     reducer.push(b"all passed in /srv/app/src, not /mnt/srv/app/src\n");
     assert_eq!(
         reducer.finish(Exit::Signal(9), Some("ctx recall")).text(),
         "all passed in src, not /mnt/srv/app/src\n\
-         [killed by signal 9; 99 of 100 lines omitted (99 pass lines); ctx recall]\n"
+         [killed by signal 9; 299 of 300 lines omitted (299 pass lines); ctx recall]\n"
     );
 }

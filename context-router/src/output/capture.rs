@@ -8,6 +8,7 @@ use context_output::{Exit, Reduced, Reducer};
 use context_session::output::RunWriter;
 use serde::{Serialize, Serializer};
 
+use super::failure_source;
 use crate::Engine;
 
 /// The token counter sees this much of an output. The count of the rest is in proportion.
@@ -104,7 +105,8 @@ impl<'a> Capture<'a> {
             Err(_) => "not stored".to_owned(),
         };
         let lines = self.reducer.lines();
-        let reduced = self.reducer.finish(exit, Some(&hint));
+        let mut reduced = self.reducer.finish(exit, Some(&hint));
+        reduced.append(&failure_source::of(self.engine, &reduced));
         let mut reduction = Reduction {
             exit,
             lines,
@@ -151,7 +153,8 @@ impl fmt::Debug for Capture<'_> {
     }
 }
 
-/// A command's reduced output, which is never longer than the output itself.
+/// A command's reduced output, which is never longer than the output itself. That of a failed run
+/// is followed by the source where it failed.
 ///
 /// [`Display`](fmt::Display) gives the text for a model and [`Serialize`] the JSON of `ctx --json`.
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! Command output: reduced for the model, and stored whole for recall.
 
 mod capture;
+mod failure_source;
 mod recall;
 
 pub use capture::{Capture, Reduction};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use context_core::internal::{BundleParts, clip};
 use context_core::{Confidence, Evidence, Query, Section};
 
-use super::instructions;
+use super::{instructions, is_cheap_to_show};
 use crate::findings::{Findings, Omitted};
 use crate::query_context::QueryContext;
 use crate::wording::counted;
@@ -16,11 +16,19 @@ const TERSE_WIDTH: usize = 60;
 /// A hint asks for all the remaining lines at once only if they are no more than this.
 const MAX_LINES_AT_ONCE: u32 = 400;
 
+/// A line that no budget holds is minified or data, and its start is enough to tell that.
+const MAX_CUT_LINE_BYTES: usize = 2_000;
+
 /// A piece of evidence, and its place in the order of display.
 pub(super) struct Item {
     pub(super) evidence: Evidence,
     pub(super) position: usize,
+    /// Source that the route found room for, so that other items give way first.
+    pub(super) stays_whole: bool,
 }
+
+/// The items that one hint stands for, by their section and whether they are guesses.
+type Groups<'a> = BTreeMap<(Section, bool), Vec<&'a Item>>;
 
 /// Everything that an answer could show.
 pub(super) struct Draft<'a> {
@@ -32,7 +40,7 @@ pub(super) struct Draft<'a> {
     pub(super) omitted: Vec<Omitted>,
     /// What to show, the most important first.
     pub(super) items: Vec<Item>,
-    /// What is only counted, however much room there is.
+    /// What is only counted, however much room there is, unless it is cheap to show.
     pub(super) withheld: Vec<Item>,
 }
 
@@ -41,12 +49,16 @@ pub(super) struct Draft<'a> {
 pub(super) struct Size {
     /// The number of items, from the most important.
     pub(super) items: usize,
-    /// How many of those keep their text. The rest are bare locations.
-    pub(super) with_text: usize,
+    /// How many of those keep their detail. The rest are a short line each.
+    pub(super) with_detail: usize,
     /// Lines are cut shorter.
     pub(super) is_terse: bool,
     /// The most bytes of any one passage of source.
     pub(super) source_bytes: usize,
+    /// That limit also holds for the source that was to stay whole.
+    pub(super) cuts_all: bool,
+    /// What is cheap to show is shown in place of its hint.
+    pub(super) shows_cheap: bool,
 }
 
 impl Draft<'_> {
@@ -54,9 +66,11 @@ impl Draft<'_> {
     pub(super) fn whole(&self) -> Size {
         Size {
             items: self.items.len(),
-            with_text: usize::MAX,
+            with_detail: usize::MAX,
             is_terse: false,
             source_bytes: usize::MAX,
+            cuts_all: false,
+            shows_cheap: true,
         }
     }
 
@@ -64,13 +78,21 @@ impl Draft<'_> {
     pub(super) fn assemble(&self, size: Size, with_reasons: bool) -> BundleParts {
         let (shown, dropped) = self.items.split_at(size.items.min(self.items.len()));
         let mut bundle = self.frame.clone();
-        let mut omitted = self.omissions(dropped);
+        let mut left_out = self.left_out(dropped);
+        let cheap = left_out.extract_if(.., |(section, _), group| {
+            let is_all_known = *section != Section::Match || self.findings.unlisted_matches == 0;
+            let rows = group.iter().map(|item| &item.evidence);
+            size.shows_cheap && is_all_known && is_cheap_to_show(rows)
+        });
+        let cheap: Vec<&Item> = cheap.flat_map(|(_, group)| group).collect();
+        let mut omitted = self.omissions(left_out);
         omitted.extend_from_slice(&self.omitted);
         let mut placed = Vec::with_capacity(shown.len());
-        for (priority, item) in shown.iter().enumerate() {
+        for (priority, item) in shown.iter().chain(cheap).enumerate() {
             let evidence = match item.evidence.section() {
+                Section::Source if item.stays_whole && !size.cuts_all => item.evidence.clone(),
                 Section::Source => cut_source(&item.evidence, size.source_bytes, &mut omitted),
-                _ if priority >= size.with_text => bare(&item.evidence),
+                _ if priority >= size.with_detail => self.bare(&item.evidence),
                 _ if size.is_terse => self.terse(&item.evidence),
                 _ => item.evidence.clone(),
             };
@@ -101,32 +123,51 @@ impl Draft<'_> {
         };
         if evidence.depth().is_some() && evidence.symbol().is_some() && text.len() > TERSE_WIDTH {
             // In an outline, half a signature says no more than the name.
-            return bare(evidence);
+            return self.bare(evidence);
         }
-        let name = self
-            .findings
-            .subject
-            .rsplit([':', '.', '>', '#'])
-            .next()
-            .unwrap_or_default();
+        let subject = self.findings.subject.as_str();
+        let name = subject.rsplit([':', '.', '>', '#']).next();
+        let found = (subject.split('|').chain(name)).find_map(|word| text.find(word));
+        if found.is_none() && evidence.section() == Section::Match {
+            // Cutting blindly could lose the very text that matched.
+            return evidence.clone();
+        }
         evidence
             .clone()
-            .with_text(clip(text, text.find(name).unwrap_or(0), TERSE_WIDTH))
+            .with_text(clip(text, found.unwrap_or(0), TERSE_WIDTH))
     }
 
-    fn omissions(&self, dropped: &[Item]) -> Vec<Omitted> {
-        let mut groups: BTreeMap<(Section, bool), Vec<&Evidence>> = BTreeMap::new();
-        for Item { evidence, .. } in dropped.iter().chain(&self.withheld) {
-            let is_guess = evidence.confidence() == Some(Confidence::NameOnly);
-            groups
-                .entry((evidence.section(), is_guess))
-                .or_default()
-                .push(evidence);
+    /// The least that tells what an item is: a definition's name, or the text of a line.
+    fn bare(&self, evidence: &Evidence) -> Evidence {
+        match (evidence.section(), evidence.text()) {
+            // A count is all that a file's row says.
+            (Section::File, _) => evidence.clone(),
+            (
+                Section::Match | Section::Reference | Section::Mention | Section::Test,
+                Some(text),
+            ) => {
+                let line = evidence.clone().without_text().with_symbol("");
+                self.terse(&line.with_text(text.trim_start()))
+            }
+            _ => evidence.clone().without_text(),
+        }
+    }
+
+    fn left_out<'s>(&'s self, dropped: &'s [Item]) -> Groups<'s> {
+        let mut groups = Groups::new();
+        for item in dropped.iter().chain(&self.withheld) {
+            let is_guess = item.evidence.confidence() == Some(Confidence::NameOnly);
+            let key = (item.evidence.section(), is_guess);
+            groups.entry(key).or_default().push(item);
         }
         if self.findings.unlisted_matches > 0 {
             groups.entry((Section::Match, false)).or_default();
         }
-        let omission = |((section, is_guess), group): ((Section, bool), Vec<&Evidence>)| {
+        groups
+    }
+
+    fn omissions(&self, groups: Groups<'_>) -> Vec<Omitted> {
+        let omission = |((section, is_guess), group): ((Section, bool), Vec<&Item>)| {
             let own = self
                 .findings
                 .overflow(section)
@@ -150,26 +191,15 @@ impl Draft<'_> {
     }
 }
 
-fn describe(section: Section, is_guess: bool, group: &[&Evidence]) -> String {
+fn describe(section: Section, is_guess: bool, group: &[&Item]) -> String {
     match section {
         _ if is_guess => "by name only".to_owned(),
         Section::Mention => "in imports, comments and other text".to_owned(),
         Section::Match if !group.is_empty() => {
-            let files: HashSet<&str> = group.iter().map(|evidence| evidence.path()).collect();
+            let files: HashSet<&str> = group.iter().map(|item| item.evidence.path()).collect();
             format!("more in {}", counted(files.len(), "file", "files"))
         }
         _ => "more".to_owned(),
-    }
-}
-
-fn bare(evidence: &Evidence) -> Evidence {
-    match evidence.section() {
-        Section::Match | Section::Reference | Section::Mention => {
-            evidence.clone().without_text().with_symbol("")
-        }
-        // A count is all that a file's row says.
-        Section::File => evidence.clone(),
-        _ => evidence.clone().without_text(),
     }
 }
 
@@ -183,7 +213,8 @@ fn cut_source(source: &Evidence, bytes: usize, omissions: &mut Vec<Omitted>) -> 
     }
     let head = &text[..text.floor_char_boundary(bytes)];
     let whole_lines = head.rfind('\n').map(|index| &head[..index]);
-    let kept = whole_lines.map_or_else(|| format!("{head}…"), str::to_owned);
+    let start_of_line = || format!("{}…", &head[..head.floor_char_boundary(MAX_CUT_LINE_BYTES)]);
+    let kept = whole_lines.map_or_else(start_of_line, str::to_owned);
     let last = start.saturating_add(kept.matches('\n').count() as u32);
     let next = if whole_lines.is_some() {
         last.saturating_add(1)

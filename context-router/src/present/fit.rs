@@ -1,21 +1,21 @@
 //! Finds the largest size of a draft whose text fits the budget.
 //!
 //! A list that is whole but terse serves better than one that is cut, since a caller that is
-//! missing costs a second call. So detail goes first: long lines, then the text of the last items,
-//! and only then items themselves.
+//! missing costs a second call. So detail goes first: long lines, then the context and labels of the
+//! last items, and only then items themselves. A line never loses its text.
 
 use context_core::Section;
 use context_core::internal::{BundleParts, Layout};
 
-use super::draft::{Draft, Size};
+use super::draft::{Draft, Item, Size};
 use crate::query_context::QueryContext;
 
 /// No item takes fewer tokens than this, and no token stands for more bytes than that.
 const MIN_TOKENS_PER_ITEM: usize = 2;
 const MAX_BYTES_PER_TOKEN: usize = 32;
 
-/// An answer of bare locations alone gives nothing to judge them by.
-const MIN_WITH_TEXT: usize = 3;
+/// The best items keep their detail even if that costs the last ones their place.
+const MIN_WITH_DETAIL: usize = 3;
 
 pub(super) fn fit(cx: &QueryContext<'_>, draft: &Draft<'_>) -> BundleParts {
     let size = cx
@@ -43,30 +43,45 @@ struct Fitter<'a> {
 
 impl Fitter<'_> {
     fn size(&self) -> Size {
-        let max_bytes = self.budget.saturating_mul(MAX_BYTES_PER_TOKEN);
         let whole = Size {
-            source_bytes: max_bytes,
+            source_bytes: self.budget.saturating_mul(MAX_BYTES_PER_TOKEN),
             ..self.draft.whole()
         };
-        let count_of = |section| {
-            self.draft
-                .items
-                .iter()
-                .filter(|item| item.evidence.section() == section)
-                .count()
-        };
-        if self.fits(whole) {
-            return whole;
-        }
         // A listing is to be edited from, so its weakest parts go and none is cut.
-        if self.draft.frame.layout == Layout::Listing {
+        if self.draft.frame.layout == Layout::Listing && !self.fits(whole) {
             let items = largest(1, whole.items, |items| self.fits(Size { items, ..whole }));
             return Size { items, ..whole };
         }
-        let sources = count_of(Section::Source);
+        let tolerated = self.draft.cx.tolerated_budget();
+        if self.fits_in(whole, tolerated.unwrap_or(self.budget)) {
+            return whole;
+        }
+        // A budget that was set is better spent on what ranks than on what a limit withholds.
+        let whole = Size {
+            shows_cheap: !self.draft.cx.has_explicit_budget(),
+            ..whole
+        };
+        if !whole.shows_cheap && self.fits(whole) {
+            return whole;
+        }
+        let size = self.size_within(whole);
+        if self.fits(size) {
+            return size;
+        }
+        self.size_within(Size {
+            cuts_all: true,
+            shows_cheap: false,
+            ..whole
+        })
+    }
+
+    fn size_within(&self, whole: Size) -> Size {
+        let may_be_cut = |item: &&Item| {
+            item.evidence.section() == Section::Source && (whole.cuts_all || !item.stays_whole)
+        };
+        let sources = self.draft.items.iter().filter(may_be_cut).count();
         if sources == 0 {
-            let least_with_text = (count_of(Section::Match) / 2).max(MIN_WITH_TEXT);
-            return self.size_of_list(whole, least_with_text);
+            return self.size_of_list(whole);
         }
         // Source is first held to about half the budget, and then takes what the lists leave.
         let modest = Size {
@@ -76,9 +91,9 @@ impl Fitter<'_> {
         let lists = if self.fits(modest) {
             modest
         } else {
-            self.size_of_list(modest, MIN_WITH_TEXT)
+            self.size_of_list(modest)
         };
-        let source_bytes = largest(1, max_bytes, |source_bytes| {
+        let source_bytes = largest(1, whole.source_bytes, |source_bytes| {
             self.fits(Size {
                 source_bytes,
                 ..lists
@@ -90,40 +105,38 @@ impl Fitter<'_> {
         }
     }
 
-    fn size_of_list(&self, whole: Size, least_with_text: usize) -> Size {
-        let terse = Size {
+    fn size_of_list(&self, whole: Size) -> Size {
+        let terse = |with_detail| Size {
             is_terse: true,
+            with_detail,
             ..whole
         };
-        if self.fits(Size {
-            with_text: least_with_text,
-            ..terse
-        }) {
-            let with_text = largest(least_with_text, whole.items, |with_text| {
-                self.fits(Size { with_text, ..terse })
-            });
-            return Size { with_text, ..terse };
+        if self.fits(terse(MIN_WITH_DETAIL)) {
+            let fits = |count| self.fits(terse(count));
+            return terse(largest(MIN_WITH_DETAIL, whole.items, fits));
         }
         let most = whole.items.min(self.budget / MIN_TOKENS_PER_ITEM);
-        let size = Size {
-            items: largest(1, most, |items| self.fits(Size { items, ..whole })),
-            ..whole
+        let first_few = |size: Size| Size {
+            items: largest(1, most, |items| self.fits(Size { items, ..size })),
+            ..size
         };
-        // The best item is shown whatever the budget, if only as a location.
+        let size = first_few(whole);
+        // The best item is shown whatever the budget, if only as one line.
         if self.fits(size) {
             size
         } else {
-            Size {
-                with_text: 0,
-                ..size
-            }
+            first_few(terse(0))
         }
     }
 
     fn fits(&self, size: Size) -> bool {
-        size.items <= self.budget / MIN_TOKENS_PER_ITEM && {
+        self.fits_in(size, self.budget)
+    }
+
+    fn fits_in(&self, size: Size, budget: usize) -> bool {
+        size.items <= budget / MIN_TOKENS_PER_ITEM && {
             let text = self.draft.assemble(size, false).to_string();
-            self.draft.cx.count_tokens(&text) <= self.budget
+            self.draft.cx.count_tokens(&text) <= budget
         }
     }
 }

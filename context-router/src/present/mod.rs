@@ -2,6 +2,7 @@
 //!
 //! This runs on every call, cached or not, because the focus and the budget belong to the call.
 
+mod cheap;
 mod commands;
 mod draft;
 mod fit;
@@ -17,6 +18,7 @@ use context_core::{Error, Result, Section, Status};
 
 use crate::findings::{Findings, with_enclosing};
 use crate::query_context::QueryContext;
+pub(crate) use cheap::is_cheap_to_show;
 use draft::{Draft, Item};
 
 /// A long list of unreadable files helps nobody, so the rest are counted.

@@ -21,7 +21,7 @@ const SCORED_FOCUS_BONUS: f32 = 0.15;
 const REMOTE_WEIGHT: f32 = 0.7;
 
 /// Orders evidence that is all right. Ranked search weighs its guesses by a table of its own.
-pub(super) fn role_weight(role: Role) -> f32 {
+fn role_weight(role: Role) -> f32 {
     match role {
         Role::Source => 1.0,
         Role::Data => 0.7,
@@ -123,6 +123,7 @@ fn explain(candidate: &mut Candidate, prior: Option<&Prior>) {
 }
 
 /// Sorts by section, guesses last, and then keeps each file together at the place of its best line.
+/// A file's references are together only if they weigh the same, so that all calls precede all types.
 fn sort_by_file(candidates: &mut Vec<Candidate>) {
     let group = |candidate: &Candidate| {
         let evidence = &candidate.evidence;
@@ -131,17 +132,24 @@ fn sort_by_file(candidates: &mut Vec<Candidate>) {
             evidence.confidence() == Some(Confidence::NameOnly),
         )
     };
+    let block = |candidate: &Candidate| {
+        let is_reference = candidate.evidence.section() == Section::Reference;
+        (
+            group(candidate),
+            is_reference.then_some(candidate.score.to_bits()),
+        )
+    };
     // A file's best score, and where it first stands, which settles ties in the route's own order.
     let mut files: HashMap<_, (f32, usize)> = HashMap::new();
     for (index, candidate) in candidates.iter().enumerate() {
         let file = files
-            .entry((group(candidate), candidate.evidence.path()))
+            .entry((block(candidate), candidate.evidence.path()))
             .or_insert((0.0, index));
         file.0 = file.0.max(candidate.score);
     }
     let keys: Vec<_> = (candidates.iter().enumerate())
         .map(
-            |(index, candidate)| match files.get(&(group(candidate), candidate.evidence.path())) {
+            |(index, candidate)| match files.get(&(block(candidate), candidate.evidence.path())) {
                 Some(&(score, first)) if is_ranked(candidate) => (group(candidate), score, first),
                 // A generated getter is the least of what a function calls.
                 _ if candidate.role >= Role::Generated => (group(candidate), -1.0, index),

@@ -6,8 +6,7 @@ use context_core::internal::BundleParts;
 use context_core::{Confidence, Evidence, Section};
 
 use super::draft::{Draft, Item};
-use super::rank::role_weight;
-use crate::findings::{Candidate, Findings, Order};
+use crate::findings::{Candidate, Findings, Order, STAYS_WHOLE};
 use crate::query_context::QueryContext;
 
 /// The places that get a snippet. The rest get a line each.
@@ -64,9 +63,9 @@ fn by_priority(ranked: Vec<Candidate>, order: Order) -> Vec<Item> {
             (Order::Scored, _) => position as f32,
             (_, Section::Definition) if evidence.depth().is_some() => 1.0 / candidate.score,
             (_, Section::Match) => {
-                // Source gets further rounds before tests get their second, or vendored code its first.
+                // Uses in source get further rounds before imports, tests or vendored code get theirs.
                 let round = places_in_file[position] / MATCHES_PER_ROUND;
-                (round + 1) as f32 / role_weight(candidate.role)
+                (round + 1) as f32 / candidate.score
             }
             _ => *count as f32,
         };
@@ -75,7 +74,12 @@ fn by_priority(ranked: Vec<Candidate>, order: Order) -> Vec<Item> {
             Order::Scored => at_position(evidence, position),
             _ => evidence,
         };
-        keyed.push((lateness, Item { evidence, position }));
+        let item = Item {
+            evidence,
+            position,
+            stays_whole: candidate.score == STAYS_WHOLE,
+        };
+        keyed.push((lateness, item));
     }
     keyed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     keyed.into_iter().map(|(_, item)| item).collect()

@@ -7,10 +7,11 @@ use context_core::{Confidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::references::{self, Effort};
-use super::{outline, read, symbol, trace};
+use super::{outline, read, several, symbol, trace};
 use crate::findings::{Findings, Omitted};
 use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
+use crate::present::is_cheap_to_show;
 use crate::query_context::QueryContext;
 
 /// The source that a bundle parses for its few references. It bounds the cost of a common name.
@@ -24,6 +25,9 @@ const USUAL_LIMITS: [(Section, usize); 4] = [
     (Section::Type, 5),
 ];
 const USUAL_MEMBERS: usize = 12;
+
+/// A namesake comes after the symbol and its members.
+const NAMESAKE_SCORE: f32 = 0.01;
 
 pub(super) fn run(
     cx: &QueryContext<'_>,
@@ -50,25 +54,56 @@ pub(super) fn of(
     } else {
         &cx.options.sections
     };
-    let [entity] = lookup.best.as_slice() else {
+    if lookup.best.len() > several::MAX_ANSWERED {
         return symbol::ambiguous(cx, subject, lookup, |name| {
             Query::ask(name).with_sections(picked.iter().copied())
         });
+    }
+    let address = match lookup.best.as_slice() {
+        [entity] => lookup.address(subject, entity),
+        _ => subject.name.clone(),
     };
+    let show_all = Query::ask(&address).with_all(true);
+    let mut findings = Findings::new(Route::Symbol, &subject.name, show_all.clone());
+    if let [entity] = lookup.best.as_slice() {
+        add_bundle(cx, resolver, &mut findings, entity, &address, picked);
+    } else {
+        findings = several::answer_each(findings, lookup, |own, entity| {
+            let address = lookup.address(subject, entity);
+            add_bundle(cx, resolver, own, entity, &address, picked);
+        });
+        findings.limit(
+            Section::Definition,
+            USUAL_MEMBERS * lookup.best.len(),
+            show_all,
+        );
+    }
+    if picked.is_empty() || picked.contains(&Section::Definition) {
+        add_namesakes(cx, &mut findings, subject, lookup);
+    }
+    note_empty_sections(&mut findings, picked);
+    if picked.is_empty() {
+        limit_sections(&mut findings, &address, lookup.best.len());
+    }
+    findings
+}
+
+/// Adds the picked sections of one definition's bundle, or with none picked the usual ones.
+fn add_bundle(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    findings: &mut Findings,
+    entity: &Entity,
+    address: &str,
+    picked: &[Section],
+) {
     let wants = |section| picked.is_empty() || picked.contains(&section);
-    let address = lookup.address(subject, entity);
-    let mut findings = Findings::new(
-        Route::Symbol,
-        &subject.name,
-        Query::ask(&address).with_all(true),
-    );
-    symbol::add_entity(cx, &mut findings, entity, 1.0);
+    symbol::add_entity(cx, findings, entity, 1.0);
     if wants(Section::Definition) {
-        add_members(cx, &mut findings, entity);
-        count_namesakes(&mut findings, subject, lookup);
+        add_members(cx, findings, entity);
     }
     if picked.contains(&Section::Source) {
-        read::add_source(cx, &mut findings, &entity.main);
+        read::add_source(cx, findings, &entity.main);
     }
     if [
         Section::Reference,
@@ -83,21 +118,21 @@ pub(super) fn of(
         } else {
             Effort::Thorough
         };
-        references::add_uses(cx, resolver, &mut findings, entity, &address, effort);
+        references::add_uses(cx, resolver, findings, entity, address, effort);
         if !picked.is_empty() {
-            references::add_unparsed(cx, resolver, &mut findings, &entity.main);
+            references::add_unparsed(cx, resolver, findings, &entity.main);
         }
     }
     let is_type = entity.main.definition().kind.is_type();
     if picked.contains(&Section::Call) || (picked.is_empty() && !is_type) {
-        add_targets(&mut findings, Section::Call, resolver.calls(&entity.main));
+        add_targets(findings, Section::Call, resolver.calls(&entity.main));
     }
     if wants(Section::Link) {
-        trace::add_links(resolver, &mut findings, &entity.main, &address);
+        trace::add_links(resolver, findings, &entity.main, address);
     }
     if wants(Section::Type) {
         add_targets(
-            &mut findings,
+            findings,
             Section::Type,
             resolver.relevant_types(&entity.main),
         );
@@ -109,16 +144,11 @@ pub(super) fn of(
             section @ (Section::Mention | Section::Test) => picked.contains(&section),
             section => wants(section),
         });
-    note_empty_sections(&mut findings, picked);
     let askable = [Section::Reference, Section::Implementation, Section::Call].into_iter();
     findings.lsp_target = Some(LspTarget::new(
         &entity.main,
         askable.filter(|section| wants(*section)),
     ));
-    if picked.is_empty() {
-        limit_sections(&mut findings, &address);
-    }
-    findings
 }
 
 /// A type's members are what one works from, as a function's calls are.
@@ -143,17 +173,31 @@ fn add_members(cx: &QueryContext<'_>, findings: &mut Findings, entity: &Entity) 
     );
 }
 
-fn count_namesakes(findings: &mut Findings, subject: &Subject, lookup: &Lookup) {
-    if !lookup.others.is_empty() {
-        let (count, query) = (
-            lookup.others.len(),
-            Query::symbol(&subject.name).with_all(true),
-        );
+/// Lists the definitions that are less likely to be meant or, if they are many, counts them.
+fn add_namesakes(
+    cx: &QueryContext<'_>,
+    findings: &mut Findings,
+    subject: &Subject,
+    lookup: &Lookup,
+) {
+    let row = |other: &Entity| {
+        other
+            .main
+            .location(Section::Definition)
+            .with_remark("same name")
+    };
+    let rows = Vec::from_iter(lookup.others.iter().map(row));
+    if is_cheap_to_show(&rows) {
+        for row in rows {
+            let role = cx.role(row.path());
+            findings.push(row, NAMESAKE_SCORE, role);
+        }
+    } else {
         findings.omissions.push(Omitted::new(
             Section::Definition,
-            count,
+            rows.len(),
             "with the same name",
-            query,
+            Query::symbol(&subject.name).with_all(true),
         ));
     }
 }
@@ -195,12 +239,12 @@ fn note_empty_sections(findings: &mut Findings, picked: &[Section]) {
     }
 }
 
-fn limit_sections(findings: &mut Findings, address: &str) {
+fn limit_sections(findings: &mut Findings, address: &str, definitions: usize) {
     for (section, limit) in USUAL_LIMITS {
         let query = match section {
             Section::Reference => Query::references(address),
             _ => Query::ask(address).with_sections([section]),
         };
-        findings.limit(section, limit, query);
+        findings.limit(section, limit * definitions, query);
     }
 }

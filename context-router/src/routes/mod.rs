@@ -12,6 +12,7 @@ mod parse_errors;
 mod read;
 mod references;
 mod search;
+mod several;
 mod symbol;
 mod test_selection;
 mod trace;
@@ -94,6 +95,11 @@ pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> boo
 pub(crate) fn usual_budget(operation: &Operation) -> usize {
     match operation {
         Operation::Brief(_) => brief::USUAL_BUDGET,
+        Operation::Read(_) => read::USUAL_BUDGET,
+        Operation::Ask(question) if ask::is_read(question) => read::USUAL_BUDGET,
+        Operation::Search(options) => search::usual_budget(options),
+        // These give a line of text for each place, or whole short functions.
+        Operation::Ask(_) | Operation::Context(_) | Operation::References(_) => 2 * USUAL_BUDGET,
         _ => USUAL_BUDGET,
     }
 }

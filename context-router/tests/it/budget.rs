@@ -32,17 +32,19 @@ fn every_budget_is_kept_and_every_match_is_shown_or_counted() {
 }
 
 #[test]
-fn the_default_budget_is_a_thousand_tokens() {
+fn the_default_budget_of_a_list_of_uses_is_two_thousand_tokens() {
     let bundle = Project::new(&callers(150)).answer(Query::references("work"));
     assert!(
-        (900..=1_000).contains(&TokenEstimate.count(&bundle.to_string())),
+        (1_900..=2_000).contains(&TokenEstimate.count(&bundle.to_string())),
         "{bundle}"
     );
 }
 
 #[test]
-fn detail_is_given_up_before_a_caller_is() {
-    let bundle = Project::new(&callers(30)).answer(Query::references("work").with_max_tokens(420));
+fn labels_are_given_up_before_a_caller_is() {
+    let project = Project::new(&callers(30));
+    let whole = TokenEstimate.count(&project.answer(Query::references("work")).to_string());
+    let bundle = project.answer(Query::references("work").with_max_tokens(whole - 60));
     let uses: Vec<_> = bundle
         .evidence()
         .iter()
@@ -50,7 +52,40 @@ fn detail_is_given_up_before_a_caller_is() {
         .collect();
     assert_eq!(uses.len(), 30, "{bundle}");
     assert!(
-        uses[0].text().is_some() && uses[29].text().is_none(),
+        uses[0].symbol().is_some() && uses[29].symbol().is_none(),
+        "{bundle}"
+    );
+}
+
+#[test]
+fn no_line_is_given_without_its_text() {
+    let project = Project::new(&callers(40));
+    let search = || Search::literal("work(");
+    for budget in (50..1_500).step_by(97) {
+        for query in [
+            Query::references("work"),
+            Query::search(search()),
+            Query::search(search().context(2, 2)),
+        ] {
+            let bundle = project.answer(query.with_max_tokens(budget));
+            let mut lines = bundle
+                .evidence()
+                .iter()
+                .filter(|item| item.section() != Section::Definition);
+            assert!(
+                lines.all(|item| item.text().is_some_and(|text| text.contains("work("))),
+                "{bundle}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_few_rows_past_a_limit_are_shown_in_place_of_their_hint() {
+    let bundle = Project::new(&callers(10)).answer(Query::ask("work"));
+    assert_eq!(
+        (bundle.evidence().len(), bundle.omitted()),
+        (11, 0),
         "{bundle}"
     );
 }

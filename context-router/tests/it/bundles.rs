@@ -54,14 +54,18 @@ shop/models.py:6-7  Newsletter.update_email
 }
 
 #[test]
-fn an_ambiguous_name_lists_its_candidates() {
-    Project::new(SHOP).check(
-        Query::context("update_email"),
+fn a_name_with_many_definitions_lists_them() {
+    let job = |name| format!("//- {name}.py\nclass {name}:\n    def run(self): ...\n");
+    Project::new(&["A", "B", "C", "D", "E"].map(job).concat()).check(
+        Query::context("run"),
         "
 Definition
-  shop/models.py:6-7  in Newsletter  def update_email(self, email)
-  shop/users.py:12-15  in UserService  def update_email(self, user: User, email: str) -> User
-update_email has 2 definitions. Pick one by its owner or place, as in: ctx ask Newsletter.update_email
+  A.py:2  def run(self)
+  B.py:2  def run(self)
+  C.py:2  def run(self)
+  D.py:2  def run(self)
+  E.py:2  def run(self)
+run has 5 definitions. Pick one by its owner or place, as in: ctx ask A.run
 ",
     );
 }
@@ -89,17 +93,20 @@ fn guesses_are_counted_and_can_be_listed() {
     let project = Project::new(SHOP);
     project.write(
         "shop/hook.py",
-        "def notify(anything):\n    anything.update_email(1, 2)\n",
+        format!(
+            "def notify(anything):\n{}",
+            "    anything.update_email(1, 2)\n".repeat(12)
+        ),
     );
     let query = Query::references("UserService.update_email");
     let text = project.answer(query.clone()).to_string();
     assert!(
-        text.contains("+1 by name only: ctx references UserService.update_email --all"),
+        text.contains("+12 by name only: ctx references UserService.update_email --all"),
         "{text}"
     );
     let text = project.answer(query.with_all(true)).to_string();
     assert!(
-        text.contains("shop/hook.py:2  in notify  anything.update_email(1, 2)  [name only]"),
+        text.contains("2  in notify  anything.update_email(1, 2)  [name only]"),
         "{text}"
     );
 }

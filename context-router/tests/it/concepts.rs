@@ -134,7 +134,7 @@ fn three_places_get_a_bounded_snippet_and_the_rest_a_line() {
             .map(|line| format!("{} {}\n", line.number(), line.text()))
             .collect();
         assert!(text.contains("62     archive(overdue_invoice)"), "{text}");
-        assert!(TokenEstimate.count(&text) <= 150, "{text}");
+        assert!(TokenEstimate.count(&text) <= 300, "{text}");
     }
     assert!(!rest.is_empty() && rest.iter().all(|place| place.excerpt().is_empty()));
 }
@@ -236,4 +236,40 @@ function attach(ref, element) {
         .answer(Query::ask("where is the cleanup of an element returned"))
         .to_string();
     assert!(text.contains("(() => {") && text.contains("});"), "{text}");
+}
+
+/// The text of the best passage for a question about a function with so many idle lines.
+fn refund_passage(idle_lines: usize) -> String {
+    let idle = "    tally = combine(tally, first, second)\n".repeat(idle_lines);
+    let project = Project::new(&format!(
+        "//- desk.py
+def review(order):
+    age = days_since(order)  # An overdue refund is rejected.
+{idle}    if age > 30:
+        raise TooLate()
+{idle}    close(order)
+"
+    ));
+    project
+        .answer(Query::ask("where is an overdue refund rejected"))
+        .to_string()
+}
+
+#[test]
+fn a_short_function_is_shown_whole() {
+    let text = refund_passage(9);
+    assert!(
+        text.matches("combine").count() == 18 && text.contains("close(order)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_passage_of_a_long_function_reaches_its_verdict() {
+    let text = refund_passage(40);
+    assert!(
+        text.contains("if age > 30:") && text.contains("raise TooLate()"),
+        "{text}"
+    );
+    assert!(text.matches("combine").count() < 30, "{text}");
 }

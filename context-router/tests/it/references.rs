@@ -2,7 +2,7 @@
 
 use context_router::Query;
 
-use crate::fixture::Project;
+use crate::fixture::{Project, SHOP};
 
 #[test]
 fn code_in_a_template_is_a_reference() {
@@ -23,8 +23,9 @@ public class BasketState { public void Add() {} }
 Definition
   Basket.cs:1  BasketState.Add
 References
-  Item.razor:3  @code { void Buy() { Basket.Add();  [inferred]
-  +1 by name only: ctx references BasketState.Add --all
+  Item.razor
+    3  @code { void Buy() { Basket.Add();  [inferred]
+    4  names.Add(1); } }  [name only]
 ",
     );
 }
@@ -116,4 +117,65 @@ fn a_bundle_looks_past_a_sample_that_holds_only_guesses() {
     ));
     let answer = project.answer(Query::ask("Cart.get")).to_string();
     assert!(answer.contains("tests/test_cart.py:2"), "{answer}");
+}
+
+#[test]
+fn the_uses_of_a_class_lead_with_the_calls_of_its_methods() {
+    let project = Project::new(
+        "
+//- mailer.ts
+export class Mailer {
+  send() { this.openRelay() }
+  openRelay() {}
+}
+//- app.ts
+import { Mailer } from './mailer'
+export class App {
+  constructor(public mailer: Mailer, private socket: WebSocket) {}
+  greet() { this.mailer.send() }
+  ping() { this.socket.send() }
+}
+//- boot.ts
+import { App } from './app'
+export const boot = (app: App) => app.mailer.openRelay()
+",
+    );
+    project.check(
+        Query::references("Mailer"),
+        "
+Definition
+  mailer.ts:1-4  Mailer
+References
+  app.ts:4  in App  greet() { this.mailer.send() }  [method call]
+  boot.ts:2  export const boot = (app: App) => app.mailer.openRelay()  [method call]
+  app.ts:3  in App  constructor(public mailer: Mailer, private socket: WebSocket) {}
+Mentions
+  app.ts:1  import { Mailer } from './mailer'
+",
+    );
+}
+
+#[test]
+fn a_name_with_a_few_definitions_gets_the_answer_for_each() {
+    let project = Project::new(SHOP);
+    for query in [
+        Query::references("update_email"),
+        Query::ask("update_email"),
+    ] {
+        let text = project.answer(query).to_string();
+        assert!(
+            text.contains("users.update_email(user, email)  [to UserService.update_email]"),
+            "{text}"
+        );
+        assert!(
+            text.contains("newsletter.update_email(email)  [to Newsletter.update_email]"),
+            "{text}"
+        );
+        assert!(!text.contains("Pick one"), "{text}");
+    }
+    let bundle = project.answer(Query::ask("update_email")).to_string();
+    assert!(
+        bundle.contains("Mailer.send  [from UserService.update_email]"),
+        "{bundle}"
+    );
 }

@@ -86,3 +86,50 @@ fn an_ignored_path_is_searched_when_it_is_named() {
     project.write("deps/x/b", "\nneedle");
     project.check(search(&["deps"]), "\ndeps/x/b:2  needle\n");
 }
+
+#[test]
+fn context_that_runs_together_is_one_block() {
+    Project::new("//- a.txt\none\nhit\nhit\nhit\nfive\nhit\nseven\neight\nnine\nhit\n").check(
+        Query::search(Search::literal("hit").context(1, 1)),
+        "
+a.txt
+  --
+  1- one
+  2: hit
+  3: hit
+  4: hit
+  5- five
+  6: hit
+  7- seven
+  --
+  9- nine
+  10: hit
+",
+    );
+}
+
+#[test]
+fn uses_are_kept_before_imports_and_declarations() {
+    let holder = |n| {
+        format!(
+            "//- a/holder{n}.ts
+import {{ Mailer }} from '../mailer';
+export class Holder{n} {{
+  private readonly mailer: Mailer;
+  constructor(
+    mailer: Mailer,
+  ) {{
+    this.mailer = mailer;
+  }}
+}}
+"
+        )
+    };
+    let user = |n| format!("//- z/user{n}.ts\napp.mailer.send({n});\n");
+    let fixture: String = (0..20).map(holder).chain((0..4).map(user)).collect();
+    let search = Search::regex("[Mm]ailer");
+    let bundle = Project::new(&fixture).answer(Query::search(search).with_max_tokens(150));
+    let mut first = bundle.evidence()[..4].iter();
+    assert!(first.all(|item| item.path().starts_with("z/")), "{bundle}");
+    assert!(!bundle.to_string().contains("import"), "{bundle}");
+}

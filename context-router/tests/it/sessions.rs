@@ -411,3 +411,24 @@ fn a_session_can_move_to_another_thread_and_outlive_its_engine() {
     let read = std::thread::spawn(move || session.read(["a.py"]).unwrap());
     assert!(read.join().unwrap().to_string().contains("answer = 42"));
 }
+
+#[test]
+fn a_read_of_many_files_counts_once_and_an_ordinary_task_is_not_remarked_on() {
+    let (project, _state) = project();
+    let session = &mut project.engine.session("s").unwrap();
+    for call in 0..12 {
+        let files = Vec::from_iter((0..8).map(|n| format!("f{call}_{n}.txt")));
+        files
+            .iter()
+            .for_each(|file| project.write(file, numbered(1..=40)));
+        assert!(session.read(files).unwrap().notes().is_empty());
+        assert!(
+            session
+                .query(&Query::ask("UserService"))
+                .unwrap()
+                .notes()
+                .is_empty()
+        );
+    }
+    assert_eq!(session.used().unwrap().reads(), 12);
+}

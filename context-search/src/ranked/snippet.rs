@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use context_core::internal::clip;
+use context_core::internal::{clip, is_word_character};
 use context_core::{Line, TokenCounter, TokenEstimate};
 
 use super::lines::Field;
 use super::reading::{Hit, Reading, worth_by_concept};
 
-/// The most that a snippet takes, with its line numbers.
-const MAX_TOKENS: usize = 150;
+/// A passage of up to this many tokens, with its line numbers, is shown whole.
+const WHOLE_TOKENS: usize = 400;
+/// The most that the snippet of a longer one takes.
+const MAX_TOKENS: usize = 300;
+/// The first words of a line at which a function gives its verdict.
+const EXITS: [&str; 5] = ["return", "raise", "throw", "abort", "panic"];
 /// The most characters of one line that are shown.
 const MAX_WIDTH: usize = 140;
 /// Beyond the best line, this many are picked for words that it lacks.
@@ -61,9 +65,44 @@ pub(super) fn snippet(
         .copied()
         .or(header)
         .unwrap_or(*lines.start());
-    let mut chosen = BTreeSet::from([line]);
-    let wanted = header.into_iter().chain(matches.iter().copied());
-    for next in wanted.chain(neighbours(&matches, line, lines)) {
+    let chosen = whole(lines, header, line, text_of).unwrap_or_else(|| {
+        let deciding = matches.iter().flat_map(|it| deciding(*it, lines, text_of));
+        let wanted = header.into_iter().chain(matches.iter().copied());
+        let wanted = wanted
+            .chain(deciding)
+            .chain(neighbours(&matches, line, lines));
+        first_that_fit(line, wanted, text_of)
+    });
+    Snippet {
+        line,
+        text: clip(text_of(line).trim_start(), 0, MAX_WIDTH).into_owned(),
+        excerpt: excerpt(&chosen, text_of),
+    }
+}
+
+/// All the lines of a short definition, with its comment if that fits too.
+fn whole<'a>(
+    lines: &RangeInclusive<u32>,
+    header: Option<u32>,
+    best: u32,
+    text_of: impl Fn(u32) -> &'a str + Copy,
+) -> Option<BTreeSet<u32>> {
+    let header = header.filter(|header| lines.contains(header))?;
+    let from = |start: u32| {
+        let filled = (start..=*lines.end()).filter(|line| !text_of(*line).is_empty());
+        BTreeSet::from_iter(filled.chain([best]))
+    };
+    let mut choices = [*lines.start(), header].into_iter().map(from);
+    choices.find(|chosen| cost(&excerpt(chosen, text_of)) <= WHOLE_TOKENS)
+}
+
+fn first_that_fit<'a>(
+    best: u32,
+    wanted: impl Iterator<Item = u32>,
+    text_of: impl Fn(u32) -> &'a str + Copy,
+) -> BTreeSet<u32> {
+    let mut chosen = BTreeSet::from([best]);
+    for next in wanted {
         // At the edge, a blank line or a lone bracket costs a line number and says nothing.
         if text_of(next).contains(char::is_alphanumeric)
             && chosen.insert(next)
@@ -73,11 +112,38 @@ pub(super) fn snippet(
             break;
         }
     }
-    Snippet {
-        line,
-        text: clip(text_of(line).trim_start(), 0, MAX_WIDTH).into_owned(),
-        excerpt: excerpt(&chosen, text_of),
+    chosen
+}
+
+/// The conditions that a line stands under, and the next exit with the conditions of its own.
+fn deciding<'a>(
+    line: u32,
+    lines: &RangeInclusive<u32>,
+    text_of: impl Fn(u32) -> &'a str + Copy,
+) -> Vec<u32> {
+    let is_exit = |line: &u32| {
+        let mut words = text_of(*line)
+            .trim_start()
+            .split(|it| !is_word_character(it));
+        words.next().is_some_and(|first| EXITS.contains(&first))
+    };
+    let exit = (line..=*lines.end()).find(is_exit);
+    let mut found = Vec::from_iter(exit);
+    for inner in [line].into_iter().chain(exit) {
+        let mut depth = indent(text_of(inner));
+        for above in (*lines.start()..inner).rev() {
+            let text = text_of(above);
+            if text.contains(char::is_alphanumeric) && indent(text) < depth {
+                depth = indent(text);
+                found.push(above);
+            }
+        }
     }
+    found
+}
+
+fn indent(text: &str) -> usize {
+    text.len() - text.trim_start_matches([' ', '\t']).len()
 }
 
 /// The best line, then the best for the concepts that are still missing, and so on.
@@ -113,7 +179,6 @@ fn neighbours(matches: &[u32], best: u32, lines: &RangeInclusive<u32>) -> Vec<u3
 
 fn excerpt<'a>(chosen: &BTreeSet<u32>, text_of: impl Fn(u32) -> &'a str) -> Vec<Line> {
     let chosen = with_brackets_between(chosen, &text_of);
-    let indent = |text: &str| text.len() - text.trim_start_matches([' ', '\t']).len();
     let common = chosen.iter().map(|&line| indent(text_of(line))).min();
     let line = |&line: &u32| {
         Line::new(

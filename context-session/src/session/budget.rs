@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Answer};
 
-/// How much exploration one phase of a task is expected to take: by default 10 searches, 5 reads
-/// and 20,000 tokens of source. It blocks nothing. The answer that passes it has a note, once.
+/// How much exploration one phase of a task is expected to take: by default 30 searches, 20 reads
+/// and 80,000 tokens of source. It blocks nothing. The answer that passes it has a note, once.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Budget {
@@ -14,13 +14,13 @@ pub struct Budget {
     source_tokens: u64,
 }
 
-/// 10 searches, 5 file reads and 20,000 source tokens.
+/// 30 searches, 20 reads and 80,000 source tokens, which an ordinary task stays well within.
 impl Default for Budget {
     fn default() -> Self {
         Self {
-            searches: 10,
-            reads: 5,
-            source_tokens: 20_000,
+            searches: 30,
+            reads: 20,
+            source_tokens: 80_000,
         }
     }
 }
@@ -31,7 +31,7 @@ impl Budget {
         Self { searches, ..self }
     }
 
-    /// Sets the number of file reads.
+    /// Sets the number of reads. A call is one, however many targets it has.
     pub fn with_reads(self, reads: u64) -> Self {
         Self { reads, ..self }
     }
@@ -49,7 +49,7 @@ impl Budget {
         self.searches
     }
 
-    /// The number of file reads.
+    /// The number of reads.
     pub fn reads(self) -> u64 {
         self.reads
     }
@@ -72,7 +72,7 @@ impl Budget {
     }
 }
 
-const UNITS: [&str; 3] = ["searches", "file reads", "source tokens"];
+const UNITS: [&str; 3] = ["searches", "reads", "source tokens"];
 
 /// The current phase's use of its budget.
 #[derive(Debug, Default)]
@@ -110,10 +110,9 @@ impl Phase {
             .reads
             .iter()
             .filter(|read| read.reason != super::Reason::Restored);
-        let mut files: Vec<&str> = reads.clone().map(|read| read.path.as_str()).collect();
-        files.dedup();
+        let is_read = reads.clone().next().is_some();
         let tokens = reads.fold(0, |sum: u64, read| sum.saturating_add(read.sent_tokens));
-        let cost = [answer.is_search.into(), files.len() as u64, tokens];
+        let cost = [answer.is_search.into(), is_read.into(), tokens];
         std::array::from_fn(|at| self.used[at].saturating_add(cost[at]))
     }
 

@@ -10,10 +10,11 @@ use crate::commands::output::write_out;
 /// Short output is printed as it is once the command falls silent, as a server or a prompt does.
 const ECHO_BYTES: usize = 1024;
 const SILENCE: Duration = Duration::from_millis(1500);
-/// The first report comes after this long, and each later one at a multiple of the time before.
-const FIRST_REPORT: Duration = Duration::from_secs(5);
+/// A run of seconds is just waited for. The first report comes after this long, and
+/// each later one at a multiple of the time before.
+const FIRST_REPORT: Duration = Duration::from_secs(30);
 const BACKOFF: u32 = 4;
-const REPORTED_LINES: usize = 2;
+const REPORTED_LINES: usize = 1;
 const REPORTED_CHARS: usize = 160;
 
 pub struct SignsOfLife {
@@ -90,7 +91,9 @@ impl SignsOfLife {
             .run()
             .map_or(String::new(), |run| format!(" in run {run}"));
         let mut report = format!("[running for {seconds} s; {lines} lines{run}]\n");
-        for line in capture.latest_lines(if self.has_news { REPORTED_LINES } else { 0 }) {
+        // Short output will be printed whole, so quoting it here would only repeat it.
+        let quotes = self.has_news && capture.short_output().is_none();
+        for line in capture.latest_lines(if quotes { REPORTED_LINES } else { 0 }) {
             report.extend(line.chars().take(REPORTED_CHARS).chain(['\n']));
         }
         report

@@ -36,7 +36,7 @@ fn only_what_a_turn_holds_is_withheld() {
     assert!(is_read_in_full(&project, "first"));
     turn(&project, &[], false);
     assert!(is_read_in_full(&project, "second"));
-    assert_eq!(turn(&project, &["second"], false)["limit"]["reads"], 5);
+    assert_eq!(turn(&project, &["second"], false)["limit"]["reads"], 20);
     assert!(!is_read_in_full(&project, "third"));
 }
 

@@ -17,6 +17,9 @@ const THOROUGH_BYTES: u64 = 32 << 20;
 /// What a small file counts as in a sample, since resolving its imports parses others.
 const SAMPLED_FILE_BYTES: u64 = 12 << 10;
 
+/// So few lines are examined even past the effort, since counting them would take as much room.
+const FEW_LINES: usize = 3;
+
 /// How much of the repository to examine for uses.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::routes) enum Effort {
@@ -104,7 +107,15 @@ impl Examined {
             Effort::Sample(bytes) => (bytes, SAMPLED_FILE_BYTES),
         };
         let paths: Vec<&str> = self.skipped.iter().map(|file| &*file.path).collect();
-        let count = cx.count_within_bytes(&paths, bytes, least_bytes);
+        let mut count = cx.count_within_bytes(&paths, bytes, least_bytes);
+        if self.skipped[count..]
+            .iter()
+            .map(|file| file.lines.len())
+            .sum::<usize>()
+            <= FEW_LINES
+        {
+            count = paths.len();
+        }
         cx.prefetch(&paths[..count]);
         self.files.extend(self.skipped.drain(..count));
     }

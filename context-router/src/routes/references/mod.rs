@@ -1,18 +1,15 @@
 //! The uses and implementations of a symbol.
 
 mod files;
+mod method_calls;
 mod rows;
 mod undefined;
 mod unparsed;
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
-
-use context_core::internal::Symbol;
-use context_core::{Confidence, Query, Result, Route, Section};
+use context_core::{Query, Result, Route, Section};
 use context_resolve::Resolver;
 
-use super::symbol;
+use super::{several, symbol};
 use crate::findings::{Candidate, Findings};
 use crate::lsp::LspTarget;
 use crate::names::{Entity, Lookup, Subject};
@@ -25,9 +22,6 @@ pub(super) use unparsed::add_unparsed;
 
 /// How many of the lines that stub a function in tests are shown before the rest is counted.
 const USUAL_DOUBLES: usize = 3;
-
-/// With more candidates than this, listing the uses of each would bury them.
-const MAX_TARGETS: usize = 3;
 
 pub(super) fn run(
     cx: &QueryContext<'_>,
@@ -56,111 +50,53 @@ pub(super) fn of(
     };
     let address = lookup.address(subject, entity);
     let show_all = Query::references(&address).with_all(true);
-    let mut findings = Findings::new(Route::References, &subject.name, show_all.clone());
-    findings.push(
-        entity.main.location(Section::Definition),
-        1.0,
-        cx.role(&entity.main.path),
-    );
-    add_uses(
-        cx,
-        resolver,
-        &mut findings,
-        entity,
-        &address,
-        Effort::Thorough,
-    );
-    add_unparsed(cx, resolver, &mut findings, &entity.main);
-    let has = |section| {
-        findings
-            .candidates
-            .iter()
-            .any(|item| item.evidence.section() == section)
-    };
-    if !has(Section::Reference) {
-        findings.notes.push("No use in parsed code.".to_owned());
-    }
-    findings.limit(Section::Test, USUAL_DOUBLES, show_all.clone());
-    findings.limit(Section::Mention, 0, show_all);
+    let mut findings = Findings::new(Route::References, &subject.name, show_all);
+    add_entity(cx, resolver, &mut findings, entity, &address);
     let askable = [Section::Reference, Section::Implementation];
     findings.lsp_target = Some(LspTarget::new(&entity.main, askable));
-    findings
+    with_limits(findings)
 }
 
-/// The candidates of an ambiguous name and, if they are few, the uses of each.
+/// The uses of each definition of an ambiguous name or, if they are many, the definitions alone.
 fn of_several(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     subject: &Subject,
     lookup: &Lookup,
 ) -> Findings {
-    let mut findings = symbol::ambiguous(cx, subject, lookup, Query::references);
-    findings.route = Route::References;
-    findings.show_all = Query::references(&subject.name).with_all(true);
-    if lookup.best.len() > MAX_TARGETS {
+    if lookup.best.len() > several::MAX_ANSWERED {
+        let mut findings = symbol::ambiguous(cx, subject, lookup, Query::references);
+        findings.route = Route::References;
         return findings;
     }
-    let mut by_place: BTreeMap<_, (Candidate, Vec<String>)> = BTreeMap::new();
-    for entity in &lookup.best {
-        let mut own = Findings::new(Route::References, "", findings.show_all.clone());
-        add_uses(
-            cx,
-            resolver,
-            &mut own,
-            entity,
-            &subject.name,
-            Effort::Thorough,
-        );
-        add_unparsed(cx, resolver, &mut own, &entity.main);
-        let label = target_label(&entity.main, &lookup.best);
-        own.candidates
-            .retain(|item| item.evidence.section() == Section::Reference);
-        for item in own.candidates {
-            let place = (item.evidence.path().to_owned(), item.evidence.line());
-            let (surest, labels) = by_place.entry(place).or_insert((item.clone(), Vec::new()));
-            match item
-                .evidence
-                .confidence()
-                .cmp(&surest.evidence.confidence())
-            {
-                Ordering::Greater => (*surest, *labels) = (item, vec![label.clone()]),
-                Ordering::Equal => labels.push(label.clone()),
-                Ordering::Less => {}
-            }
-        }
+    let show_all = Query::references(&subject.name).with_all(true);
+    let findings = Findings::new(Route::References, &subject.name, show_all);
+    let findings = several::answer_each(findings, lookup, |own, entity| {
+        add_entity(cx, resolver, own, entity, &subject.name);
+    });
+    with_limits(findings)
+}
+
+fn add_entity(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    findings: &mut Findings,
+    entity: &Entity,
+    address: &str,
+) {
+    let main = &entity.main;
+    findings.push(main.location(Section::Definition), 1.0, cx.role(&main.path));
+    add_uses(cx, resolver, findings, entity, address, Effort::Thorough);
+    add_unparsed(cx, resolver, findings, main);
+}
+
+/// Says so if there is no use, and holds back test doubles and mentions.
+fn with_limits(mut findings: Findings) -> Findings {
+    let is_use = |item: &Candidate| item.evidence.section() == Section::Reference;
+    if !findings.candidates.iter().any(is_use) {
+        findings.notes.push("No use in parsed code.".to_owned());
     }
-    for (mut item, labels) in by_place.into_values() {
-        if item.evidence.confidence() != Some(Confidence::NameOnly) {
-            item.evidence = item
-                .evidence
-                .with_remark(format!("to {}", labels.join(" or ")));
-        }
-        findings.candidates.push(item);
-    }
+    findings.limit(Section::Test, USUAL_DOUBLES, findings.show_all.clone());
+    findings.limit(Section::Mention, 0, findings.show_all.clone());
     findings
-}
-
-/// What tells one candidate from the others: its owner if it can, and otherwise its path.
-fn target_label(symbol: &Symbol, all: &[Entity]) -> String {
-    let name = symbol.qualified_name();
-    let namesakes = all
-        .iter()
-        .filter(|other| other.main.qualified_name() == name)
-        .count();
-    if namesakes == 1 {
-        name
-    } else {
-        distinct_part(&symbol.path, all).to_owned()
-    }
-}
-
-/// The first folder or name in a path that no other candidate's path has.
-fn distinct_part<'p>(path: &'p str, all: &[Entity]) -> &'p str {
-    let others = || {
-        all.iter()
-            .map(|other| &*other.main.path)
-            .filter(|other| *other != path)
-    };
-    let is_distinct = |part: &&str| others().all(|other| other.split('/').all(|own| own != *part));
-    path.split('/').find(is_distinct).unwrap_or(path)
 }

@@ -9,12 +9,17 @@ use context_core::{Confidence, Evidence, Section};
 use context_resolve::{Resolver, Use, UseKind};
 
 use super::files::{Effort, Examined, likeliest_first, owner_name};
-use crate::findings::Findings;
-use crate::findings::with_enclosing;
+use super::method_calls::{MethodCall, method_calls};
+use crate::findings::{Findings, with_enclosing};
 use crate::names::Entity;
 use crate::query_context::QueryContext;
 use crate::routes::parse_errors::lost_lines;
 use crate::routes::symbol::line_text;
+
+/// Beside 1 for any other use, the scores of a call of a type's method and, where there are such
+/// calls, of a line that only declares something to be of that type.
+const METHOD_CALL_SCORE: f32 = 1.1;
+const DECLARATION_SCORE: f32 = 0.6;
 
 /// What stands on each line of one file.
 pub(super) type Rows = BTreeMap<u32, (Section, Confidence)>;
@@ -42,7 +47,11 @@ pub(in crate::routes) fn add_uses(
     }
     examined.account(cx, findings, address);
     let mut by_file: BTreeMap<Arc<str>, Rows> = BTreeMap::new();
+    let mut acting = HashSet::new();
     for found in uses {
+        if found.kind != UseKind::Type {
+            acting.insert((found.path.clone(), found.position.line));
+        }
         let section = match found.kind {
             UseKind::Import => Section::Mention,
             UseKind::Double => Section::Test,
@@ -70,8 +79,48 @@ pub(in crate::routes) fn add_uses(
             .with_confidence(confidence);
         findings.push(evidence, 1.0, cx.role(&symbol.path));
     }
+    let mut calls = Vec::new();
+    if target.definition().kind.is_type() {
+        calls = method_calls(cx, resolver, target, examined.paths(), effort);
+        calls.retain(|call| {
+            !by_file
+                .get(&call.path)
+                .is_some_and(|rows| rows.contains_key(&call.line))
+        });
+        add_method_calls(cx, findings, &calls);
+    }
     for (file, rows) in &by_file {
+        let first = findings.candidates.len();
         add_rows(cx, findings, file, target.name(), rows);
+        for item in &mut findings.candidates[first..] {
+            let place = (file.clone(), item.evidence.line().unwrap_or(0));
+            if !calls.is_empty() && !acting.contains(&place) {
+                item.score = DECLARATION_SCORE;
+            }
+        }
+    }
+}
+
+fn add_method_calls(cx: &QueryContext<'_>, findings: &mut Findings, calls: &[MethodCall]) {
+    for calls in calls.chunk_by(|a, b| a.path == b.path) {
+        let file = &calls[0].path;
+        let (Some(facts), Some(text)) = (cx.facts(file), cx.text(file)) else {
+            continue;
+        };
+        let lines: Vec<&str> = text.lines().collect();
+        for call in calls {
+            let text = lines.get((call.line as usize).wrapping_sub(1));
+            let evidence = Evidence::new(Section::Reference, file.clone())
+                .with_line(call.line)
+                .with_text(line_text(text.unwrap_or(&""), &call.method))
+                .with_confidence(call.confidence)
+                .with_remark("method call");
+            findings.push(
+                with_enclosing(evidence, &facts),
+                METHOD_CALL_SCORE,
+                cx.role(file),
+            );
+        }
     }
 }
 

@@ -15,6 +15,7 @@ pub(super) use symbol::add_links;
 
 use crate::findings::{Findings, Omitted, Order};
 use crate::plan::Flow;
+use crate::present::is_cheap_to_show;
 use crate::query_context::QueryContext;
 
 /// More rows than this are read less than they cost.
@@ -92,11 +93,13 @@ fn findings(
             },
         )
     };
+    let lesser = trace.rows.iter().filter(|(_, weight)| *weight < least);
+    let shows_lesser = is_cheap_to_show(lesser.map(|(evidence, _)| evidence));
     let total = trace.rows.len();
     for (evidence, weight) in trace
         .rows
         .into_iter()
-        .filter(|(_, weight)| *weight >= least)
+        .filter(|(_, weight)| shows_lesser || *weight >= least)
     {
         let role = Role::of(evidence.path());
         findings.push(evidence, weight, role);

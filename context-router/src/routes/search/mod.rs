@@ -1,7 +1,9 @@
 //! Lines that match a pattern.
 
+mod line_kind;
+
 use context_core::internal::{
-    Language, Layout, Operation, Report, Role, SearchOptions, SymbolName, clip, contains_word, path,
+    Language, Layout, Operation, Report, Role, SearchOptions, SymbolName, clip, path,
 };
 use context_core::{Error, Evidence, Line, Query, Result, Route, Section};
 use context_search::{FileMatches, MatchedLine};
@@ -9,17 +11,26 @@ use context_search::{FileMatches, MatchedLine};
 use crate::findings::{Findings, Order};
 use crate::paths;
 use crate::query_context::QueryContext;
+use line_kind::LineKind;
 
 /// The most characters of one line that a budgeted answer shows.
 pub(super) const LINE_WIDTH: usize = 140;
 
-/// The weights of a matching line, beside 1 for one of ordinary code.
-const DEFINITION_WEIGHT: f32 = 1.2;
-const ASIDE_WEIGHT: f32 = 0.9;
+/// Room for the matches of one broad search, and for them with the lines around them.
+const USUAL_BUDGET: usize = 2_000;
+const USUAL_BUDGET_WITH_CONTEXT: usize = 4_000;
 
 /// Past this many matches, each file's share of them is ranked, though never fewer than that.
 const MAX_RANKED_MATCHES: usize = 20_000;
 const MIN_RANKED_PER_FILE: usize = 6;
+
+pub(super) fn usual_budget(options: &SearchOptions) -> usize {
+    if options.before > 0 || options.after > 0 {
+        USUAL_BUDGET_WITH_CONTEXT
+    } else {
+        USUAL_BUDGET
+    }
+}
 
 /// Searches within the budget or, if the query lifts it, as ripgrep would.
 pub(super) fn run(cx: &QueryContext<'_>, written: &SearchOptions) -> Result<Findings> {
@@ -130,11 +141,12 @@ pub(super) fn budgeted(cx: &QueryContext<'_>, options: &SearchOptions) -> Result
                 let mut place = 0;
                 each_match(file, options, shorten, |item| {
                     let text = item.text().unwrap_or_default();
-                    let weight = line_weight(language, text, name.as_deref());
+                    let kind = LineKind::of(language, text, name.as_deref());
                     place += 1;
-                    match place <= most_per_file || weight == DEFINITION_WEIGHT {
-                        true => findings.push(item, weight, role),
-                        false => findings.unlisted_matches += 1,
+                    if place <= most_per_file || kind == LineKind::Definition {
+                        findings.push(item, kind.weight(), role);
+                    } else {
+                        findings.unlisted_matches += 1;
                     }
                 });
             }
@@ -176,26 +188,6 @@ fn no_match_note(options: &SearchOptions) -> String {
 
 fn count(file: &FileMatches) -> usize {
     file.lines.iter().filter(|line| !line.is_context).count()
-}
-
-/// A line that seems to define the name searched for comes first, and a comment or import last.
-fn line_weight(language: Option<Language>, line: &str, name: Option<&str>) -> f32 {
-    let asides = [
-        "//", "/*", "* ", "# ", "import ", "from ", "use ", "using ", "#include",
-    ];
-    let Some(language) = language else { return 1.0 };
-    let defines =
-        |name| contains_word(line, name) && context_syntax::may_define(language, line, name);
-    if asides
-        .iter()
-        .any(|start| line.trim_start().starts_with(start))
-    {
-        ASIDE_WEIGHT
-    } else if name.is_some_and(defines) {
-        DEFINITION_WEIGHT
-    } else {
-        1.0
-    }
 }
 
 /// Gives evidence for each matching line. A line of context goes with one match only.
