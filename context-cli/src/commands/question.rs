@@ -231,16 +231,16 @@ impl Shape {
             query = query.with_max_tokens(max_tokens);
         }
         if let Some(seconds) = self.timeout {
-            let invalid = |_| {
-                Error::invalid(
-                    format!("{seconds} is no timeout"),
-                    "give seconds, such as 2.5",
-                )
-            };
-            query = query.with_timeout(Duration::try_from_secs_f64(seconds).map_err(invalid)?);
+            query = query.with_timeout(duration(seconds)?);
         }
         Ok(query)
     }
+}
+
+pub fn duration(seconds: f64) -> Result<Duration> {
+    let cause = format!("{seconds} is no timeout");
+    Duration::try_from_secs_f64(seconds)
+        .map_err(|_| Error::invalid(cause, "give seconds, such as 2.5"))
 }
 
 /// Reads a string or a list of strings.

@@ -9,13 +9,14 @@ use std::path::PathBuf;
 use context_agent::gate::Step;
 use context_agent::instructions::{self, Reached};
 use context_agent::rating::Rating;
-use context_router::tools::ToolCall;
+use context_router::tools::{Reply, ToolCall};
 use context_router::{Cancellation, Engine, Error, Exit, Recall, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caller::Caller;
 use crate::commands::output::{RecallArgs, capture};
+use crate::commands::question::duration;
 
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
@@ -24,6 +25,11 @@ pub enum Method {
         name: String,
         #[serde(default)]
         arguments: Value,
+    },
+    BriefForPrompt {
+        prompt: String,
+        /// In seconds.
+        timeout: f64,
     },
     Reduce(Output),
     Recall(RecallArgs),
@@ -50,6 +56,7 @@ pub struct Output {
 impl Method {
     pub const NAMES: &[&str] = &[
         "tool",
+        "brief_for_prompt",
         "reduce",
         "recall",
         "extension/instructions",
@@ -66,9 +73,15 @@ impl Method {
         Ok(match self {
             Self::Tool { name, arguments } => {
                 let call = ToolCall::new(name, arguments).with_cancellation(cancellation);
-                let mut reply = json!(caller.tools(engine).call(caller.identify(call))?);
-                reply["root"] = json!(engine.root().to_string_lossy());
-                reply
+                with_root(engine, &caller.tools(engine).call(caller.identify(call))?)
+            }
+            Self::BriefForPrompt { prompt, timeout } => {
+                let id = caller.id.as_deref().unwrap_or_default();
+                let brief =
+                    caller
+                        .tools(engine)
+                        .brief_for_prompt(&prompt, id, duration(timeout)?)?;
+                json!(brief.map(|reply| with_root(engine, &reply)))
             }
             Self::Reduce(output) => reduce(engine, caller, output)?,
             Self::Recall(args) => recall(engine, caller, &args.into_recall(None))?,
@@ -77,6 +90,12 @@ impl Method {
             Self::Rate { request } => json!(Rating::of(&request)),
         })
     }
+}
+
+fn with_root(engine: &Engine, reply: &Reply) -> Value {
+    let mut fields = json!(reply);
+    fields["root"] = json!(engine.root().to_string_lossy());
+    fields
 }
 
 fn recall(engine: &Engine, caller: &Caller, recall: &Recall) -> Result<Value> {

@@ -9,14 +9,19 @@ use serde::Deserialize;
 pub struct Caller {
     session: Option<String>,
     /// The host's name for the result, by which it later says that the model still has it.
-    id: Option<String>,
+    pub id: Option<String>,
     /// The host cannot tell what its model has, so nothing may be withheld.
     pub resend: bool,
+    /// The host's edit tool needs the number of each line.
+    line_numbers: bool,
 }
 
 impl Caller {
     pub fn tools(&self, engine: &Engine) -> Tools {
-        let tools = engine.tools().always_resend(self.resend);
+        let tools = engine
+            .tools()
+            .always_resend(self.resend)
+            .with_line_numbers(self.line_numbers);
         self.session.iter().fold(tools, Tools::with_session)
     }
 

@@ -84,7 +84,7 @@ fn answer(engine: &Engine, request: Request, cancellation: Cancellation) -> Resu
 }
 
 fn take_caller(params: &mut Map<String, Value>) -> Result<Caller, Fault> {
-    let fields = ["session", "id", "resend"].map(|name| params.remove_entry(name));
+    let fields = ["session", "id", "resend", "line_numbers"].map(|name| params.remove_entry(name));
     serde_json::from_value(fields.into_iter().flatten().collect()).map_err(bad_parameters)
 }
 

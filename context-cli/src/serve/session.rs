@@ -58,6 +58,8 @@ pub struct Turn {
 enum HostMessage {
     User {
         text: String,
+        /// The id of the brief that it holds, if its text is still whole.
+        id: Option<String>,
     },
     Assistant {
         text: String,
@@ -146,13 +148,13 @@ impl Turn {
 
 impl HostMessage {
     fn neutral(&self) -> Message<'_> {
-        match self {
-            Self::User { text } => Message::user(text),
-            Self::Assistant { text } => Message::assistant(text),
-            Self::Result { text, call, id } => {
-                let result = Message::result(call.clone(), text);
-                id.iter().map(String::as_str).fold(result, Message::with_id)
-            }
-        }
+        let (message, id) = match self {
+            Self::User { text, id } => (Message::user(text), id),
+            Self::Assistant { text } => (Message::assistant(text), &None),
+            Self::Result { text, call, id } => (Message::result(call.clone(), text), id),
+        };
+        id.iter()
+            .map(String::as_str)
+            .fold(message, Message::with_id)
     }
 }

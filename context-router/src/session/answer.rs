@@ -23,7 +23,7 @@ pub(super) struct Draft<'a> {
     engine: &'a Engine,
     call: String,
     is_read: bool,
-    parts: BundleParts,
+    pub(super) parts: BundleParts,
     attribution: Attribution,
     files: HashMap<String, Option<FileNow>>,
 }

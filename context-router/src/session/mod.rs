@@ -12,7 +12,7 @@ mod tree;
 use std::fmt;
 use std::path::Path;
 
-use context_core::internal::CommandLine;
+use context_core::internal::{BundleParts, CommandLine};
 use context_core::{Bundle, Error, Query, Result};
 use context_session::session::{Action, Answer, Event, Log, Ran, Sessions, State};
 use context_session::shortened;
@@ -138,8 +138,30 @@ impl Session {
     /// and a changed file gives the change. Repeating such a call at once gives everything. A
     /// pointer is evidence with no [`text`](crate::Evidence::text) and `in context` in its remark.
     pub fn query(&mut self, query: &Query) -> Result<Bundle> {
+        let engine = self.engine.clone();
         let id = self.call_id.take();
-        let draft = answer::Draft::new(&self.engine, query)?;
+        self.enter(answer::Draft::new(&engine, query)?, id)
+    }
+
+    /// As [`query`](Self::query), if the answer is fit to send and opens with a file that the
+    /// session has neither read nor changed. Otherwise nothing is recorded.
+    pub(crate) fn query_if_new(
+        &mut self,
+        query: &Query,
+        is_fit: impl FnOnce(&BundleParts) -> bool,
+    ) -> Result<Option<Bundle>> {
+        let engine = self.engine.clone();
+        let id = self.call_id.take();
+        let draft = answer::Draft::new(&engine, query)?;
+        let state = self.log.state()?;
+        let is_new = (draft.parts.evidence.first()).is_some_and(|it| !state.has_touched(it.path()));
+        if !is_new || !is_fit(&draft.parts) {
+            return Ok(None);
+        }
+        self.enter(draft, id).map(Some)
+    }
+
+    fn enter(&mut self, draft: answer::Draft<'_>, id: Option<String>) -> Result<Bundle> {
         let decide = |state: &State| {
             let (answer, bundle) = draft.finish(state, &self.id, self.always_resend);
             ([Action::Answered(Answer { id, ..answer })], bundle)

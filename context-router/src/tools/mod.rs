@@ -32,10 +32,12 @@
 //! [`Tools::always_resend`]. Give the output of your own shell tool to [`Session::reduce`].
 
 mod definitions;
+mod prompt;
 mod reply;
 mod request;
 
-use context_core::{Cancellation, Error, Query, Result};
+use context_core::internal::Layout;
+use context_core::{Bundle, Cancellation, Error, Query, Result};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -55,6 +57,7 @@ pub struct Tools {
     toolset: Toolset,
     session: Option<String>,
     always_resend: bool,
+    numbers_lines: bool,
 }
 
 /// One call, as a model made it.
@@ -101,6 +104,7 @@ impl Engine {
             toolset: Toolset::default(),
             session: None,
             always_resend: false,
+            numbers_lines: false,
         }
     }
 }
@@ -121,6 +125,13 @@ impl Tools {
     /// Never answers with a pointer. It suits a host that cannot tell what its model still has.
     pub fn always_resend(mut self, yes: bool) -> Self {
         self.always_resend = yes;
+        self
+    }
+
+    /// Numbers every line of a brief, for a host whose edit tool works by line numbers. That adds
+    /// about a tenth to it, outside the budget.
+    pub fn with_line_numbers(mut self, yes: bool) -> Self {
+        self.numbers_lines = yes;
         self
     }
 
@@ -168,7 +179,7 @@ impl Tools {
             Request::Recall(recall) => exchange.recall(&recall),
             Request::Rehydrate => {
                 let bundle = exchange.session()?.rehydrate(RESTORED_TOKENS)?;
-                Ok(Reply::of_bundle(exchange.name, exchange.subject, &bundle))
+                Ok(exchange.reply(bundle))
             }
             Request::Note(topic, text) => {
                 exchange.session()?.note(topic, &text)?;
@@ -219,7 +230,7 @@ impl Exchange<'_> {
             Some(mut session) => session.query(query)?,
             None => self.tools.engine.query(query)?,
         };
-        Ok(Reply::of_bundle(self.name, self.subject, &bundle).with_warning(warning))
+        Ok(self.reply(bundle).with_warning(warning))
     }
 
     fn recall(&self, recall: &Recall) -> Result<Reply> {
@@ -230,6 +241,14 @@ impl Exchange<'_> {
             _ => self.tools.engine.recall(recall)?,
         };
         Ok(Reply::of_recall(self.subject, found.to_string()).with_warning(warning))
+    }
+
+    fn reply(&self, bundle: Bundle) -> Reply {
+        let mut parts = bundle.into_parts();
+        if self.tools.numbers_lines && parts.layout == Layout::Listing {
+            parts.layout = Layout::Sections;
+        }
+        Reply::of_bundle(self.name, self.subject, &Bundle::from_parts(parts))
     }
 
     fn say(&self, text: &str) -> Reply {

@@ -48,6 +48,15 @@ impl State {
         runs.filter(|ran| commands.insert(&ran.command)).collect()
     }
 
+    /// Whether a file has been read or changed.
+    pub fn has_touched(&self, file: &str) -> bool {
+        self.events.iter().any(|event| match &event.action {
+            Action::Answered(answer) => answer.reads.iter().any(|read| read.path == file),
+            Action::Edited { path } => path == file,
+            _ => false,
+        })
+    }
+
     /// The commit at which the task began, in this session or in one that it took over from.
     pub fn first_head(&self) -> Option<&str> {
         (self.events.iter().rev()).find_map(|event| match &event.action {

@@ -80,7 +80,10 @@ function neutral(ctx: ExtensionContext, messages: AgentMessage[]): Message[] {
       return { role: "assistant", text: JSON.stringify(message.content) };
     }
     if (message.role !== "toolResult") {
-      return { role: "user", text: "content" in message ? textOf(message.content as Content) : "" };
+      const content = "content" in message ? (message.content as Content) : [];
+      const brief = shownBy("details" in message ? message.details : undefined);
+      const id = brief && isIntact(brief, content) ? brief.id : undefined;
+      return { role: "user", text: textOf(content), id };
     }
     const shown = shownBy(message.details);
     return {

@@ -17,6 +17,10 @@ export function isOhMyPi(pi: ExtensionAPI): boolean {
   return "zod" in pi;
 }
 
+export function isSwitchedOff(setting: string | undefined): boolean {
+  return ["off", "0", "false"].includes(setting ?? "");
+}
+
 /** Tells the user, who in print mode sees only the standard streams. */
 export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning"): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);

@@ -1,11 +1,12 @@
 /** The context engine in Pi and Oh My Pi. The logic is in `ctx serve`; this only connects it. */
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { sendBriefs } from "./brief.ts";
 import { registerCommands } from "./commands.ts";
 import { Engine, loadToolset } from "./engine.ts";
 import { guardEdits } from "./gate.ts";
 import { followHistory } from "./history.ts";
-import { tell } from "./host.ts";
+import { isSwitchedOff, tell } from "./host.ts";
 import { deliverInstructions } from "./instructions.ts";
 import { reportOwnTools } from "./ledger.ts";
 import { routeModels } from "./routing.ts";
@@ -21,6 +22,7 @@ export default async function activate(pi: ExtensionAPI): Promise<void> {
     pi.on("session_start", (_event, ctx) => engine.warnOnce(ctx, toolset));
   } else {
     registerTools(pi, engine, toolset, followHistory(pi, engine));
+    sendBriefs(pi, engine);
     registerCommands(pi, engine);
     reportOwnTools(pi, engine);
     reduceShellResults(pi, engine);
@@ -32,7 +34,7 @@ export default async function activate(pi: ExtensionAPI): Promise<void> {
 function activateOptions(pi: ExtensionAPI, engine: Engine): void {
   const { CTX_PLAN_GATE, CTX_LIGHT_MODEL: light, CTX_DEMANDING_MODEL: demanding } = process.env;
   // A misspelt "on" should not leave the user unguarded.
-  if (CTX_PLAN_GATE && !["off", "0", "false"].includes(CTX_PLAN_GATE)) guardEdits(pi, engine);
+  if (CTX_PLAN_GATE && !isSwitchedOff(CTX_PLAN_GATE)) guardEdits(pi, engine);
   if (light && demanding) {
     routeModels(pi, engine, { light, demanding });
   } else if (light || demanding) {

@@ -36,7 +36,8 @@ export type Call =
   | { tool: "other"; name: string };
 
 export type Message =
-  | { role: "user" | "assistant"; text: string }
+  | { role: "user"; text: string; id: string | undefined }
+  | { role: "assistant"; text: string }
   | { role: "result"; text: string; call: Call; id: string | undefined };
 
 export interface Budget {
@@ -51,13 +52,20 @@ export interface Output {
   file?: string;
 }
 
+interface Caller {
+  id: string;
+  resend: boolean;
+  line_numbers: boolean;
+}
+
 interface Text {
   text: string;
 }
 
 /** Each also takes `session`, which the engine adds. */
 export interface Methods {
-  tool(params: { name: string; arguments: unknown; id: string; resend: boolean }): ToolReply;
+  tool(params: Caller & { name: string; arguments: unknown }): ToolReply;
+  brief_for_prompt(params: Caller & { prompt: string; timeout: number }): ToolReply | null;
   reduce(params: Output & { command: string }): Text & { unchanged: boolean; notes: string[] };
   "extension/instructions"(params: {
     folder: string;

@@ -39,7 +39,7 @@ export function registerTools(
         const reply = await engine.call(
           ctx,
           "tool",
-          { name, arguments: input, id, resend },
+          { name, arguments: input, id, resend, line_numbers: isOhMyPi(pi) },
           signal,
         );
         if (reply.warning) engine.warnOnce(ctx, reply.warning);

@@ -7,7 +7,7 @@ mod select;
 mod surroundings;
 
 use context_core::internal::{Codebase, Layout, Role};
-use context_core::{Evidence, Query, Route, Section};
+use context_core::{Confidence, Evidence, Query, Route, Section};
 use context_links::Links;
 use context_resolve::Resolver;
 use context_search::ranked::task::{self, Forecast, LikelyFile, Neighbours, Task};
@@ -62,7 +62,10 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
     } else {
         Selection::of(cx, &forecast, budget)
     };
-    for (source, chance) in selection.sources(cx) {
+    for (mut source, chance) in selection.sources(cx) {
+        if findings.is_second_best {
+            source = source.with_confidence(Confidence::Inferred);
+        }
         findings.push(source, 1.0 + chance, Role::Source);
     }
     if !findings.is_second_best {
