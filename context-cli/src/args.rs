@@ -40,7 +40,7 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    Question(Question),
+    Question(Box<Question>),
     /// Learn from test results or coverage, to choose tests better
     Import(ImportArgs),
     /// Run a command, store its output, and print the facts in it

@@ -21,11 +21,13 @@ type Failure = Box<dyn std::error::Error>;
 fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
     let outcome = match command {
-        Command::Question(Question::Graph(graph)) if graph.wants_diagram() => {
-            commands::graph::draw(&global, &graph)
-        }
         Command::Import(import) => commands::import::run(&global, &import),
-        Command::Question(question) => commands::answer::run(&global, question),
+        Command::Question(question) => match *question {
+            Question::Graph(graph) if graph.wants_diagram() => {
+                commands::graph::draw(&global, &graph)
+            }
+            question => commands::answer::run(&global, question),
+        },
         Command::Run(args) => commands::run::run(&global, args),
         Command::Reduce(args) => commands::output::reduce(&global, args),
         Command::Recall(args) => commands::output::recall(&global, args),

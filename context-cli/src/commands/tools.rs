@@ -11,7 +11,7 @@ use crate::Failure;
 
 #[derive(Debug, Args)]
 pub struct Selection {
-    /// Offer only these tools, such as context,read,recall
+    /// Offer only these tools, such as context,read,recall, or the set named lean
     #[arg(long, env = "CTX_TOOLS", value_name = "NAME", value_delimiter = ',')]
     tools: Vec<String>,
 }

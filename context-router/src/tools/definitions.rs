@@ -7,6 +7,10 @@ use serde_json::{Value, json};
 /// The tool that writes to a session, and so is of no use without one.
 pub(super) const SESSION_TOOL: &str = "code_session";
 
+/// The lean set, and its name. Whatever it lacks is within reach through a hint or the shell.
+const LEAN_TOOLS: [&str; 2] = ["code_context", "code_read"];
+const LEAN: &str = "lean";
+
 /// The modes of `code_context`: each one's name, and the command and flag that it stands for.
 pub(super) const MODES: [(&str, &str, Option<&str>); 6] = [
     ("ask", "ask", None),
@@ -45,7 +49,8 @@ impl Default for Toolset {
 }
 
 impl Toolset {
-    /// The tools with these names, or with none all of them. `code_` may be left off.
+    /// The tools with these names, or with none all of them. `code_` may be left off, and
+    /// `lean` stands for the [lean set](Self::lean).
     pub fn select(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let all = Self::default();
         let mut chosen = Vec::new();
@@ -53,11 +58,18 @@ impl Toolset {
             let name = name.as_ref().trim();
             match all.tools.iter().find(|tool| tool.is_called(name)) {
                 Some(tool) => chosen.push(tool.name),
+                None if name == LEAN => chosen.extend(LEAN_TOOLS),
                 None if name.is_empty() => {}
                 None => return Err(all.unknown(name, Error::setup)),
             }
         }
         Ok(all.keeping(|name| chosen.is_empty() || chosen.contains(&name)))
+    }
+
+    /// `code_context` and `code_read` alone, which suit an agent that has a shell. Definitions are
+    /// paid for in every request, and these cost less than half of the whole set.
+    pub fn lean() -> Self {
+        Self::default().keeping(|name| LEAN_TOOLS.contains(&name))
     }
 
     /// The tools to declare.
@@ -145,24 +157,13 @@ impl Definition {
 }
 
 fn catalog() -> Vec<Definition> {
+    let name = [("name", of_type("string"))];
     vec![
         context(),
-        Definition::new(
-            "code_find",
-            "Find files by name, glob or loose words.",
-            &[("name", of_type("string"))],
-        ),
+        Definition::new("code_find", "Find files by name.", &name),
         search(),
-        Definition::new(
-            "code_symbol",
-            "Where a symbol is defined, or a file's outline.",
-            &[("name", of_type("string"))],
-        ),
-        Definition::new(
-            "code_references",
-            "Uses and implementations of a symbol: save, User.save or PATH:LINE.",
-            &[("name", of_type("string"))],
-        ),
+        Definition::new("code_symbol", "A definition, or a file's outline.", &name),
+        Definition::new("code_references", "A symbol's uses.", &name),
         read(),
         recall(),
         session(),
@@ -170,18 +171,16 @@ fn catalog() -> Vec<Definition> {
 }
 
 fn context() -> Definition {
-    let description = "Ask about the code. A symbol gives its definition, callers, calls and \
-        types; plain words find the code for a concept. Modes: trace (what runs after a symbol, \
-        route or event), trace_up (what leads to it), locate (the files that a task will change), \
-        tests (those to run for these paths, or with an empty query for your changes).";
+    let description = "Ask about a symbol, words or a `ctx` hint. \
+        brief: the source that a task needs. terms: names that you guess the code uses.";
     let parameters = [
         ("query", of_type("string")),
         ("mode", one_of(&MODES.map(|(name, ..)| name))),
+        ("terms", strings()),
     ];
     Definition::new("code_context", description, &parameters).with_guidance(
-        "Explore with the code_ tools before grep or whole-file reads: they are always current, \
-         and far shorter. Start with code_context. To follow a `ctx ...` hint in any result, \
-         pass it as code_context's query.",
+        "Start a task with code_context's brief, unless one came with it. Its source is exact: \
+         edit from it.",
     )
 }
 
@@ -194,31 +193,26 @@ fn search() -> Definition {
         ("ignore_case", of_type("boolean")),
         ("context", of_type("integer")),
     ];
-    let description = "Search text with a ripgrep regex, best matches first.";
-    Definition::new("code_search", description, &parameters)
+    Definition::new("code_search", "Search by regex.", &parameters)
 }
 
 fn read() -> Definition {
-    let description = "Read source. Each target is a symbol, PATH:A-B or PATH.";
+    let description = "Read symbols, files or PATH:A-B, less what you already have.";
     Definition::new("code_read", description, &[("targets", strings())])
-        .with_guidance("Read only the symbols or ranges that you need, several in one code_read.")
+        .with_guidance("Get all else that you lack in one code_read.")
 }
 
 fn recall() -> Definition {
-    let description = "Search the full output of earlier commands for words. \
-        With an empty query, show lines (A-B) of a run.";
+    let description = "Search earlier commands' full output, or show lines A-B.";
     let parameters = [
         ("query", of_type("string")),
         ("run", of_type("integer")),
         ("lines", of_type("string")),
     ];
     Definition::new("recall", description, &parameters)
-        .with_guidance("If a command's output was shortened, use recall rather than rerun it.")
 }
 
 fn session() -> Definition {
-    let description = "Save text as a note that outlives compaction and goes into the handoff. \
-        extend widens the exploration budget: say what is still unknown. handoff shows the handoff.";
     let kinds = [
         "goal",
         "understanding",
@@ -231,8 +225,11 @@ fn session() -> Definition {
     let parameters = [("kind", one_of(&kinds)), ("text", of_type("string"))];
     Definition {
         read_only: false,
-        ..Definition::new(SESSION_TOOL, description, &parameters)
-            .with_guidance("In a long task, note decisions and remaining work with code_session.")
+        ..Definition::new(
+            SESSION_TOOL,
+            "Save a note that outlives compaction.",
+            &parameters,
+        )
     }
 }
 

@@ -1,16 +1,18 @@
 //! A task to the source that it needs, ready to edit from.
 //!
 //! Ranking gives each passage a chance of being changed. `select` takes those that are worth their
-//! tokens, and `surroundings` adds what a careful engineer would check before editing them.
+//! tokens, `surroundings` adds what a careful engineer would check before editing them, and `leads`
+//! says where else to look, so that one more look is the last.
 
+mod leads;
 mod select;
 mod surroundings;
 
-use context_core::internal::{Codebase, Layout, Role};
-use context_core::{Confidence, Evidence, Query, Route, Section};
+use context_core::internal::{Layout, Role};
+use context_core::{Confidence, Query, Route};
 use context_links::Links;
 use context_resolve::Resolver;
-use context_search::ranked::task::{self, Forecast, LikelyFile, Neighbours, Task};
+use context_search::ranked::task::{self, Forecast, Neighbours, Task};
 
 use super::{concept, locate, test_selection};
 use crate::findings::{Findings, Order};
@@ -20,15 +22,12 @@ use select::Selection;
 pub(super) const USUAL_BUDGET: usize = 6_000;
 
 /// The share of the budget that is kept for what follows the source.
-const TAIL_SHARE: f32 = 0.08;
+const TAIL_SHARE: f32 = 0.15;
 /// A guess gets no more source than this, since it is likely to be thrown away.
 const GUESS_TOKENS: usize = 600;
 /// A brief is a guess if its best passage has less evidence, or its best file less of a chance.
 const MIN_EVIDENCE: f32 = 1.5;
 const MIN_CHANCE: f32 = 0.2;
-/// The places that are pointed to after the source.
-const NEAR_PLACES: usize = 6;
-const MIN_NEAR_CHANCE: f32 = 0.03;
 
 /// The scores by which a brief that is over its budget gives up its parts, the lowest first.
 /// Source scores 1 or more.
@@ -70,9 +69,10 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
     }
     if !findings.is_second_best {
         surroundings::add(cx, resolver, &mut findings, &selection);
+        leads::add_key_names(cx, &mut findings, &forecast, &selection);
         test_selection::add_to_brief(cx, resolver, &mut findings, &selection.likely_changes());
     }
-    add_near(cx, &mut findings, &forecast, &selection);
+    leads::add_near(cx, &mut findings, &forecast, &selection);
     explain(&mut findings, &forecast);
     findings
 }
@@ -96,45 +96,6 @@ fn forecast(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) -> Forec
         cx.record_transient_gap(gap);
     }
     forecast
-}
-
-/// Points to the best passage that is not shown in each of the likeliest files.
-fn add_near(
-    cx: &QueryContext<'_>,
-    findings: &mut Findings,
-    forecast: &Forecast,
-    selection: &Selection<'_>,
-) {
-    let best_left = |file: &'_ LikelyFile| {
-        let left = file.passages.iter().filter(|it| !it.is_imports);
-        let left = left.filter(|it| !selection.shows(&file.path, *it.lines.start()));
-        let best = left.max_by(|a, b| a.chance.total_cmp(&b.chance))?;
-        let is_opened = selection.shows_any_of(&file.path);
-        let chance = if is_opened {
-            file.chance * best.chance
-        } else {
-            file.chance
-        };
-        let name = best
-            .definition
-            .and_then(|id| Some(cx.facts(&file.path)?.qualified_name(id)));
-        let place = Evidence::new(Section::File, file.path.clone())
-            .with_range(*best.lines.start(), *best.lines.end())
-            .with_symbol(name.unwrap_or_default());
-        Some((place, chance))
-    };
-    let mut places: Vec<_> = forecast.files.iter().filter_map(best_left).collect();
-    places.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let is_worth_a_line =
-        |(rank, (_, chance)): &(usize, (Evidence, f32))| *rank == 0 || *chance >= MIN_NEAR_CHANCE;
-    for (_, (place, chance)) in places
-        .into_iter()
-        .enumerate()
-        .take(NEAR_PLACES)
-        .filter(is_worth_a_line)
-    {
-        findings.push(place, NEAR_SCORE + chance / 10.0, Role::Source);
-    }
 }
 
 /// With the budget lifted, the steps hold every feature, which is what the weights are fitted from.

@@ -18,6 +18,10 @@ const WHOLE_FILE_VALUE: f32 = 0.6;
 const IMPORTS_CHANCE: f32 = 0.5;
 /// Below this worth for a thousand tokens, a passage costs more in every later turn than it saves.
 const MIN_VALUE_PER_1000_TOKENS: f32 = 0.1;
+/// What each separate piece costs a reader beyond its tokens. It keeps scraps out.
+const DISTRACTION_TOKENS: usize = 25;
+/// The rest of a file that is shown in part comes too, if it costs no more than this.
+const MAX_REST_TOKENS: usize = 150;
 /// What the heading of a stretch takes, and the fence around a file.
 const STRETCH_TOKENS: usize = 6;
 const FENCE_TOKENS: usize = 5;
@@ -28,7 +32,7 @@ const MAX_OFFERS_A_FILE: usize = 80;
 /// The newest migration is only an example, so it is cut to this many lines.
 const MIGRATION_LINES: u32 = 30;
 /// A passage with this chance is taken to change.
-const LIKELY: f32 = 0.15;
+const LIKELY: f32 = 0.3;
 
 /// The lines to show of each file.
 pub(super) struct Selection<'a> {
@@ -60,12 +64,17 @@ impl<'a> Selection<'a> {
             .iter()
             .filter(|file| !file.passages.is_empty());
         let mut files: Vec<Sheet> = judged.filter_map(|file| Sheet::read(cx, file)).collect();
-        let migration = forecast.migration.as_ref().and_then(|(path, chance)| {
-            let example = migration(cx, path)?;
-            let cost = cx.count_tokens(example.text()?) + cx.count_tokens(path) + STRETCH_TOKENS;
-            (cost <= budget / 10).then(|| budget -= cost)?;
-            Some((example, *chance))
-        });
+        let migration = forecast
+            .migration
+            .as_ref()
+            .filter(|(_, chance)| *chance >= LIKELY)
+            .and_then(|(path, chance)| {
+                let example = migration(cx, path)?;
+                let cost =
+                    cx.count_tokens(example.text()?) + cx.count_tokens(path) + STRETCH_TOKENS;
+                (cost <= budget / 10).then(|| budget -= cost)?;
+                Some((example, *chance))
+            });
         let offers = files
             .iter()
             .enumerate()
@@ -75,7 +84,11 @@ impl<'a> Selection<'a> {
         loop {
             let priced = offers.iter().enumerate().filter_map(|(index, offer)| {
                 let cost = files[offer.sheet].cost(offer.passage)?;
-                (cost <= budget).then_some((index, cost, offer.value * 1000.0 / cost as f32))
+                (cost <= budget).then_some((
+                    index,
+                    cost,
+                    offer.value * 1000.0 / (cost + DISTRACTION_TOKENS) as f32,
+                ))
             });
             let best = priced.max_by(|a, b| a.2.total_cmp(&b.2));
             let Some((index, cost, _)) =
@@ -88,6 +101,9 @@ impl<'a> Selection<'a> {
             (budget, is_first) = (budget - cost, false);
         }
         files.retain(Sheet::is_opened);
+        for sheet in &mut files {
+            budget -= sheet.complete_within(budget.min(MAX_REST_TOKENS));
+        }
         Self { files, migration }
     }
 
@@ -99,6 +115,10 @@ impl<'a> Selection<'a> {
 
     pub(super) fn shows_any_of(&self, path: &str) -> bool {
         self.files.iter().any(|sheet| *sheet.file.path == *path)
+            || self
+                .migration
+                .iter()
+                .any(|(source, _)| source.path() == path)
     }
 
     pub(super) fn shows(&self, path: &str, line: u32) -> bool {
@@ -209,6 +229,21 @@ impl<'a> Sheet<'a> {
         };
         let before = small_gap(&mut (0..passage).rev());
         passage - before..=passage + small_gap(&mut (passage + 1..self.tokens.len()))
+    }
+
+    /// Shows the whole file if that costs no more than `tokens`, and gives what it cost.
+    fn complete_within(&mut self, tokens: usize) -> usize {
+        let left = self
+            .tokens
+            .iter()
+            .zip(&self.is_shown)
+            .filter(|(_, is_shown)| !**is_shown);
+        let rest: usize = left.map(|(tokens, _)| tokens).sum();
+        if rest > tokens {
+            return 0;
+        }
+        self.is_shown.fill(true);
+        rest
     }
 
     fn is_opened(&self) -> bool {

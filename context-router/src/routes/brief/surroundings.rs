@@ -15,8 +15,10 @@ const FUNCTIONS: usize = 3;
 /// The source that is parsed for one function's uses. It bounds the cost of a common name.
 const SAMPLE_BYTES: u64 = 256 << 10;
 /// A function with more uses is unlikely to change how it is called.
-const MAX_USES: usize = 5;
-const MAX_CALLS: usize = 5;
+const MAX_USES: usize = 4;
+/// A longer signature holds a body, as that of a closure does.
+const MAX_SIGNATURE_BYTES: usize = 160;
+const MAX_CALLS: usize = 3;
 
 pub(super) fn add(
     cx: &QueryContext<'_>,
@@ -106,6 +108,7 @@ fn add_calls(
         let is_new = callees.iter().all(|(known, _)| *known != callee);
         if is_new
             && !is_shown
+            && callee.definition().signature.len() <= MAX_SIGNATURE_BYTES
             && confidence > Confidence::NameOnly
             && Role::of(&callee.path) == Role::Source
         {

@@ -14,7 +14,7 @@ const MAX_BLOCK_LINES: usize = 24;
 /// Short neighbours, such as fields or keys, are read together up to this many lines.
 const GROUP_LINES: usize = 8;
 /// A piece of fewer lines, such as the opening of a block, says nothing alone.
-const MIN_LINES: usize = 3;
+pub(super) const MIN_LINES: usize = 3;
 /// Text that is nested deeper is cut at any line.
 const MAX_DEPTH: usize = 24;
 

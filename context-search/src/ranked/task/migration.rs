@@ -9,7 +9,7 @@ use crate::ranked::History;
 use crate::ranked::signals::migration_step;
 
 /// Below this chance that the change needs a migration, none is shown.
-const MIN_CHANCE: f32 = 0.12;
+const MIN_CHANCE: f32 = 0.15;
 /// The likeliest files, whose commits are looked at.
 const FILES: usize = 6;
 

@@ -69,6 +69,8 @@ pub struct Neighbours {
 pub struct Forecast {
     /// The likeliest first.
     pub files: Vec<LikelyFile>,
+    /// The names that the feature seems to be made of, the likeliest first.
+    pub key_names: Vec<String>,
     /// The newest migration, and the chance that the task needs another.
     pub migration: Option<(Arc<str>, f32)>,
     /// How much the words of the best passage tell: about 1 for each word that no other file holds.
@@ -101,6 +103,8 @@ pub struct LikelyPassage {
     pub lines: RangeInclusive<u32>,
     /// The chance that a change to the file touches it.
     pub chance: f32,
+    /// The line that has most of the task's words.
+    pub best_line: Option<u32>,
     /// The definition that it is, or lies in.
     pub definition: Option<DefinitionId>,
     /// It is a whole function.
@@ -163,6 +167,7 @@ pub fn forecast(
     Forecast {
         migration: migration::newest(codebase.snapshot(), task.history, &files),
         files,
+        key_names: ties.key_names(),
         evidence,
         absent_words: search.absent_words(),
         gaps,

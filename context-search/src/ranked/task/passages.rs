@@ -3,13 +3,14 @@
 use context_core::internal::facts::{DefinitionKind, FileFacts};
 use foldhash::{HashMap, HashSet};
 
-use super::blocks::{Block, Content, blocks};
+use super::blocks::{Block, Content, MIN_LINES, blocks};
 use super::model::{Features, Model};
 use super::ties::{Ties, names_in};
 use super::{Kind, LikelyPassage, Task};
 use crate::ranked::chunks::Chunk;
 use crate::ranked::files::{RankedFile, Search};
 use crate::ranked::passages::{Passage, Scorer, facts_of};
+use crate::ranked::snippet::best_line;
 use crate::ranked::terms::Term;
 
 /// One block, measured against the task.
@@ -56,8 +57,16 @@ pub(super) fn of_file(
             kind == Kind::Strings && index + 1 == all.len(),
         );
         let lines = measured.block.lines.clone();
+        let best_line = best_line(&file.reading, &lines, &[]);
+        // Such as the `end` of a class, which is worth showing only to join its neighbours.
+        let is_scrap = best_line.is_none() && lines.clone().count() < MIN_LINES;
         LikelyPassage {
-            chance: model.chance(&features),
+            chance: if is_scrap {
+                0.0
+            } else {
+                model.chance(&features)
+            },
+            best_line,
             definition: measured.words.chunk.definition,
             is_function: matches!(measured.block.content, Content::Function(_)),
             is_imports: measured.block.content == Content::Imports,

@@ -19,6 +19,9 @@ use crate::ranked::terms::{Term, identifiers, words_of};
 const MAX_NAMES: usize = 400;
 /// A name that more files hold ties none of them.
 const MAX_HOLDERS: usize = 80;
+/// The key names that are reported, and the most files that may hold one.
+const KEY_NAMES: usize = 12;
+const MAX_KEY_HOLDERS: usize = 12;
 /// A name of one word must be this long to be more than a word.
 const MIN_WORD_BYTES: usize = 7;
 /// What a line keeps of the relevance of its neighbour.
@@ -54,12 +57,15 @@ impl<'a> Seed<'a> {
 
 /// A name that stands near the task's words in some seeds.
 struct Name {
+    /// As the likeliest seed writes it.
+    spelling: String,
     /// The share of the task's worth that its own words have.
     topicality: f32,
     /// Each seed's document, and its weight times the relevance of the name's best line there.
     seeds: Vec<(usize, f32)>,
     /// Falls with the number of files that hold it.
     specificity: f32,
+    holders: usize,
 }
 
 impl Name {
@@ -157,6 +163,29 @@ impl Ties {
         strengths.into_iter().fold((0.0, 0.0), add)
     }
 
+    /// The names that the feature is made of: compounds of the task's words that a few files share.
+    pub fn key_names(&self) -> Vec<String> {
+        let is_key = |name: &&Name| {
+            (2..=MAX_KEY_HOLDERS).contains(&name.holders)
+                && name.topicality > 0.0
+                && words_of(&name.spelling).len() > 1
+        };
+        let weight = |name: &Name| {
+            name.seeds.iter().map(|(_, weight)| weight).sum::<f32>() * name.topicality
+        };
+        let mut names: Vec<&Name> = self.names.values().filter(is_key).collect();
+        names.sort_by(|a, b| {
+            weight(b)
+                .total_cmp(&weight(a))
+                .then(a.spelling.cmp(&b.spelling))
+        });
+        names
+            .iter()
+            .take(KEY_NAMES)
+            .map(|name| name.spelling.clone())
+            .collect()
+    }
+
     fn add_names(&mut self, search: &Search, seeds: &[Seed], counts: &[bool]) {
         let mut terms: Vec<Term> = self.names.keys().copied().collect();
         terms.sort_unstable();
@@ -185,7 +214,7 @@ impl Ties {
                     self.by_document[*document].names_seed += seed.weight * specificity;
                 }
             } else if let Some(name) = self.names.get_mut(&terms[index]) {
-                name.specificity = specificity;
+                (name.specificity, name.holders) = (specificity, holders.len());
                 for (document, found) in holders {
                     let (tie, strength) =
                         (&mut self.by_document[document], name.strength(document));
@@ -304,12 +333,12 @@ pub(super) fn plain_name(file: &str) -> &str {
     known_name(file).split('.').next().unwrap_or_default()
 }
 
-/// The distinctive names in some text, with their words.
-pub(super) fn names_in(text: &str) -> impl Iterator<Item = (Term, Vec<&str>)> {
+/// The distinctive names in some text, as they are spelled.
+pub(super) fn names_in(text: &str) -> impl Iterator<Item = (Term, &str)> {
     identifiers(text).filter_map(|(_, identifier)| {
         let words = words_of(identifier);
         let is_name = words.len() > 1 || identifier.len() >= MIN_WORD_BYTES;
-        (is_name && identifier.is_ascii()).then(|| (Term::of_whole(&words), words))
+        (is_name && identifier.is_ascii()).then(|| (Term::of_whole(&words), identifier))
     })
 }
 
@@ -334,11 +363,13 @@ fn names_of(search: &Search, task: &Task, seeds: &[Seed]) -> HashMap<Term, Name>
             .lines()
             .zip(relevance(task, seed.file));
         for (line, relevance) in lines.filter(|(_, relevance)| *relevance >= MIN_RELEVANCE) {
-            for (term, words) in names_in(&line[..line.floor_char_boundary(MAX_LINE_BYTES)]) {
+            for (term, spelling) in names_in(&line[..line.floor_char_boundary(MAX_LINE_BYTES)]) {
                 let name = names.entry(term).or_insert_with(|| Name {
-                    topicality: topicality(&words),
+                    spelling: spelling.to_owned(),
+                    topicality: topicality(&words_of(spelling)),
                     seeds: Vec::new(),
                     specificity: 0.0,
+                    holders: 0,
                 });
                 let weight = seed.weight * relevance;
                 match name.seeds.last_mut() {
