@@ -32,6 +32,8 @@ pub(crate) struct Findings {
     /// What the question named was not found, and this is the nearest thing.
     pub(crate) is_second_best: bool,
     pub(crate) notes: Vec<String>,
+    /// Notes which say that some lines are all there are. They go if any line is left out.
+    pub(crate) claims: Vec<String>,
     /// Whatever could hide a result, a sentence each. Any makes the answer partial.
     pub(crate) gaps: Vec<String>,
     pub(crate) backends: Vec<String>,
@@ -111,6 +113,7 @@ impl Findings {
             lsp_target: None,
             is_second_best: false,
             notes: Vec::new(),
+            claims: Vec::new(),
             gaps: Vec::new(),
             backends: Vec::new(),
             steps: Vec::new(),

@@ -48,6 +48,21 @@ def test_old_results_are_pruned_and_can_be_recalled(space: Workspace) -> None:
     assert "Line 6 of" in last.results[-1]
 
 
+def test_a_task_arrives_with_its_brief(space: Workspace) -> None:
+    space.provide_ctx()
+    task = "The discount percent is added to the subtotal of the cart, and should be taken off"
+    with converse(space) as user:
+        assert FAULT not in user.say("What is the weather like in Paris today?").text
+        assert "without a brief" in user.slash("/ctx-brief off")
+        assert FAULT not in user.say(task).text
+        user.slash("/ctx-brief on")
+        request = user.say(task, READ_TOTAL)
+        assert request.text.count(FAULT) == 1 and "[in context" in request.results[-1]
+        assert any("brief of shop/cart.py" in text for text in user.shown("notify", "message"))
+        follow_up = "The discount percent of the cart should never pass 100"
+        assert user.say(follow_up).text.count("The brief for this task") == 1
+
+
 def test_the_agents_rule_on_a_command_stands(pi_space: Workspace) -> None:
     """Pi's rules are extensions. This one is asked after ours, and allows one exact text."""
     allowed = "seq -f 'step %g' 900 | tee steps"
@@ -65,7 +80,7 @@ def test_the_agents_rule_on_a_command_stands(pi_space: Workspace) -> None:
 def a_bundle_arrives(user: Conversation) -> None:
     request = user.say("Fix the discount", call("code_context", query="total"))
     assert {"code_context", "code_read", "recall"} <= set(request.tools)
-    assert request.text.count("Start with code_context") == 1
+    assert request.text.count("Start a task with code_context") == 1
     assert "repository-exploration" in request.text
     assert re.search(r"Definition\n +shop/cart.py:7-17", request.results[-1])
     assert re.search(r"References\n +check.py", request.results[-1])

@@ -138,7 +138,9 @@ fn the_definitions_stay_small() {
     let toolset: Value = serde_json::from_str(&printed).unwrap();
     let instructions = toolset["instructions"].as_str().unwrap();
     assert!((1..150).contains(&instructions.split_whitespace().count()));
-    assert!(TokenEstimate.count(&printed) < 1_000);
+    assert!(TokenEstimate.count(&printed) < 700);
+    let lean = project().run("CTX_TOOLS=lean ctx tools").stdout;
+    assert!(lean.contains("code_read") && TokenEstimate.count(&lean) < 300);
 }
 
 #[test]

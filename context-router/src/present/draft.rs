@@ -112,6 +112,10 @@ impl Draft<'_> {
             let governing = instructions::governing(&self.cx.snapshot, &bundle.evidence);
             bundle.evidence.extend(governing);
         }
+        let is_pointer = |it: &Omitted| matches!(it.section, Section::File | Section::Call);
+        if omitted.iter().all(is_pointer) {
+            bundle.notes.extend_from_slice(&self.findings.claims);
+        }
         let hints = &self.cx.roots().hints;
         bundle.omissions = omitted.into_iter().map(|it| hints.omission(it)).collect();
         bundle

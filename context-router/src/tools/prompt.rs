@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use context_core::internal::BundleParts;
+use context_core::internal::{BundleParts, Role};
 use context_core::{Bundle, ErrorKind, Query, Result, Section};
 
 use super::{Exchange, Reply, Tools};
@@ -10,10 +10,19 @@ use super::{Exchange, Reply, Tools};
 /// A shorter prompt is a reply or a command, and describes no work.
 const MIN_WORDS: usize = 5;
 
+/// The words that open a reply to the model, a next step or a chore, whatever follows them.
+#[rustfmt::skip]
+const NO_TASK_OPENERS: [&str; 22] = [
+    "actually", "again", "and", "but", "commit", "continue", "great", "instead", "no,", "now", "ok",
+    "okay", "push", "rebase", "revert", "run", "sure", "thank", "thanks", "then", "undo", "yes",
+];
+const COURTESIES: [&str; 5] = ["can", "could", "please", "would", "you"];
+
 impl Tools {
     /// The brief to send with a user's prompt, which saves the model the turn of asking for it.
     ///
-    /// There is none if the engine would be guessing, as it is for chat; if the session has already
+    /// There is none if the engine would be guessing, as it is for chat; if the prompt opens as a reply or a
+    /// chore does; if the session has already
     /// read or changed the file that the prompt is most about, as in a follow-up; or if the brief
     /// takes longer than `timeout`. Give the message that holds it [this id](crate::session::Message::with_id),
     /// so that the session knows how long the model has it.
@@ -23,7 +32,7 @@ impl Tools {
         id: &str,
         timeout: Duration,
     ) -> Result<Option<Reply>> {
-        if prompt.split_whitespace().nth(MIN_WORDS - 1).is_none() {
+        if !may_be_task(prompt) {
             return Ok(None);
         }
         let exchange = Exchange {
@@ -51,8 +60,22 @@ impl Tools {
     }
 }
 
-/// The source of a guess is marked as inferred.
+fn may_be_task(prompt: &str) -> bool {
+    let mut words = prompt.split_whitespace().map(str::to_lowercase);
+    let opener = words
+        .find(|word| !COURTESIES.contains(&word.as_str()))
+        .unwrap_or_default();
+    let is_reply = [opener.as_str(), opener.trim_end_matches([',', '.', '!'])]
+        .iter()
+        .any(|word| NO_TASK_OPENERS.contains(word));
+    !is_reply && prompt.split_whitespace().nth(MIN_WORDS - 1).is_some()
+}
+
+/// The source of a guess is marked as inferred, and talk about tools matches only their settings.
 fn is_confident(brief: &BundleParts) -> bool {
-    let first = brief.evidence.first();
-    first.is_some_and(|it| it.section() == Section::Source && it.confidence().is_none())
+    brief.evidence.iter().any(|it| {
+        it.section() == Section::Source
+            && it.confidence().is_none()
+            && Role::of(it.path()) == Role::Source
+    })
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod backends;
+mod briefs;
 mod budget;
 mod bundles;
 mod composing;

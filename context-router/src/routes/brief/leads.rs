@@ -74,7 +74,7 @@ pub(super) fn add_key_names(
     }
     if !complete.is_empty() {
         let names = complete.join(", ");
-        findings.notes.push(format!(
+        findings.claims.push(format!(
             "No other line of source or settings holds {names}."
         ));
     }

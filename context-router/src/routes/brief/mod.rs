@@ -25,9 +25,10 @@ pub(super) const USUAL_BUDGET: usize = 6_000;
 const TAIL_SHARE: f32 = 0.15;
 /// A guess gets no more source than this, since it is likely to be thrown away.
 const GUESS_TOKENS: usize = 600;
-/// A brief is a guess if its best passage has less evidence, or its best file less of a chance.
+/// A brief is a guess if its best passage has less evidence, or if that times the chance of its best
+/// file is less.
 const MIN_EVIDENCE: f32 = 1.5;
-const MIN_CHANCE: f32 = 0.2;
+const MIN_WEIGHTED_EVIDENCE: f32 = 0.6;
 
 /// The scores by which a brief that is over its budget gives up its parts, the lowest first.
 /// Source scores 1 or more.
@@ -50,7 +51,8 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
     let budget = cx
         .budget()
         .map_or(usize::MAX, |it| (it as f32 * (1.0 - TAIL_SHARE)) as usize);
-    findings.is_second_best = forecast.evidence < MIN_EVIDENCE || best.chance < MIN_CHANCE;
+    findings.is_second_best =
+        forecast.evidence < MIN_EVIDENCE || forecast.evidence * best.chance < MIN_WEIGHTED_EVIDENCE;
     let selection = if findings.is_second_best {
         let verdict =
             "This is a guess: nothing matches the task well. Add terms that the code may use.";

@@ -38,7 +38,7 @@ pub(super) fn add(
     findings.candidates[first..].sort_by_key(|it| it.evidence.section());
     if !complete.is_empty() {
         findings
-            .notes
+            .claims
             .push(format!("Every use of {} is shown.", complete.join(", ")));
     }
     add_calls(resolver, findings, selection, &functions);
