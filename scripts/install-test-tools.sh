@@ -8,7 +8,7 @@
 set -euo pipefail
 
 readonly NPM_PACKAGES=(typescript@7.1.2)
-readonly PYTHON_PACKAGES=(ty==1.5.0 pytest==9.2.0 ruff==0.17.8 mypy==2.5.0)
+readonly PYTHON_PACKAGES=(ty==1.5.0 pytest==9.2.0 ruff==0.17.8 mypy==2.5.0 numpy==2.4.6)
 readonly CONDA_PACKAGES=(gopls=0.20.0 go-nocgo=1.26.3 ripgrep=15.2.0 shellcheck=0.11.0)
 readonly OPENSEARCH_PACKAGE=opensearch=3.5.0
 # The agents need a newer Node.js than many systems have, so they get their own. It takes 2 GB in all.

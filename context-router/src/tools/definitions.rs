@@ -180,7 +180,7 @@ fn context() -> Definition {
     ];
     Definition::new("code_context", description, &parameters).with_guidance(
         "Start a task with code_context's brief, unless one came with it. Its source is exact: \
-         edit from it.",
+         edit from it, and do not read it again.",
     )
 }
 
@@ -197,9 +197,8 @@ fn search() -> Definition {
 }
 
 fn read() -> Definition {
-    let description = "Read symbols, files or PATH:A-B, less what you already have.";
+    let description = "Read symbols, PATH:A-B or files.";
     Definition::new("code_read", description, &[("targets", strings())])
-        .with_guidance("Get all else that you lack in one code_read.")
 }
 
 fn recall() -> Definition {

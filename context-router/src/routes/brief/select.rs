@@ -16,8 +16,13 @@ use crate::query_context::QueryContext;
 const WHOLE_FILE_VALUE: f32 = 0.6;
 /// The least chance that the imports of a shown file are needed, to add one or to know a name.
 const IMPORTS_CHANCE: f32 = 0.5;
-/// Below this worth for a thousand tokens, a passage costs more in every later turn than it saves.
-const MIN_VALUE_PER_1000_TOKENS: f32 = 0.1;
+/// The least worth, for a thousand tokens, of a passage that is shown. Every later turn pays for it
+/// again, and in trials a model took one more look whatever it was given. So from a task's words
+/// alone, when half of the likely files are wrong, only the surest source pays. Terms make it surer.
+const MIN_VALUE_FROM_WORDS: f32 = 1.5;
+const MIN_VALUE_WITH_TERMS: f32 = 0.25;
+/// The same for a caller that has set or lifted the budget, and so wants it used.
+const MIN_VALUE_ON_REQUEST: f32 = 0.1;
 /// What each separate piece costs a reader beyond its tokens. It keeps scraps out.
 const DISTRACTION_TOKENS: usize = 25;
 /// The rest of a file that is shown in part comes too, if it costs no more than this.
@@ -80,7 +85,7 @@ impl<'a> Selection<'a> {
             .enumerate()
             .flat_map(|(index, it)| it.offers(index));
         let mut offers: Vec<Offer> = offers.collect();
-        let mut is_first = true;
+        let (least_value, mut is_first) = (least_value(cx), true);
         loop {
             let priced = offers.iter().enumerate().filter_map(|(index, offer)| {
                 let cost = files[offer.sheet].cost(offer.passage)?;
@@ -91,9 +96,7 @@ impl<'a> Selection<'a> {
                 ))
             });
             let best = priced.max_by(|a, b| a.2.total_cmp(&b.2));
-            let Some((index, cost, _)) =
-                best.filter(|it| is_first || it.2 >= MIN_VALUE_PER_1000_TOKENS)
-            else {
+            let Some((index, cost, _)) = best.filter(|it| is_first || it.2 >= least_value) else {
                 break;
             };
             let offer = offers.remove(index);
@@ -290,6 +293,16 @@ impl<'a> Sheet<'a> {
         let facts = cx.facts(&self.file.path)?;
         let is_inside = facts[id].kind.is_callable() && facts[id].position.line < line;
         is_inside.then(|| facts.qualified_name(id))
+    }
+}
+
+fn least_value(cx: &QueryContext<'_>) -> f32 {
+    if cx.options.all || cx.has_explicit_budget() {
+        MIN_VALUE_ON_REQUEST
+    } else if cx.options.terms.is_empty() {
+        MIN_VALUE_FROM_WORDS
+    } else {
+        MIN_VALUE_WITH_TERMS
     }
 }
 

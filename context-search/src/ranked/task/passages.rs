@@ -178,7 +178,8 @@ impl<'a> FileView<'a> {
             return features;
         }
         // Equals count as better, so that among many blocks with no word none ranks second.
-        let better = self.all.len() - 1 - self.sorted_shares.partition_point(|other| *other < share);
+        let better =
+            self.all.len() - 1 - self.sorted_shares.partition_point(|other| *other < share);
         features.add("share of the best passage", share);
         features.add("better passages", (better as f32).ln_1p());
         features.add("words", own.words.words);
