@@ -47,8 +47,8 @@ def main() -> None:
             print(f"{repo}: embedded in {time.perf_counter() - start:.0f} s", flush=True)
             for name, question in questions:
                 if (question["repo"], question["commit"]) == (repo, commit):
-                    right[name, "words"] += not ask(words, tree, question).fault
-                    right[name, "fused"] += not ask(fused, tree, question).fault
+                    right[name, "words"] += not ask(words, tree, question, with_terms=False).fault
+                    right[name, "fused"] += not ask(fused, tree, question, with_terms=False).fault
     print(f"{'right':24}{'questions':>10}{'words':>8}{'fused':>8}")
     for name, count in Counter(name for name, _ in questions).items():
         print(f"{name:24}{count:10}{right[name, 'words']:8}{right[name, 'fused']:8}")
