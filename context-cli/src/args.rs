@@ -18,6 +18,7 @@ use crate::setup::{DevArgs, DoctorArgs};
 
 const AFTER_HELP: &str = "\
 Examples:
+  ctx brief 'Let users pause a subscription' --term paused
   ctx ask UserService.updateEmail
   ctx ask 'who calls updateEmail'
   ctx search -i 'retry.*limit' src

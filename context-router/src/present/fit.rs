@@ -49,8 +49,12 @@ impl Fitter<'_> {
         };
         // A listing is to be edited from, so its weakest parts go and none is cut.
         if self.draft.frame.layout == Layout::Listing && !self.fits(whole) {
-            let items = largest(1, whole.items, |items| self.fits(Size { items, ..whole }));
-            return Size { items, ..whole };
+            let best = |items| Size {
+                items,
+                shows_cheap: false,
+                ..whole
+            };
+            return best(largest(1, whole.items, |items| self.fits(best(items))));
         }
         let tolerated = self.draft.cx.tolerated_budget();
         if self.fits_in(whole, tolerated.unwrap_or(self.budget)) {
