@@ -21,11 +21,11 @@ export function sendBriefs(pi: ExtensionAPI, engine: Engine): void {
     },
   });
 
-  pi.on("before_agent_start", async ({ prompt }, ctx) => {
-    if (!isOn) return undefined;
+  pi.on("before_agent_start", async (event, ctx) => {
+    if (!isOn || !("prompt" in event)) return undefined;
     const id = randomUUID();
     const brief = await engine.attempt(ctx, "brief_for_prompt", {
-      prompt,
+      prompt: event.prompt,
       id,
       timeout: TIMEOUT_SECONDS,
       // What the model still has is known only once a request has been made.
