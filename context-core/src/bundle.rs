@@ -67,6 +67,8 @@ pub enum Layout {
     Sections,
     /// In the order given, indented by depth, with no headings.
     Tree,
+    /// A `Tree`, and then as `Sections` the rows that have no depth.
+    TreeAndSections,
     /// As `Sections`, but each file's source is one block with no line numbers, ready to edit from.
     Listing,
     /// As ripgrep prints it, with nothing else.

@@ -28,7 +28,13 @@ impl fmt::Display for BundleParts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.layout {
             Layout::Grep => return write_grep(f, &self.evidence),
-            Layout::Sections | Layout::Listing => write_sections(f, self)?,
+            Layout::Sections | Layout::Listing => write_sections(f, self, &self.evidence)?,
+            Layout::TreeAndSections => {
+                let tree = self.evidence.iter().take_while(|row| row.depth().is_some());
+                let (tree, rest) = self.evidence.split_at(tree.count());
+                write_rows(f, tree, 0)?;
+                write_sections(f, self, rest)?;
+            }
             Layout::Tree => {
                 write_rows(f, &self.evidence, 0)?;
                 write_omissions(f, self.omissions.iter(), 0)?;
@@ -51,11 +57,8 @@ impl fmt::Display for BundleParts {
     }
 }
 
-fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts) -> fmt::Result {
-    let runs: Vec<&[Evidence]> = bundle
-        .evidence
-        .chunk_by(|a, b| a.section() == b.section())
-        .collect();
+fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts, rows: &[Evidence]) -> fmt::Result {
+    let runs: Vec<&[Evidence]> = rows.chunk_by(|a, b| a.section() == b.section()).collect();
     let mut omissions: Vec<&Omission> = bundle.omissions.iter().collect();
     for (index, run) in runs.iter().enumerate() {
         let section = run[0].section();
@@ -91,7 +94,9 @@ fn heading(section: Section, is_first: bool, layout: Layout) -> Option<&'static 
     if (layout, section) == (Layout::Listing, Section::File) {
         return Some(NEAR_HEADING);
     }
-    let is_evident = is_first && matches!(section, Section::File | Section::Match);
+    let is_evident = is_first
+        && layout != Layout::TreeAndSections
+        && matches!(section, Section::File | Section::Match);
     let entry = HEADINGS.iter().find(|(other, _)| *other == section);
     entry.map(|(_, heading)| *heading).filter(|_| !is_evident)
 }

@@ -17,6 +17,11 @@ pub(crate) struct Findings {
     /// What the question turned out to be about, for a host's backends.
     pub(crate) subject: String,
     pub(crate) candidates: Vec<Candidate>,
+    /// What other readings of the question found. It follows the candidates as given, and is the
+    /// first to go.
+    pub(crate) further: Vec<Candidate>,
+    /// The query that shows all of that, if `show_all` is only for the candidates.
+    pub(crate) show_further: Option<Query>,
     pub(crate) order: Order,
     pub(crate) layout: Layout,
     pub(crate) overflows: Vec<Overflow>,
@@ -104,6 +109,8 @@ impl Findings {
             subject: subject.into(),
             show_all,
             candidates: Vec::new(),
+            further: Vec::new(),
+            show_further: None,
             order: Order::default(),
             layout: Layout::default(),
             overflows: Vec::new(),
@@ -127,6 +134,34 @@ impl Findings {
             score,
             role,
         });
+    }
+
+    /// Whether some evidence is at the same line already.
+    pub(crate) fn holds(&self, evidence: &Evidence) -> bool {
+        let mut all = self.candidates.iter().chain(&self.further);
+        all.any(|item| {
+            (item.evidence.path(), item.evidence.line()) == (evidence.path(), evidence.line())
+        })
+    }
+
+    /// Adds the first new rows of another reading, and points to `query` for the rest.
+    pub(crate) fn add_further(&mut self, mut rows: Vec<Candidate>, limit: usize, query: Query) {
+        rows.retain(|row| !self.holds(&row.evidence));
+        if let Some(next) = rows.get(limit) {
+            let (section, count) = (next.evidence.section(), rows.len() - limit);
+            let what = if section == Section::Reference {
+                "more uses"
+            } else {
+                "more"
+            };
+            self.omissions
+                .push(Omitted::new(section, count, what, query));
+            rows.truncate(limit);
+        }
+        if self.layout == Layout::Tree && !rows.is_empty() {
+            self.layout = Layout::TreeAndSections;
+        }
+        self.further.extend(rows);
     }
 
     /// Shows at most `usual_limit` items of a section, and points to `query` for the rest.

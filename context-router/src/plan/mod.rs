@@ -1,9 +1,11 @@
 //! Turns a question into the steps that may answer it. Nothing here looks at a file.
 //!
-//! The shape of the question picks the first step. Later ones are escalations: each runs only if
-//! the one before found too little.
+//! Each step is a reading that the repository may or may not bear out, the most exact first. The
+//! first that it does bear out is the answer.
 
 mod flow;
+mod frames;
+mod named;
 mod question;
 mod reading;
 mod sentence;
@@ -20,7 +22,10 @@ use context_search::paths::Quality;
 use crate::limits::MAX_NAME_BYTES;
 use crate::names::Subject;
 pub(crate) use flow::Flow;
+pub(crate) use frames::Frame;
+pub(crate) use named::{Name, NameKind, Named};
 use question::Question;
+pub(crate) use reading::Intent;
 
 /// The steps to try for a question, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,8 +63,14 @@ pub(crate) enum Step {
     Context(Subject, Vec<Section>),
     /// A symbol's uses and implementations.
     References(Subject),
-    /// Calls and runtime links from a start.
-    Trace(Flow),
+    /// The strings that give this text once values are put in.
+    Formatted(String),
+    /// The frames of a stack trace.
+    Frames(Vec<Frame>),
+    /// All that the text names and the repository has.
+    Entities(Box<Named>),
+    /// Ranked search, with the runtime links that the words may describe.
+    Words(Box<Named>),
     /// The tests for some things or, with none, for the uncommitted changes.
     Tests(Vec<Subject>),
     /// Ranked search for plain words.
@@ -69,6 +80,16 @@ pub(crate) enum Step {
 impl Plan {
     /// Plans the answer to a question that is not blank.
     pub(crate) fn of(text: &str) -> Self {
+        let mut plan = Self::of_words(text);
+        let frames = frames::of(text);
+        if !frames.is_empty() {
+            plan.reason = format!("a stack trace, or else {}", plan.reason);
+            plan.steps.insert(0, Step::Frames(frames));
+        }
+        plan
+    }
+
+    fn of_words(text: &str) -> Self {
         if text.len() > MAX_NAME_BYTES {
             return Self::new("a long text", vec![Step::Concept(text.to_owned())]);
         }
@@ -77,10 +98,6 @@ impl Plan {
             [only] => return term::plan(only),
             _ => sentence::plan(&question),
         };
-        if let Some(flow) = Flow::of_question(&question) {
-            plan.reason = format!("a question about runtime links, or else {}", plan.reason);
-            plan.steps.insert(0, Step::Trace(flow));
-        }
         if let Some(step) = test_questions::step(&question) {
             plan.reason = format!("a question about tests, or else {}", plan.reason);
             plan.steps.insert(0, step);
@@ -140,9 +157,11 @@ impl fmt::Display for Step {
             Self::Definition(subject) => write!(f, "definitions of {}", subject.name),
             Self::Context(subject, _) => write!(f, "the symbol {}", subject.name),
             Self::References(subject) => write!(f, "uses of {}", subject.name),
-            Self::Trace(_) => f.write_str("runtime links"),
+            Self::Formatted(_) => f.write_str("a string that formats it"),
+            Self::Frames(_) => f.write_str("its frames"),
+            Self::Entities(_) => f.write_str("what it names"),
             Self::Tests(_) => f.write_str("the tests that concern it"),
-            Self::Concept(_) => f.write_str("ranked search for the words"),
+            Self::Concept(_) | Self::Words(_) => f.write_str("ranked search for the words"),
         }
     }
 }

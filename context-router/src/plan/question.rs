@@ -1,5 +1,6 @@
 //! Cuts a question into tokens, and tells code from prose by shape.
 
+use context_core::internal::english::stem;
 use context_core::internal::{FileType, SymbolName};
 
 /// A question as tokens.
@@ -17,6 +18,9 @@ pub(super) struct Token<'a> {
     pub(super) shape: Shape,
     /// It was followed by `'s`.
     pub(super) is_possessive: bool,
+    /// It is the first of a sentence, so a capital letter says nothing.
+    pub(super) opens_sentence: bool,
+    stem: String,
 }
 
 /// What a token looks like.
@@ -43,7 +47,12 @@ impl<'a> Question<'a> {
         let mut rest = text;
         while !rest.is_empty() {
             let (token, after) = quoted(rest).unwrap_or_else(|| unquoted(rest, rest == text));
-            tokens.extend(token);
+            let before = text[..text.len() - rest.len()].trim_end_matches(' ');
+            let opens_sentence = before.is_empty() || before.ends_with(['.', '?', '!', '\n']);
+            tokens.extend(token.map(|token| Token {
+                opens_sentence,
+                ..token
+            }));
             rest = after.trim_start();
         }
         Self { text, tokens }
@@ -58,12 +67,24 @@ impl<'a> Token<'a> {
             lower,
             shape,
             is_possessive: false,
+            opens_sentence: false,
+            stem: stem(text),
         })
     }
 
     /// Whether this is an ordinary word from the list.
     pub(super) fn is(&self, words: &[&str]) -> bool {
         self.shape == Shape::Word && words.contains(&self.lower.as_str())
+    }
+
+    /// Whether this is an ordinary word from the list, in any inflection.
+    pub(super) fn is_form_of(&self, words: &[&str]) -> bool {
+        let is_form = |word: &&str| word.get(..2) == self.stem.get(..2) && stem(word) == self.stem;
+        self.shape == Shape::Word && words.iter().any(is_form)
+    }
+
+    pub(super) fn is_interrogative(&self) -> bool {
+        self.is(&["what", "which", "who", "where"])
     }
 
     pub(super) fn is_capitalised(&self) -> bool {

@@ -8,7 +8,7 @@ use super::vocabulary::{
 
 /// What a question asks about its subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Intent {
+pub(crate) enum Intent {
     Uses,
     Subtypes,
     Callees,
@@ -105,9 +105,14 @@ impl<'a> Reading<'a> {
 
     pub(super) fn intent(&self, subject: usize) -> Intent {
         let (before, after) = self.tokens.split_at(subject);
+        let sentence = before.iter().rposition(|token| token.opens_sentence);
+        let before = &before[sentence.unwrap_or(0)..];
         let is_actor = any_is(before, AUXILIARY)
             && !any_is(before, &["we", "i", "you"])
-            && any_is(after, &["call", "use", "invoke", "depend"]);
+            && any_is(
+                &after[..after.len().min(3)],
+                &["call", "use", "invoke", "depend"],
+            );
         let is_passive_actor = any_is(before, USE) && is(before.last(), &["by"]);
         if self.has(CALLEE) || is_actor || is_passive_actor {
             Intent::Callees
@@ -127,7 +132,7 @@ fn carries_content(tokens: &[Token<'_>], index: usize) -> bool {
     let token = &tokens[index];
     let structure = [GRAMMAR, ARTICLE, AUXILIARY, INQUIRY, WITHIN];
     let intents = [USE, SUBTYPE, CALLEE, DEFINITION, SYMBOL_KIND];
-    if index > 0 && token.is_capitalised() && token.text.contains(char::is_lowercase) {
+    if !token.opens_sentence && token.is_capitalised() && token.text.contains(char::is_lowercase) {
         true
     } else if token.is(FILLER) {
         stands_as_name(tokens, index)

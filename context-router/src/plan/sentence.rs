@@ -6,11 +6,11 @@ use context_search::paths::Quality;
 use super::question::{Question, Shape, Token};
 use super::reading::{Intent, Reading, Remainder};
 use super::vocabulary::{ARTICLE, FILE_KIND, GRAMMAR, INQUIRY, SYMBOL_KIND};
-use super::{About, Plan, Step, term};
+use super::{About, Named, Plan, Step, term};
 use crate::names::Subject;
 
 /// A longer text is a task or a report, whatever it happens to name.
-const MAX_TOKENS: usize = 24;
+const MAX_TOKENS: usize = 60;
 
 /// The most words that can be a file's name.
 const MAX_NAME_WORDS: usize = 4;
@@ -22,11 +22,12 @@ const MIN_MESSAGE_WORDS: usize = 3;
 const MAX_REMAINDER: usize = 3;
 
 pub(super) fn plan(question: &Question<'_>) -> Plan {
-    let concept = Step::Concept(question.text.to_owned());
-    if question.tokens.len() > MAX_TOKENS || question.text.contains('\n') {
-        return Plan::new("a long text", vec![concept]);
+    if question.tokens.len() > MAX_TOKENS {
+        return Plan::new("a long text", vec![Step::Concept(question.text.to_owned())]);
     }
     let reading = Reading::of(&question.tokens);
+    let named = Box::new(Named::of(question, &reading));
+    // These readings say what is missing, and try other spellings, if the repository lacks a name.
     let mut plan = about_text(&reading)
         .or_else(|| about_symbol(&reading))
         .unwrap_or_else(|| Plan::new("plain words", file_steps(&reading)));
@@ -34,20 +35,33 @@ pub(super) fn plan(question: &Question<'_>) -> Plan {
         .tokens
         .first()
         .is_some_and(|first| first.is(GRAMMAR) || first.is(INQUIRY));
-    if !is_asking && looks_like_code(question) {
-        plan.steps.insert(0, Step::literal(question.text));
-    } else if starts_with_file(&reading) {
-        plan.steps.splice(0..0, file_steps(&reading));
+    let is_one_line = !question.text.contains('\n');
+    let mut first = Vec::new();
+    if !is_asking && is_one_line && looks_like_code(question) {
+        first.push(Step::literal(question.text));
+    } else if starts_with_file(&reading) && named.flow.request.is_none() {
+        first.extend(file_steps(&reading));
     }
-    if !is_asking && question.tokens.len() >= MIN_MESSAGE_WORDS {
-        plan.steps.push(Step::Message(question.text.to_owned()));
+    if !is_asking && is_one_line && question.tokens.len() >= MIN_MESSAGE_WORDS {
+        let text = || question.text.to_owned();
+        let message = [Step::Message(text()), Step::Formatted(text())];
+        // A message may hold a name, but a few plain words are sooner a file's.
+        if named.names.is_empty() {
+            plan.steps.extend(message);
+        } else {
+            first.extend(message);
+        }
     }
+    if !named.names.is_empty() || named.flow.request.is_some() {
+        first.push(Step::Entities(named.clone()));
+    }
+    plan.steps.splice(0..0, first);
     // Ranked words are no answer to a plain question about one symbol that does not exist.
     let is_only_about_symbol = matches!(plan.about, About::Symbol(_)) && reading.content.len() == 1;
     if is_only_about_symbol {
         plan
     } else {
-        plan.then(concept)
+        plan.then(Step::Words(named))
     }
 }
 

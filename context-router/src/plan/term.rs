@@ -18,7 +18,11 @@ pub(super) fn plan(token: &Token<'_>) -> Plan {
     match token.shape {
         Shape::Quoted => as_text(
             "a quoted string",
-            vec![literal(), Step::literal_in_any_case(text)],
+            vec![
+                literal(),
+                Step::literal_in_any_case(text),
+                Step::Formatted(text.to_owned()),
+            ],
         ),
         Shape::Constant => as_text(
             "a constant",

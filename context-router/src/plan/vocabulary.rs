@@ -9,6 +9,7 @@ pub(super) const USE: &[&str] = &[
     "invocation", "invocations", "depend", "depends", "dependents", "rely", "relies", "instantiate",
     "instantiates", "instantiated", "constructs", "constructed", "imports", "imported", "accesses",
     "accessed", "renders", "rendered", "occurrences", "rename", "break", "breaks", "affected",
+    "signature",
 ];
 
 /// Ask for subtypes and overrides.
@@ -26,7 +27,7 @@ pub(super) const CALLEE: &[&str] = &["callees", "dependencies"];
 #[rustfmt::skip]
 pub(super) const DEFINITION: &[&str] = &[
     "define", "defines", "defined", "definition", "definitions", "declare", "declares", "declared",
-    "declaration", "implemented", "implementation", "signature", "located", "live", "lives",
+    "declaration", "implemented", "implementation", "located", "live", "lives",
 ];
 
 /// Say that the word beside them is a symbol.
@@ -77,3 +78,33 @@ pub(super) const FILLER: &[&str] = &[
     "remove", "delete", "string", "text", "literal", "appear", "appears", "occur", "occurs",
     "mention", "mentions", "mentioned", "contain", "contains", "containing", "come", "comes",
 ];
+
+pub(super) const METHODS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
+
+/// Put the start of a trace in a clause of its own: `after a user signs up`.
+pub(super) const TIME: &[&str] = &["after", "when", "whenever", "once", "upon"];
+
+// The verbs below count in any inflection.
+
+/// Ask for consequences.
+pub(super) const OUTCOME: &[&str] = &["run", "happen", "execute", "follow", "downstream"];
+
+/// Ask for the whole way.
+pub(super) const WHOLE_WAY: &[&str] = &["trace", "flow", "chain", "lifecycle"];
+
+/// Ask for the receiving side.
+#[rustfmt::skip]
+pub(super) const RECEIVE: &[&str] = &[
+    "handle", "handler", "listen", "listener", "consume", "subscribe", "receive", "process",
+    "serve", "respond", "observe", "react",
+];
+
+/// Ask for the sending side.
+#[rustfmt::skip]
+pub(super) const SEND: &[&str] = &[
+    "emit", "emitter", "publish", "produce", "dispatch", "enqueue", "fire", "send", "sender", "sent",
+    "broadcast", "schedule", "push", "hit",
+];
+
+/// Ask for everything that comes before.
+pub(super) const CAUSE: &[&str] = &["trigger", "lead", "cause", "upstream"];

@@ -177,6 +177,20 @@ impl Draft<'_> {
                 .overflow(section)
                 .map(|overflow| &overflow.query);
             let mut query = own.unwrap_or(&self.findings.show_all).clone();
+            let is_further = |item: &&Item| {
+                self.findings
+                    .further
+                    .iter()
+                    .any(|it| it.evidence == item.evidence)
+            };
+            if let Some(whole) = self
+                .findings
+                .show_further
+                .as_ref()
+                .filter(|_| group.iter().any(is_further))
+            {
+                query = whole.clone();
+            }
             if is_guess {
                 query = query.with_all(true);
             }

@@ -35,7 +35,22 @@ pub(super) fn select<'a>(
     let ranked = ranked
         .into_iter()
         .filter(|candidate| is_wanted(candidate.evidence.section()));
-    let (items, withheld) = withhold(cx, findings, by_priority(ranked.collect(), findings.order));
+    let (mut items, withheld) =
+        withhold(cx, findings, by_priority(ranked.collect(), findings.order));
+    let mut further = Vec::from_iter(findings.further.iter().map(|item| &item.evidence));
+    further.retain(|evidence| is_picked(evidence.section()));
+    further.sort_by_key(|evidence| evidence.section());
+    let positions = items.len() + withheld.len()..;
+    items.extend(
+        further
+            .into_iter()
+            .zip(positions)
+            .map(|(evidence, position)| Item {
+                evidence: evidence.clone(),
+                position,
+                stays_whole: false,
+            }),
+    );
     let omissions = findings
         .omissions
         .iter()

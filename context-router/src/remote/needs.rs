@@ -4,7 +4,7 @@ use context_core::internal::{Operation, SearchOptions, SymbolName, path, split_w
 use context_remote::Need;
 
 use crate::names::split_range;
-use crate::plan::{Plan, Step, is_incidental};
+use crate::plan::{Name, NameKind, Plan, Step, is_incidental};
 
 /// Servers limit the clauses of a query, and the first words of a long text say the most.
 const MAX_WORDS: usize = 40;
@@ -93,8 +93,19 @@ fn of_step(step: &Step) -> Vec<Wanted> {
         Step::Message(text) => vec![anywhere(Need::Lines(SearchOptions::literal(text)))],
         Step::Definition(subject) => of_symbol(&subject.name, false),
         Step::Context(subject, _) | Step::References(subject) => of_symbol(&subject.name, true),
-        Step::Concept(text) => of_words(text),
+        Step::Concept(text) | Step::Formatted(text) => of_words(text),
+        Step::Words(named) => of_words(&named.flow.text),
+        Step::Entities(named) => named.names.iter().flat_map(of_name).collect(),
         _ => Vec::new(),
+    }
+}
+
+fn of_name(name: &Name) -> Vec<Wanted> {
+    match name.kind {
+        NameKind::Symbol => of_symbol(&name.text, true),
+        NameKind::Key | NameKind::Message => {
+            vec![anywhere(Need::Lines(SearchOptions::literal(&name.text)))]
+        }
     }
 }
 

@@ -4,12 +4,15 @@ use context_core::internal::{CommandLine, FileEntry, Role, clip};
 use context_core::{Evidence, Query, Route};
 use context_search::ranked::{self, Literals, RankedPlace, Ranking};
 
-use crate::findings::{Findings, Order};
+use crate::findings::{Candidate, Findings, Order};
 use crate::query_context::QueryContext;
 
 const USUAL_PLACES: usize = 8;
 /// The places that are listed when the budget is lifted.
 const MAX_PLACES: usize = 40;
+/// The places that follow another kind of answer. The best gets its snippet if that has few rows.
+const FURTHER_PLACES: usize = 3;
+const FEW_ROWS: usize = 8;
 const MAX_ABSENT_WORDS: usize = 5;
 /// Ranking reads no more of a file than this.
 const MAX_SEARCHED_BYTES: u64 = 1 << 20;
@@ -27,6 +30,46 @@ pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
         *evidence = with_range_shown(evidence.clone());
     }
     findings(cx, words, Query::ask(words).with_all(true), ranking)
+}
+
+/// Adds the best passages after an answer that rests on only some of a text's words.
+pub(super) fn add_passages(cx: &QueryContext<'_>, findings: &mut Findings, words: &str) {
+    cx.used("ranking");
+    let terms = literals(cx, &cx.options.terms);
+    let ranking = ranked::search(cx, words, &terms, FURTHER_PLACES, None);
+    for gap in ranking.gaps {
+        cx.record_transient_gap(gap);
+    }
+    let has_room = findings.candidates.len() + findings.further.len() <= FEW_ROWS;
+    let passage = |(index, place): (usize, RankedPlace)| {
+        let mut evidence = with_range_shown(place.evidence);
+        if index > 0 || !has_room {
+            evidence = evidence.with_excerpt(Vec::new());
+        }
+        Candidate {
+            evidence,
+            score: place.score,
+            role: place.role,
+        }
+    };
+    let is_new = |place: &RankedPlace| {
+        let (start, end) = place.evidence.range().unwrap_or_default();
+        !findings
+            .candidates
+            .iter()
+            .any(|Candidate { evidence, .. }| {
+                let is_inside = evidence
+                    .line()
+                    .is_some_and(|line| (start..=end).contains(&line));
+                evidence.path() == place.evidence.path() && is_inside
+            })
+    };
+    let places = ranking.places.into_iter().enumerate();
+    let passages = places
+        .filter(|(_, place)| is_new(place))
+        .map(passage)
+        .collect();
+    findings.add_further(passages, FURTHER_PLACES, Query::ask(words));
 }
 
 /// The lines that hold some exact texts, in the files that people work on.

@@ -29,3 +29,4 @@ mod test_reports;
 mod test_runners;
 mod tools;
 mod tracing;
+mod wording;

@@ -82,7 +82,7 @@ fn an_action_in_words_is_traced_from_the_button_to_the_consumer() {
 }
 
 #[test]
-fn the_wording_picks_the_side() {
+fn the_wording_picks_the_side_that_comes_first() {
     let (engine, _copy) = engine();
     for question in [
         "who listens to EmailChanged",
@@ -91,16 +91,16 @@ fn the_wording_picks_the_side() {
         check(
             &engine,
             Query::ask(question),
-            &["PublishUser.php"],
-            &["UserService.php"],
+            &["PublishUser.php", "Links", "UserService.php:13"],
+            &[],
         );
     }
     for question in ["who emits EmailChanged", "where is EmailChanged dispatched"] {
         check(
             &engine,
             Query::ask(question),
-            &["UserService.php:13"],
-            &["PublishUser.php"],
+            &["UserService.php:13", "Links", "EventServiceProvider.php:12"],
+            &[],
         );
     }
     for question in [

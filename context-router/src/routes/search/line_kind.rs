@@ -50,7 +50,7 @@ const KEYWORDS: [&str; 20] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum LineKind {
+pub(in crate::routes) enum LineKind {
     /// It seems to define the name that is searched for.
     Definition,
     Use,
@@ -61,7 +61,11 @@ pub(super) enum LineKind {
 }
 
 impl LineKind {
-    pub(super) fn of(language: Option<Language>, line: &str, name: Option<&str>) -> Self {
+    pub(in crate::routes) fn of(
+        language: Option<Language>,
+        line: &str,
+        name: Option<&str>,
+    ) -> Self {
         let Some(language) = language else {
             return Self::Use;
         };

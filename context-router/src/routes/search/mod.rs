@@ -11,7 +11,7 @@ use context_search::{FileMatches, MatchedLine};
 use crate::findings::{Findings, Order};
 use crate::paths;
 use crate::query_context::QueryContext;
-use line_kind::LineKind;
+pub(super) use line_kind::LineKind;
 
 /// The most characters of one line that a budgeted answer shows.
 pub(super) const LINE_WIDTH: usize = 140;

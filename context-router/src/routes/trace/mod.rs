@@ -5,15 +5,16 @@ mod list;
 mod start;
 mod symbol;
 
-use context_core::internal::{Layout, Role};
-use context_core::{Query, Route, Section};
-use context_links::{Direction, Links, Trace};
+use context_core::internal::{Layout, Role, Symbol};
+use context_core::{Evidence, Query, Route, Section};
+use context_links::{Direction, Links, Start, Trace};
 use context_resolve::Resolver;
 
 pub(super) use list::endpoints;
+use start::Starts;
 pub(super) use symbol::add_links;
 
-use crate::findings::{Findings, Omitted, Order};
+use crate::findings::{Candidate, Findings, Omitted, Order};
 use crate::plan::Flow;
 use crate::present::is_cheap_to_show;
 use crate::query_context::QueryContext;
@@ -21,6 +22,8 @@ use crate::query_context::QueryContext;
 /// More rows than this are read less than they cost.
 const USUAL_ROWS: usize = 24;
 const NARROW_ROWS: usize = 12;
+/// The links that follow another part of an answer.
+const FURTHER_LINKS: usize = 5;
 /// Rows that weigh less are counted and not shown.
 const USUAL_WEIGHT: f32 = 0.3;
 
@@ -38,7 +41,8 @@ pub(super) fn run(
     };
     let flow = Flow::of_start(text, direction);
     let links = Links::new(resolver);
-    let trace = start::first_trace(cx, resolver, &links, &flow, |_| true);
+    let trace = start::first_trace(cx, resolver, &links, &flow, Starts::Any, |_| true)
+        .map(|traced| traced.trace);
     let note = match &trace {
         None => Some(format!(
             "No symbol, route, event or topic fits {text}; {} shows the endpoints.",
@@ -55,21 +59,99 @@ pub(super) fn run(
     findings
 }
 
-/// The answer to a question, if its start has any runtime link.
-pub(super) fn answer(
+/// The links of what a question names, if it has any.
+pub(super) fn from_names(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
+    links: &Links<'_, '_>,
     flow: &Flow,
 ) -> Option<Findings> {
-    let links = Links::new(resolver);
-    let trace = start::first_trace(cx, resolver, &links, flow, |trace| trace.endpoints > 0)?;
-    Some(findings(
-        cx,
-        &links,
-        trace,
-        flow,
-        Query::ask(&flow.text).with_all(true),
-    ))
+    both_ways(cx, resolver, links, flow, Starts::Named)
+}
+
+/// The links of what a question's plain words may describe.
+pub(super) fn from_words(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    links: &Links<'_, '_>,
+    flow: &Flow,
+) -> Option<Findings> {
+    both_ways(cx, resolver, links, flow, Starts::Any)
+}
+
+/// The way that the wording looks as a tree, and the nearest links the other way after it.
+fn both_ways(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    links: &Links<'_, '_>,
+    flow: &Flow,
+    starts: Starts,
+) -> Option<Findings> {
+    let traced = start::first_trace(cx, resolver, links, flow, starts, |trace| {
+        trace.endpoints > 0
+    })?;
+    let show_all = Query::ask(&flow.text).with_all(true);
+    let mut findings = findings(cx, links, traced.trace, flow, show_all);
+    let (other, query) = match traced.direction {
+        Direction::Through => return Some(findings),
+        Direction::Down => (Direction::Senders, Query::trace_up(&flow.text)),
+        _ => (Direction::Down, Query::trace(&flow.text)),
+    };
+    add_trace(
+        &mut findings,
+        links.trace(&traced.starts, other, &[]),
+        query,
+    );
+    Some(findings)
+}
+
+/// Adds the code that sends to a symbol, if a link runs it.
+pub(super) fn add_senders(
+    links: &Links<'_, '_>,
+    findings: &mut Findings,
+    symbol: &Symbol,
+    address: &str,
+) {
+    if symbol.definition().kind.is_callable() && symbol::is_served(links, findings, symbol) {
+        let trace = links.trace(&[Start::Symbol(symbol.clone())], Direction::Senders, &[]);
+        add_trace(findings, trace, Query::trace_up(address));
+    }
+}
+
+fn add_trace(findings: &mut Findings, trace: Trace, query: Query) {
+    if trace.endpoints == 0 {
+        return;
+    }
+    let candidate = |(evidence, score): (Evidence, f32)| Candidate {
+        role: Role::of(evidence.path()),
+        evidence,
+        score,
+    };
+    add_flat(
+        findings,
+        trace.rows.into_iter().map(candidate).collect(),
+        query,
+    );
+}
+
+/// Adds the links among the rows of a trace as a list, the nearest first.
+pub(super) fn add_flat(findings: &mut Findings, mut rows: Vec<Candidate>, query: Query) {
+    rows.retain(|row| row.evidence.remark().is_some());
+    rows.sort_by(|a, b| b.score.total_cmp(&a.score));
+    for Candidate { evidence, .. } in &mut rows {
+        let mut flat = Evidence::new(Section::Link, evidence.path())
+            .with_line(evidence.line().unwrap_or(1))
+            .with_symbol(evidence.symbol().unwrap_or_default())
+            .with_remark(evidence.remark().unwrap_or_default());
+        if let Some((start, end)) = evidence.range() {
+            flat = flat.with_range(start, end);
+        }
+        if let Some(confidence) = evidence.confidence() {
+            flat = flat.with_confidence(confidence);
+        }
+        *evidence = flat;
+    }
+    findings.add_further(rows, FURTHER_LINKS, query);
 }
 
 fn findings(

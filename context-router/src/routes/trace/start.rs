@@ -1,6 +1,6 @@
 //! From the words of a question to where a trace begins.
 
-use context_core::internal::{Role, Symbol, SymbolName, split_words};
+use context_core::internal::{Symbol, SymbolName, split_words};
 use context_links::{Direction, Endpoint, Links, Side, Start, Trace};
 use context_resolve::Resolver;
 
@@ -12,14 +12,31 @@ use crate::query_context::QueryContext;
 const MAX_SYMBOLS: usize = 4;
 const MAX_NAMES: usize = 4;
 
+/// What a trace may begin with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Starts {
+    /// A URL, or something that is spelled as code.
+    Named,
+    /// Also what plain words name or describe.
+    Any,
+}
+
+/// A trace, and how it came about.
+pub(super) struct Traced {
+    pub(super) trace: Trace,
+    pub(super) starts: Vec<Start>,
+    pub(super) direction: Direction,
+}
+
 /// Tries each reading of the start, the most exact first, until one gives an accepted trace.
 pub(super) fn first_trace(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     links: &Links<'_, '_>,
     flow: &Flow,
+    allowed: Starts,
     accepts: impl Fn(&Trace) -> bool,
-) -> Option<Trace> {
+) -> Option<Traced> {
     let words: Vec<&str> = flow.words.iter().map(String::as_str).collect();
     let reader = Reader {
         cx,
@@ -31,7 +48,11 @@ pub(super) fn first_trace(
     let favoured = links.channels_named(&words);
     let trace = |starts: Vec<Start>, direction| {
         let trace = links.trace(&starts, direction, &favoured);
-        (!trace.rows.is_empty() && accepts(&trace)).then_some(trace)
+        (!trace.rows.is_empty() && accepts(&trace)).then_some(Traced {
+            trace,
+            starts,
+            direction,
+        })
     };
     let from_keys = |found: Vec<Endpoint>| trace(vec![Start::Endpoints(found)], flow.direction);
     let from_symbols = |name: &String| {
@@ -53,10 +74,16 @@ pub(super) fn first_trace(
         return from_keys(links.at_url(method.as_deref(), path));
     }
     // The last name is the subject in `CartService EmptyCart`, and code outranks a capital letter.
-    let mut names: Vec<_> = flow.names.iter().rev().take(MAX_NAMES).collect();
+    let is_allowed = |name: &&String| {
+        allowed == Starts::Any || !is_plain(name) || !name.chars().all(char::is_alphanumeric)
+    };
+    let mut names: Vec<_> = (flow.names.iter().rev().filter(is_allowed))
+        .take(MAX_NAMES)
+        .collect();
+    let labelled = Vec::from_iter(reader.labelled().filter(|_| allowed == Starts::Any));
     names.sort_by_key(|name| is_plain(name));
     let (members, simple): (Vec<_>, Vec<_>) = names.iter().partition(|name| is_member(name));
-    (members
+    let named = (members
         .into_iter()
         .find_map(|name: &&String| from_symbols(name)))
     .or_else(|| {
@@ -68,7 +95,7 @@ pub(super) fn first_trace(
         names
             .iter()
             .copied()
-            .chain(&flow.labelled)
+            .chain(labelled)
             .find_map(|name| from_keys(reader.keys(name, false)))
     })
     .or_else(|| {
@@ -76,21 +103,25 @@ pub(super) fn first_trace(
             .iter()
             .filter(|name| !is_plain(name))
             .find_map(|name| from_keys(links.with_route_name(name)))
-    })
-    .or_else(|| {
-        let direction = if flow.direction == Direction::Down {
-            Direction::Through
-        } else {
-            flow.direction
-        };
-        trace(reader.described(), direction)
-    })
-    .or_else(|| {
-        flow.content
-            .iter()
-            .filter(|_| flow.content.len() <= 2)
-            .find_map(from_symbols)
-    })
+    });
+    if allowed == Starts::Named {
+        return named;
+    }
+    named
+        .or_else(|| {
+            let direction = if flow.direction == Direction::Down {
+                Direction::Through
+            } else {
+                flow.direction
+            };
+            trace(reader.described(), direction)
+        })
+        .or_else(|| {
+            flow.content
+                .iter()
+                .filter(|_| flow.content.len() <= 2)
+                .find_map(from_symbols)
+        })
 }
 
 /// One word in any case, and so perhaps no code.
@@ -119,7 +150,7 @@ struct Reader<'r, 'a, 'b> {
 
 impl Reader<'_, '_, '_> {
     fn may_turn(&self) -> bool {
-        !self.flow.needs_handler && !self.links.channels_named(self.words).is_empty()
+        !self.links.channels_named(self.words).is_empty()
     }
 
     /// The endpoints with a name as their key, or with its last part if it is a qualified constant.
@@ -182,7 +213,6 @@ impl Reader<'_, '_, '_> {
                     .all(|word| symbol.path.to_lowercase().contains(word))
             });
         }
-        found.retain(|symbol| !self.flow.needs_handler || self.is_run_by_link(symbol));
         if found.len() > MAX_SYMBOLS {
             Vec::new()
         } else {
@@ -190,25 +220,37 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    fn is_run_by_link(&self, symbol: &Symbol) -> bool {
-        symbol.definition().kind.is_callable()
-            && Role::of(&symbol.path) != Role::Test
-            && !self.links.served_by(symbol).is_empty()
+    fn is_channel(&self, word: &str) -> bool {
+        !self.links.channels_named(&[word]).is_empty()
+    }
+
+    /// The words that stand beside one for a kind of link, as `orders` in `the orders topic`.
+    fn labelled(&self) -> impl Iterator<Item = &String> {
+        self.flow.content.iter().filter(|word| {
+            let mut pairs = self
+                .words
+                .windows(2)
+                .filter(|pair| pair.contains(&word.as_str()));
+            !self.is_channel(word) && pairs.any(|pair| pair.iter().any(|it| self.is_channel(it)))
+        })
     }
 
     /// The endpoints that the plain words describe, and the hooks of a record that they name.
     fn described(&self) -> Vec<Start> {
-        if !self.flow.may_describe
-            || !self
-                .flow
-                .names
-                .iter()
-                .all(|name| is_plain(name) || name.contains('-'))
+        if !self
+            .flow
+            .names
+            .iter()
+            .all(|name| is_plain(name) || name.contains('-'))
         {
             return Vec::new();
         }
         let all = self.flow.content.iter().chain(&self.flow.names);
-        let content: Vec<&str> = all.map(String::as_str).collect();
+        let mut content: Vec<&str> = all.map(String::as_str).collect();
+        // The first word for a kind of link says where to look, and a later one may say what for.
+        if let Some(index) = content.iter().position(|word| self.is_channel(word)) {
+            content.remove(index);
+        }
         let mut groups = self.links.described_by(&content, self.words);
         for word in content.iter().filter(|_| content.len() <= 3) {
             let mut hooks = self.links.with_name(word, false, self.words);

@@ -21,14 +21,7 @@ pub(in crate::routes) fn add_links(
     address: &str,
 ) {
     let links = Links::new(resolver);
-    let references = findings
-        .candidates
-        .iter()
-        .filter(|item| item.evidence.section() == Section::Reference && item.role == Role::Source);
-    let mut files: Vec<Arc<str>> = references.map(|item| item.evidence.path().into()).collect();
-    files.dedup();
-    files.truncate(MAX_FILES);
-    let served = links.served_from(symbol, &files);
+    let served = served(&links, findings, symbol);
     let mut rows: Vec<_> = served.iter().map(row).collect();
     let sends = if symbol.definition().kind.is_callable() {
         links.sent_by(symbol)
@@ -63,6 +56,22 @@ pub(in crate::routes) fn add_links(
         Query::trace(address)
     };
     findings.limit(Section::Link, USUAL_LINKS, query);
+}
+
+/// Whether a link runs a symbol whose references are among the findings.
+pub(super) fn is_served(links: &Links<'_, '_>, findings: &Findings, symbol: &Symbol) -> bool {
+    !served(links, findings, symbol).is_empty()
+}
+
+fn served(links: &Links<'_, '_>, findings: &Findings, symbol: &Symbol) -> Vec<Endpoint> {
+    let references = findings
+        .candidates
+        .iter()
+        .filter(|item| item.evidence.section() == Section::Reference && item.role == Role::Source);
+    let mut files: Vec<Arc<str>> = references.map(|item| item.evidence.path().into()).collect();
+    files.dedup();
+    files.truncate(MAX_FILES);
+    links.served_from(symbol, &files)
 }
 
 fn row(endpoint: &Endpoint) -> Evidence {

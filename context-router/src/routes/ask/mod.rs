@@ -1,13 +1,19 @@
 //! Follows a question's plan until a step finds enough.
 
+mod between;
+mod entities;
+mod frames;
+mod keys;
+mod message;
+mod template;
+mod words;
+
 use context_core::internal::{Codebase, Role, SearchOptions, SymbolName};
 use context_core::{Error, Query, Result, Route};
 use context_resolve::Resolver;
 use context_search::paths::Quality;
 
-use super::{
-    concept, context, find, outline, read, references, search, symbol, test_selection, trace,
-};
+use super::{concept, context, find, outline, read, references, search, symbol, test_selection};
 use crate::findings::Findings;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
 use crate::paths;
@@ -40,7 +46,7 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
     let mut log = vec![format!("read as {}", plan.reason)];
     let mut answer = None;
     for step in &plan.steps {
-        answer = attempt(cx, resolver, step)?
+        answer = attempt(cx, resolver, text, step)?
             .filter(|found| !found.candidates.is_empty() || found.route == Route::Tests);
         let count = answer.as_ref().map_or(0, |found| found.candidates.len());
         log.push(format!(
@@ -55,6 +61,10 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
         Some(findings) => with_caveat(cx, resolver, &plan, log.len() - 2, findings),
         None => nothing(cx, resolver, &plan, text)?,
     };
+    if !findings.further.is_empty() {
+        let whole = Query::ask(text).with_terms(&cx.options.terms);
+        findings.show_further = Some(whole.with_all(true));
+    }
     log.append(&mut findings.steps);
     findings.steps = log;
     Ok(findings)
@@ -70,6 +80,7 @@ fn named_folder(cx: &QueryContext<'_>, text: &str) -> Option<String> {
 fn attempt(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
+    question: &str,
     step: &Step,
 ) -> Result<Option<Findings>> {
     let defined = |subject: &Subject| {
@@ -79,10 +90,24 @@ fn attempt(
     let findings = match step {
         Step::Path(name, quality) => find::run(cx, name, *quality).map(Some),
         Step::Read(target) => read::run(cx, resolver, std::slice::from_ref(target)).map(Some),
+        Step::Text(options) if options.fixed && !options.whole_word => {
+            search::budgeted(cx, options)
+                .map(|found| Some(message::with_catalogs_followed(cx, found)))
+        }
         Step::Text(options) => search::budgeted(cx, options).map(Some),
-        Step::Message(text) => search::budgeted(cx, &SearchOptions::literal(text))
-            .map(|found| is_in_a_string(&found, text).then_some(found)),
-        Step::Trace(flow) => Ok(trace::answer(cx, resolver, flow)),
+        Step::Message(text) => search::budgeted(cx, &SearchOptions::literal(text)).map(|found| {
+            is_in_a_string(&found, text).then(|| message::with_catalogs_followed(cx, found))
+        }),
+        Step::Formatted(text) => Ok(message::formatted(cx, text).map(|mut found| {
+            // Words without quotes may only happen to fit a string.
+            if text == question {
+                concept::add_passages(cx, &mut found, text);
+            }
+            found
+        })),
+        Step::Frames(frames) => Ok(frames::answer(cx, question, frames)),
+        Step::Entities(named) => Ok(entities::answer(cx, resolver, named)),
+        Step::Words(named) => Ok(Some(words::answer(cx, resolver, named))),
         Step::Tests(subjects) => test_selection::about(cx, resolver, subjects),
         Step::Concept(words) => Ok(Some(concept::run(cx, words))),
         Step::Definition(subject) => {
@@ -108,14 +133,24 @@ fn attempt(
     }
 }
 
+/// The lines that hold a text or, if none does, the strings that format it.
+fn shown_text(cx: &QueryContext<'_>, text: &str) -> Option<Findings> {
+    let exact = search::budgeted(cx, &SearchOptions::literal(text)).ok()?;
+    if exact.candidates.is_empty() {
+        message::formatted(cx, text)
+    } else {
+        Some(message::with_catalogs_followed(cx, exact))
+    }
+}
+
 /// Words that stand in prose or a comment may be a topic, and in a string they are a message.
 fn is_in_a_string(found: &Findings, text: &str) -> bool {
-    let source = found
-        .candidates
-        .iter()
-        .filter(|found| found.role <= Role::Data);
-    let mut before = source.filter_map(|found| Some(found.evidence.text()?.split_once(text)?.0));
-    before.any(|before| before.contains(['"', '\'', '`']))
+    found.candidates.iter().any(|found| {
+        let line = found.evidence.text().unwrap_or_default();
+        let before = line.split_once(text).unwrap_or_default().0;
+        let is_entry = found.role == Role::Data && keys::assigned_name(before).is_some();
+        is_entry || found.role <= Role::Data && before.contains(['"', '\'', '`'])
+    })
 }
 
 /// Whether a bare name is that of a file, and is otherwise only given to variables and fields, as
@@ -146,6 +181,7 @@ fn with_caveat(
     let (tried, answering) = (&plan.steps[..answering_step], &plan.steps[answering_step]);
     let is_loose = matches!(findings.route, Route::Concept | Route::Literal);
     let caveat = match (&plan.about, subject_of(answering)) {
+        _ if matches!(answering, Step::Formatted(_) | Step::Entities(_)) => None,
         (_, Some(subject)) if subject.any_style => {
             Some(format!("Nothing is spelled exactly {}.", subject.name))
         }
@@ -187,7 +223,7 @@ fn nothing(
             "No line of any file holds that text.".to_owned(),
         ),
         About::Symbol(subject) => {
-            let is_about_uses = matches!(plan.steps.first(), Some(Step::References(_)));
+            let is_about_uses = (plan.steps.iter()).any(|step| matches!(step, Step::References(_)));
             let route = if is_about_uses {
                 Route::References
             } else {

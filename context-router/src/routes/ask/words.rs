@@ -1,0 +1,45 @@
+//! Answers plain words, which may describe code or an action that a trace can follow.
+
+use context_core::Query;
+use context_links::Links;
+use context_resolve::Resolver;
+
+use crate::findings::Findings;
+use crate::plan::Named;
+use crate::query_context::QueryContext;
+use crate::routes::{concept, trace};
+
+/// A trace from a longer description rests on a few of its words, and ignores the rest.
+const MAX_DESCRIBING_WORDS: usize = 4;
+
+/// Ranked passages, and the links that the words may describe. The links lead only if the text is
+/// a short request for them.
+pub(super) fn answer(cx: &QueryContext<'_>, resolver: &Resolver<'_>, named: &Named) -> Findings {
+    let flow = &named.flow;
+    let links = Links::new(resolver);
+    let words = Vec::from_iter(flow.words.iter().map(String::as_str));
+    let names_channel = !links.channels_named(&words).is_empty();
+    let is_short = flow.content.len() + flow.names.len() <= MAX_DESCRIBING_WORDS;
+    let asks_for_links = (flow.has_cue || names_channel) && named.asks_which
+        || flow.has_cue && is_short && (names_channel || !flow.is_narrow || !flow.names.is_empty());
+    let traced = asks_for_links
+        .then(|| trace::from_words(cx, resolver, &links, flow))
+        .flatten();
+    match traced {
+        Some(mut traced) if is_short => {
+            concept::add_passages(cx, &mut traced, &flow.text);
+            traced
+        }
+        traced => {
+            let mut findings = concept::run(cx, &flow.text);
+            if let Some(traced) = traced {
+                trace::add_flat(&mut findings, traced.candidates, Query::trace(&flow.text));
+            }
+            if let Some((_, url)) = &flow.request {
+                let note = format!("No known route takes {url}; these match its words.");
+                findings.notes.push(note);
+            }
+            findings
+        }
+    }
+}
