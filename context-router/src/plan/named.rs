@@ -36,7 +36,9 @@ pub(crate) struct Name {
     pub(crate) qualified: Vec<String>,
     pub(crate) kind: NameKind,
     pub(crate) intent: Intent,
-    /// The text is surely about it. Prose has words such as `GitHub` too.
+    /// It is spelled as prose also spells some words, such as `GitHub`.
+    pub(crate) may_be_prose: bool,
+    /// The text is surely about it.
     pub(crate) is_subject: bool,
     /// It was called a function, and so is not a method.
     pub(crate) is_function: bool,
@@ -59,9 +61,12 @@ impl Named {
         let flow = Flow::of_question(question);
         let content = || reading.content.iter().map(|index| &tokens[*index]);
         let other = content().filter(|token| token.shape == Shape::Word && !is_cue(token));
-        let is_terse = other.count() <= MAX_OTHER_WORDS;
+        let other_words = other.count();
+        // A name alone does not tell how or why.
+        let is_terse =
+            other_words == 0 || other_words <= MAX_OTHER_WORDS && !reading.has(&["how", "why"]);
         let mut names: Vec<Name> = Vec::new();
-        for name in (0..tokens.len()).filter_map(|index| name_at(reading, index, is_terse)) {
+        for name in (0..tokens.len()).filter_map(|index| name_at(reading, index, other_words)) {
             let is_url = (flow.request.as_ref()).is_some_and(|(_, url)| name.text.ends_with(url));
             let is_known = names.iter().any(|known| known.text == name.text);
             if !is_url && !is_known && names.len() < MAX_NAMES {
@@ -79,7 +84,7 @@ impl Named {
     }
 }
 
-fn name_at(reading: &Reading<'_>, index: usize, is_terse: bool) -> Option<Name> {
+fn name_at(reading: &Reading<'_>, index: usize, other_words: usize) -> Option<Name> {
     let token = &reading.tokens[index];
     let kind = match token.shape {
         Shape::Symbol => NameKind::Symbol,
@@ -107,13 +112,15 @@ fn name_at(reading: &Reading<'_>, index: usize, is_terse: bool) -> Option<Name> 
         }
     }
     let has_verb = near().any(|(_, other)| is_cue(other) || other.is(USE));
+    let is_likely = (has_verb || other_words <= MAX_OTHER_WORDS) && !is_short(token.text);
     let mut beside = near().filter(|(place, _)| place.abs_diff(index) == 1);
     Some(Name {
         text: token.text.to_owned(),
         qualified,
         kind,
         intent: reading.intent(index),
-        is_subject: is_terse || !may_be_prose(token) || has_verb && !is_short(token.text),
+        is_subject: other_words <= 1 || !may_be_prose(token) || is_likely,
+        may_be_prose: may_be_prose(token),
         is_function: beside.any(|(_, other)| other.is(&["function"])),
     })
 }

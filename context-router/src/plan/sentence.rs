@@ -6,7 +6,7 @@ use context_search::paths::Quality;
 use super::question::{Question, Shape, Token};
 use super::reading::{Intent, Reading, Remainder};
 use super::vocabulary::{ARTICLE, FILE_KIND, GRAMMAR, INQUIRY, SYMBOL_KIND};
-use super::{About, Named, Plan, Step, term};
+use super::{About, NameKind, Named, Plan, Step, term};
 use crate::names::Subject;
 
 /// A longer text is a task or a report, whatever it happens to name.
@@ -42,11 +42,19 @@ pub(super) fn plan(question: &Question<'_>) -> Plan {
     } else if starts_with_file(&reading) && named.flow.request.is_none() {
         first.extend(file_steps(&reading));
     }
-    if !is_asking && is_one_line && question.tokens.len() >= MIN_MESSAGE_WORDS {
+    let mut opening = reading.tokens.iter().take(1);
+    let is_question = opening.any(|first| first.is_interrogative() || first.is(INQUIRY));
+    if !is_question && is_one_line && question.tokens.len() >= MIN_MESSAGE_WORDS {
+        first.extend(after_error_type(question).map(Step::literal));
         let text = || question.text.to_owned();
         let message = [Step::Message(text()), Step::Formatted(text())];
-        // A message may hold a name, but a few plain words are sooner a file's.
-        if named.names.is_empty() {
+        // A message may hold a name. But a few plain words are sooner a file's, and what is quoted
+        // is sooner the message.
+        if named
+            .names
+            .iter()
+            .all(|name| name.kind == NameKind::Message)
+        {
             plan.steps.extend(message);
         } else {
             first.extend(message);
@@ -63,6 +71,14 @@ pub(super) fn plan(question: &Question<'_>) -> Plan {
     } else {
         plan.then(Step::Words(named))
     }
+}
+
+/// The message in `KeyError: no such key`.
+fn after_error_type<'a>(question: &Question<'a>) -> Option<&'a str> {
+    let (label, message) = question.text.split_once(": ")?;
+    let is_type =
+        !label.contains(' ') && (label.ends_with("Error") || label.ends_with("Exception"));
+    (is_type && message.split_whitespace().count() >= MIN_MESSAGE_WORDS).then_some(message)
 }
 
 /// A pasted line of code, told by operators and keywords that prose does not start with.

@@ -310,6 +310,18 @@ fn a_stack_trace_gives_our_frames_in_order_and_none_of_a_library() {
 }
 
 #[test]
+fn a_product_name_in_a_string_does_not_displace_ranked_passages() {
+    let project = Project::new(&format!(
+        "{APP}//- app/about.py\ncredit('Hosted on GitHub')\n"
+    ));
+    let question = "where is the clock drift of the GitHub time server handled";
+    assert_eq!(
+        places(&project, question)[0].split(':').next(),
+        Some("app/clock.py")
+    );
+}
+
+#[test]
 fn wrong_terms_do_not_sink_a_question() {
     let query = Query::ask("where is clock drift checked").with_terms(["currency", "overdue"]);
     let bundle = Project::new(APP).answer(query);

@@ -44,7 +44,7 @@ pub(super) fn answer(
     .flatten();
     let (mut findings, others) = match (traced, entities.split_first()) {
         (Some(traced), _) => (traced, entities.as_slice()),
-        (None, Some((first, rest))) if first.name.is_subject => {
+        (None, Some((first, rest))) if first.is_subject() => {
             (in_full(cx, resolver, &links, named, first), rest)
         }
         (None, Some(_)) => (words::answer(cx, resolver, named), entities.as_slice()),
@@ -83,6 +83,11 @@ impl Entity<'_> {
         }
     }
 
+    /// An owner and a member that fit together are no accident of prose.
+    fn is_subject(&self) -> bool {
+        self.name.is_subject || self.spelling() != self.name.text
+    }
+
     /// The function that it is, if it is just one.
     fn function(&self) -> Option<&Symbol> {
         let Found::Symbol(_, lookup) = &self.found else {
@@ -118,7 +123,7 @@ fn find<'n>(cx: &QueryContext<'_>, resolver: &Resolver<'_>, named: &'n Named) ->
     entities.sort_by_key(|entity| {
         let is_defined = matches!(&entity.found, Found::Symbol(_, lookup) if is_distinct(lookup));
         (
-            !entity.name.is_subject,
+            !entity.is_subject(),
             entity.owners().is_empty(),
             !is_defined,
         )
@@ -170,7 +175,9 @@ fn key(cx: &QueryContext<'_>, name: &Name) -> Option<Found> {
     let text = name.text.trim_end_matches("()");
     // The uses of a dependency's method are better told by the types of their receivers.
     let is_method = text.starts_with(char::is_uppercase) || text.len() < name.text.len();
-    if name.kind == NameKind::Symbol && name.intent == Intent::Uses && is_method {
+    if name.kind == NameKind::Symbol
+        && (name.may_be_prose || name.intent == Intent::Uses && is_method)
+    {
         return None;
     }
     let tail = text.split_once('.').map(|(_, tail)| tail);
@@ -193,17 +200,27 @@ fn key(cx: &QueryContext<'_>, name: &Name) -> Option<Found> {
 fn wants_links(links: &Links<'_, '_>, named: &Named, entities: &[Entity<'_>]) -> bool {
     let words = Vec::from_iter(named.flow.words.iter().map(String::as_str));
     let names_channel = !links.channels_named(&words).is_empty();
-    match entities.first() {
-        Some(Entity {
-            name,
-            found: Found::Symbol(..),
-        }) => match name.intent {
-            // `who calls save when the job runs` still asks for callers.
-            Intent::Uses if !named.is_terse && named.flow.direction != Direction::Down => false,
-            _ => named.flow.has_cue || names_channel,
-        },
-        _ => true,
+    let Some(Entity {
+        name,
+        found: Found::Symbol(_, lookup),
+    }) = entities.first()
+    else {
+        return true;
+    };
+    if name.intent != Intent::Uses || named.flow.direction == Direction::Down {
+        return named.flow.has_cue || names_channel;
     }
+    // Callers are plain calls, unless links are what is asked for or what runs the symbol.
+    let asks_for_links = !links
+        .channels_named(&words[..words.len().min(3)])
+        .is_empty();
+    let is_link = || {
+        (lookup.best.iter().take(several::MAX_ANSWERED)).any(|it| {
+            !links.served_by(&it.main).is_empty()
+                || !links.with_name(it.main.name(), true, &words).is_empty()
+        })
+    };
+    named.asks_which && asks_for_links || names_channel && is_link()
 }
 
 /// All that is known of the entity that leads.

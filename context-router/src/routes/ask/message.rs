@@ -71,7 +71,10 @@ pub(super) fn with_catalogs_followed(cx: &QueryContext<'_>, mut findings: Findin
     let is_entry = |item: &Candidate| item.role == Role::Data;
     let leaf = |item: &Candidate| keys::assigned_name(item.evidence.text()?).map(str::to_owned);
     let mut entries = Vec::from_iter(findings.candidates.iter().filter(|it| is_entry(it)));
-    entries.sort_by_key(|item| !is_english(item.evidence.path()));
+    entries.sort_by_key(|item| {
+        let path = item.evidence.path();
+        (!is_english(path), path.len())
+    });
     let mut seen = HashSet::new();
     entries.retain(|item| leaf(item).is_some_and(|key| seen.insert(key)));
     if entries.len() > MAX_KEYS {

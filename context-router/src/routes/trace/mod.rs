@@ -134,15 +134,23 @@ fn add_trace(findings: &mut Findings, trace: Trace, query: Query) {
     );
 }
 
-/// Adds the links among the rows of a trace as a list, the nearest first.
+/// Adds the nearest links and handlers among the rows of a trace as a list.
 pub(super) fn add_flat(findings: &mut Findings, mut rows: Vec<Candidate>, query: Query) {
-    rows.retain(|row| row.evidence.remark().is_some());
+    rows.retain(|Candidate { evidence, .. }| {
+        let is_end = evidence.remark().is_some() || evidence.section() == Section::Definition;
+        is_end && !findings.holds(evidence)
+    });
+    let depth = |row: &Candidate| row.evidence.depth().unwrap_or(0);
+    let nearest = rows.iter().map(depth).min().unwrap_or(0);
+    rows.retain(|row| depth(row) - nearest <= 1);
     rows.sort_by(|a, b| b.score.total_cmp(&a.score));
     for Candidate { evidence, .. } in &mut rows {
-        let mut flat = Evidence::new(Section::Link, evidence.path())
+        let mut flat = Evidence::new(evidence.section(), evidence.path())
             .with_line(evidence.line().unwrap_or(1))
-            .with_symbol(evidence.symbol().unwrap_or_default())
-            .with_remark(evidence.remark().unwrap_or_default());
+            .with_symbol(evidence.symbol().unwrap_or_default());
+        if let Some(remark) = evidence.remark() {
+            flat = flat.with_remark(remark);
+        }
         if let Some((start, end)) = evidence.range() {
             flat = flat.with_range(start, end);
         }
