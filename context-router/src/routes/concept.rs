@@ -26,10 +26,48 @@ pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
     };
     let embedder = cx.embedder();
     let mut ranking = ranked::search(cx, words, &literals(cx, &cx.options.terms), limit, embedder);
+    if !cx.options.terms.is_empty() {
+        let plain = ranked::search(cx, words, &Literals::default(), MAX_PLACES, None);
+        ranking.is_convincing |= plain.is_convincing;
+        ranking.places = merged(ranking.places, plain.places, limit);
+    }
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = with_range_shown(evidence.clone());
     }
     findings(cx, words, Query::ask(words).with_all(true), ranking)
+}
+
+/// Mixes the places found with the caller's terms and without them, since terms may be wrong. The
+/// terms lead if they lead to a file that the question's own words find too.
+fn merged(guided: Vec<RankedPlace>, plain: Vec<RankedPlace>, limit: usize) -> Vec<RankedPlace> {
+    let is_found = |place: &RankedPlace| {
+        (plain.iter()).any(|other| other.evidence.path() == place.evidence.path())
+    };
+    // Scores compare only within one search, so the leading one lends its scores to the mixture.
+    let (first, second, lead) = if plain.is_empty() || guided.iter().take(2).any(is_found) {
+        (guided, plain, 2)
+    } else {
+        (plain, guided, 1)
+    };
+    let scores = Vec::from_iter(first.iter().map(|place| place.score));
+    // The leading search has `lead` turns for each turn of the other.
+    let first = (0..).zip(first).map(|(rank, place)| (rank / lead, place));
+    let mut turns: Vec<(usize, RankedPlace)> = first.chain((0..).zip(second)).collect();
+    turns.sort_by_key(|(turn, _)| *turn);
+    let mut places: Vec<RankedPlace> = Vec::new();
+    for (_, mut place) in turns {
+        let is_same = |other: &RankedPlace| {
+            let (a, b) = (&place.evidence, &other.evidence);
+            let ranges = a.range().zip(b.range());
+            a.path() == b.path() && ranges.is_some_and(|(a, b)| a.1 == b.1)
+        };
+        if places.len() < limit && !places.iter().any(is_same) {
+            let score = scores.get(places.len()).or(scores.last());
+            place.score = score.copied().unwrap_or(place.score);
+            places.push(place);
+        }
+    }
+    places
 }
 
 /// Adds the best passages after an answer that rests on only some of a text's words.

@@ -323,7 +323,13 @@ fn a_product_name_in_a_string_does_not_displace_ranked_passages() {
 
 #[test]
 fn wrong_terms_do_not_sink_a_question() {
-    let query = Query::ask("where is clock drift checked").with_terms(["currency", "overdue"]);
+    let query = Query::ask("where is clock drift checked").with_terms([
+        "Unknown currency",
+        "ValueError",
+        "rate",
+        "code",
+        "raise",
+    ]);
     let bundle = Project::new(APP).answer(query);
     assert_eq!(bundle.evidence()[0].path(), "app/clock.py", "{bundle}");
 }
