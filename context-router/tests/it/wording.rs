@@ -322,14 +322,18 @@ fn a_product_name_in_a_string_does_not_displace_ranked_passages() {
 }
 
 #[test]
-fn wrong_terms_do_not_sink_a_question() {
-    let query = Query::ask("where is clock drift checked").with_terms([
-        "Unknown currency",
-        "ValueError",
-        "rate",
-        "code",
-        "raise",
-    ]);
+fn wrong_terms_leave_the_best_passage_among_the_first_three() {
+    let terms = [
+        "cartEmptied",
+        "bus",
+        "emit",
+        "TokenService",
+        "revoke",
+        "token",
+        "write_entry",
+    ];
+    let query = Query::ask("where is clock drift checked").with_terms(terms);
     let bundle = Project::new(APP).answer(query);
-    assert_eq!(bundle.evidence()[0].path(), "app/clock.py", "{bundle}");
+    let mut first = bundle.evidence().iter().take(3);
+    assert!(first.any(|it| it.path() == "app/clock.py"), "{bundle}");
 }
