@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use context_core::internal::{BundleParts, clip};
+use context_core::internal::{BundleParts, Layout, clip};
 use context_core::{Confidence, Evidence, Query, Section};
 
 use super::{instructions, is_cheap_to_show};
@@ -116,6 +116,10 @@ impl Draft<'_> {
         if omitted.iter().all(is_pointer) {
             bundle.notes.extend_from_slice(&self.findings.claims);
         }
+        // A listing's hint repeats the whole task, so it is given once.
+        if bundle.layout == Layout::Listing {
+            omitted = merged(omitted, &self.findings.show_all);
+        }
         let hints = &self.cx.roots().hints;
         bundle.omissions = omitted.into_iter().map(|it| hints.omission(it)).collect();
         bundle
@@ -207,6 +211,16 @@ impl Draft<'_> {
         };
         groups.into_iter().map(omission).collect()
     }
+}
+
+/// Counts the omissions that one query shows as a single one.
+fn merged(mut omitted: Vec<Omitted>, query: &Query) -> Vec<Omitted> {
+    let alike = Vec::from_iter(omitted.extract_if(.., |it| it.query == *query));
+    if let Some(first) = alike.first() {
+        let count = alike.iter().map(|it| it.count).sum();
+        omitted.push(Omitted::new(first.section, count, "more", query.clone()));
+    }
+    omitted
 }
 
 fn describe(section: Section, is_guess: bool, group: &[&Item]) -> String {

@@ -158,6 +158,7 @@ fn no_budget_leaves_a_claim_to_be_complete_without_its_lines() {
             .answer(Query::brief(TASK).with_max_tokens(budget))
             .to_string();
         assert!(TokenEstimate.count(&text) <= budget, "{budget}: {text}");
+        assert!(text.matches("ctx brief").count() <= 1, "{text}");
         if text.contains("Every use of refresh_feed") {
             assert!(
                 text.contains("refresh_feed(row)") && text.contains("refresh_feed(None)"),
