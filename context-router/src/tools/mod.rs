@@ -9,7 +9,8 @@
 //! # std::fs::write(dir.path().join("a.py"), "def save():\n    pass\n")?;
 //! # let engine = Engine::builder().cache_in_memory().state_dir(state.path()).open(dir.path())?;
 //!
-//! let tools = engine.tools().with_session("fix-save");
+//! // A session has one name for one conversation, and this host does not track what the model keeps.
+//! let tools = engine.tools().with_session("fix-save").always_resend(true);
 //!
 //! // Declare these to the provider, and add the instructions to the system prompt.
 //! let toolset = tools.toolset();
@@ -27,9 +28,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! In a session, a reply points to what the model already has. So tell the session what that is
-//! before each request, with [`Session::turn`], or else turn pointers off with
-//! [`Tools::always_resend`]. Give the output of your own shell tool to [`Session::reduce`].
+//! Without [`Tools::always_resend`], a reply in a session replaces what the model already has with a
+//! one-line pointer to it. Then tell the session what the model has before each request, with
+//! [`Session::turn`]. Give the output of your own shell tool to [`Session::reduce`], and show the
+//! user any [`Reply::warning`].
 
 mod definitions;
 mod prompt;
@@ -116,7 +118,8 @@ impl Tools {
         self
     }
 
-    /// Counts the calls in the session with this name, which starts when it is first used.
+    /// Counts the calls in the session with this name, which starts when it is first used. It is
+    /// stored until it is deleted, so the same name resumes it in a later run.
     pub fn with_session(mut self, id: impl Into<String>) -> Self {
         self.session = Some(id.into());
         self

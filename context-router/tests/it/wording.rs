@@ -1,6 +1,6 @@
 //! What a question names decides its answer, however it is worded.
 
-use context_router::{Query, Route, Section};
+use context_router::{Evidence, Query, Route, Section};
 
 use crate::fixture::Project;
 
@@ -222,6 +222,14 @@ fn no_wording_removes_a_side() {
             );
         }
     }
+}
+
+#[test]
+fn asking_what_is_done_when_something_happens_gives_its_links() {
+    let question = "what does the server do when the web client signs out";
+    let bundle = Project::new(APP).answer(Query::ask(question));
+    let is_handler = |it: &Evidence| it.section() == Section::Link && it.path() == "app/views.py";
+    assert!(bundle.evidence().iter().any(is_handler), "{bundle}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Answers plain words, which may describe code or an action that a trace can follow.
 
 use context_core::Query;
-use context_links::Links;
+use context_links::{Direction, Links};
 use context_resolve::Resolver;
 
 use crate::findings::Findings;
@@ -20,13 +20,15 @@ pub(super) fn answer(cx: &QueryContext<'_>, resolver: &Resolver<'_>, named: &Nam
     let words = Vec::from_iter(flow.words.iter().map(String::as_str));
     let names_channel = !links.channels_named(&words).is_empty();
     let is_short = flow.content.len() + flow.names.len() <= MAX_DESCRIBING_WORDS;
-    let asks_for_links = (flow.has_cue || names_channel) && named.asks_which
+    let asks_what_follows = flow.direction == Direction::Down && !flow.is_narrow;
+    let speaks_of_links = flow.has_cue || names_channel;
+    let asks_for_links = (speaks_of_links || asks_what_follows) && named.asks_which
         || flow.has_cue && is_short && (names_channel || !flow.is_narrow || !flow.names.is_empty());
     let traced = asks_for_links
         .then(|| trace::from_words(cx, resolver, &links, flow))
         .flatten();
     match traced {
-        Some(mut traced) if is_short => {
+        Some(mut traced) if is_short && speaks_of_links => {
             concept::add_passages(cx, &mut traced, &flow.text);
             traced
         }
