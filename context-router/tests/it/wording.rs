@@ -226,8 +226,28 @@ fn no_wording_removes_a_side() {
 
 #[test]
 fn asking_what_is_done_when_something_happens_gives_its_links() {
-    let question = "what does the server do when the web client signs out";
-    let bundle = Project::new(APP).answer(Query::ask(question));
+    let project = Project::new(
+        r#"
+//- web/editor.js
+// The page editor saves a draft every minute.
+export function saveDraft(id) {
+  const options = { method: "PUT" };
+  return fetch(`/pages/${id}/save-draft`, options);
+}
+//- app/views.py
+from flask import Flask
+
+app = Flask(__name__)
+
+
+@app.route("/pages/<id>/save-draft", methods=["PUT"])
+def store(id):
+    """Saves the draft of a page that the editor sends to the server."""
+    return id
+"#,
+    );
+    let question = "what does the server do when the page editor saves a draft";
+    let bundle = project.answer(Query::ask(question));
     let is_handler = |it: &Evidence| it.section() == Section::Link && it.path() == "app/views.py";
     assert!(bundle.evidence().iter().any(is_handler), "{bundle}");
 }
