@@ -45,4 +45,10 @@ pub trait Checkout {
 
     /// How many symbolic links the last snapshot passed over.
     fn skipped_links(&self) -> usize;
+
+    /// Those of them that lead to a folder whose files the snapshot does not have, sorted.
+    fn unlisted_linked_folders(&self, snapshot: &Snapshot) -> Vec<String>;
+
+    /// The files that Git tracks and an ignore rule keeps out of the snapshot. None if Git cannot tell.
+    fn tracked_but_ignored(&self, snapshot: &Snapshot) -> Vec<String>;
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use context_core::internal::{Interrupt, Key, SnapshotParts, Store, lock};
+use context_core::internal::{Interrupt, Key, SnapshotParts, Store, lock, path};
 use context_core::{Error, Result, Snapshot};
 
 use crate::Cache;
@@ -281,7 +281,40 @@ impl Checkout for Worktree {
     }
 
     fn skipped_links(&self) -> usize {
-        lock(&self.state).listing.links()
+        lock(&self.state).listing.links().count()
+    }
+
+    fn unlisted_linked_folders(&self, snapshot: &Snapshot) -> Vec<String> {
+        let Ok(root) = Root::open(self.root()) else {
+            return Vec::new();
+        };
+        let mut links = Vec::from_iter(lock(&self.state).listing.links().map(ToString::to_string));
+        let is_listed =
+            |folder: String| folder.is_empty() || snapshot.files_under(&folder).next().is_some();
+        links.retain(|link| {
+            root.absolute(link).is_dir() && !root.resolve(link).is_ok_and(is_listed)
+        });
+        links.sort_unstable();
+        links
+    }
+
+    fn tracked_but_ignored(&self, snapshot: &Snapshot) -> Vec<String> {
+        let (Some(dirs), Ok(root)) = (GitDirs::of(self.root()), Root::open(self.root())) else {
+            return Vec::new();
+        };
+        let key = (dirs.index_stamp()).map(|stamp| self.answer_key(snapshot, &("ignored", stamp)));
+        let paths = self.remember_paths(key, || {
+            let listing = self.git.run(&["ls-files", "-z"])?;
+            let tracked = listing.split(|byte| *byte == 0).map(path::encode);
+            let is_file = |file: &str| {
+                root.absolute(file)
+                    .symlink_metadata()
+                    .is_ok_and(|it| it.is_file())
+            };
+            let ignored = tracked.filter(|file| !snapshot.contains(file) && is_file(file));
+            Ok(ignored.map(String::from).collect())
+        });
+        paths.unwrap_or_default()
     }
 }
 

@@ -42,10 +42,12 @@ pub enum Section {
     Mention,
     /// An `AGENTS.md` file that governs paths in the answer.
     Instruction,
+    /// A line that holds the name but means another symbol, which its remark gives.
+    Namesake,
 }
 
 impl Section {
-    const NAMES: [(Self, &str); 14] = [
+    const NAMES: [(Self, &str); 15] = [
         (Self::File, "file"),
         (Self::Definition, "definition"),
         (Self::Source, "source"),
@@ -60,6 +62,7 @@ impl Section {
         (Self::Match, "match"),
         (Self::Mention, "mention"),
         (Self::Instruction, "instruction"),
+        (Self::Namesake, "namesake"),
     ];
 }
 

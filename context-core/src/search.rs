@@ -1,5 +1,7 @@
 //! The description of a text search.
 
+use crate::internal::spellings;
+
 /// A text search, with ripgrep's meaning for each option.
 ///
 /// ```
@@ -50,10 +52,11 @@ impl SearchOptions {
         }
     }
 
-    /// A search for any of some names, as whole words.
+    /// A search for any of some names, as whole words, however their accents are written.
     pub fn words(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names = names.into_iter().map(Into::into);
         Self {
-            patterns: names.into_iter().map(Into::into).collect(),
+            patterns: names.flat_map(|name| spellings(&name)).collect(),
             fixed: true,
             whole_word: true,
             ..Self::default()

@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use crate::internal::{Key, decode_text, path};
+use crate::internal::{Key, Language, decode_text, path};
 
 /// The files of a repository at one moment. Every query starts from one, and reads through it.
 ///
@@ -186,6 +186,21 @@ impl Snapshot {
     pub fn file(&self, path: &str) -> Option<&FileEntry> {
         let files = self.files_in(path::parent(path));
         files.get(files.binary_search_by(|file| (*file.path).cmp(path)).ok()?)
+    }
+
+    /// A file's language of any tier. With no extension, its first line is read for a shebang.
+    #[doc(hidden)]
+    pub fn language(&self, file: &str) -> Option<Language> {
+        const MAX_SHEBANG_BYTES: u64 = 128;
+        Language::of_any_tier(file).or_else(|| {
+            let entry = self
+                .file(file)
+                .filter(|_| path::extension(file).is_empty())?;
+            let mut start = Vec::new();
+            let mut content = self.open(entry).ok()?.take(MAX_SHEBANG_BYTES);
+            content.read_to_end(&mut start).ok()?;
+            Language::of_text(file, &String::from_utf8_lossy(&start))
+        })
     }
 
     /// The files directly inside a folder.

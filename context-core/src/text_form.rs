@@ -7,7 +7,7 @@ use crate::{Confidence, Evidence, Line, Omission, Section, Status, TestCommand};
 
 const INDENT: usize = 2;
 
-const HEADINGS: [(Section, &str); 12] = [
+const HEADINGS: [(Section, &str); 13] = [
     (Section::Definition, "Definition"),
     (Section::Reference, "References"),
     (Section::Implementation, "Implementations"),
@@ -20,6 +20,7 @@ const HEADINGS: [(Section, &str); 12] = [
     (Section::Test, "Tests"),
     (Section::File, "Files"),
     (Section::Match, "Matches"),
+    (Section::Namesake, "Namesakes"),
 ];
 
 const NEAR_HEADING: &str = "Also near";

@@ -34,15 +34,20 @@ impl Resolver<'_> {
             let is_pending = |value: ExpressionId| value >= id && usage.scope == scope;
             !binding.value.is_some_and(is_pending) || binding.position == usage.position
         };
-        let earlier = bindings[..before].iter().rev().find(is_complete);
+        let is_in_reach = |binding: &&BindingId| {
+            (facts[**binding].block).is_none_or(|block| block.holds(usage.position))
+        };
+        let earlier = (bindings[..before].iter().rev())
+            .filter(is_in_reach)
+            .find(is_complete);
+        let next = bindings[before..].iter().find(is_in_reach);
         // A comprehension's variable is used before it is bound, and an inner function may run later.
-        let later = bindings[before..].first().filter(|binding| {
+        let later = next.filter(|binding| {
             let is_bound_first = facts[**binding].value.is_some_and(|value| value < id);
             is_bound_first || is_type_parameter(binding)
         });
-        let hoisted = bindings[before..]
-            .first()
-            .filter(|_| usage.scope != scope && file.semantics().names.hoists_variables);
+        let hoisted =
+            next.filter(|_| usage.scope != scope && file.semantics().names.hoists_variables);
         later.or(earlier).or(hoisted).copied()
     }
 
@@ -150,7 +155,10 @@ fn previous_binding(file: &File, id: BindingId) -> Option<BindingId> {
     let binding = &file.facts[id];
     let all = file.bindings_named(binding.scope, binding.name);
     let before = all.partition_point(|other| file.facts[*other].position < binding.position);
-    all[..before].last().copied()
+    let is_in_reach = |other: &&BindingId| {
+        (file.facts[**other].block).is_none_or(|block| block.holds(binding.position))
+    };
+    all[..before].iter().rev().find(is_in_reach).copied()
 }
 
 fn is_read_between(file: &File, first: BindingId, second: BindingId) -> bool {

@@ -14,6 +14,11 @@ impl Resolver<'_> {
     /// The project's own functions that a definition calls, in call order, once each.
     pub fn calls(&self, symbol: &Symbol) -> Vec<(Symbol, Confidence)> {
         let file = self.file_of(symbol);
+        if file.facts.language.is_light() {
+            let mut called = self.expressions_in(&file, symbol);
+            called.retain(|id| file.arguments_of(*id).is_some());
+            return self.named_by(symbol, &called, DefinitionKind::is_callable);
+        }
         let mut found = Vec::new();
         for id in self.expressions_in(&file, symbol) {
             let is_called = file.arguments_of(id).is_some() || file.semantics().names_are_calls();
@@ -35,6 +40,14 @@ impl Resolver<'_> {
         let mut ids = self.expressions_in(&file, symbol);
         ids.retain(|id| file.facts.last_name(*id).is_some());
         ids.sort_by_key(|id| file.facts[*id].position);
+        if file.facts.language.is_light() {
+            ids.retain(|id| {
+                file.facts
+                    .last_name(*id)
+                    .is_some_and(|name| name.starts_with(char::is_uppercase))
+            });
+            return self.named_by(symbol, &ids, DefinitionKind::is_type);
+        }
         let mut found = Vec::new();
         for id in ids {
             let is_plain = matches!(file.facts[id].kind, ExpressionKind::Name(_));
@@ -83,7 +96,7 @@ fn classes(values: &Values) -> impl Iterator<Item = (Symbol, Confidence)> {
     })
 }
 
-fn is_inside(inner: &Symbol, outer: &Symbol) -> bool {
+pub(super) fn is_inside(inner: &Symbol, outer: &Symbol) -> bool {
     inner.path == outer.path && (inner.facts.definitions_from(inner.id)).any(|id| id == outer.id)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionKind, ScopeId};
-use context_core::internal::{Language, Symbol, SymbolName, path};
+use context_core::internal::{Language, Symbol, SymbolName, component_name, path};
 
 use super::value::{Value, Values};
 use super::{File, Resolver};
@@ -18,7 +18,12 @@ impl Resolver<'_> {
     pub fn definitions(&self, name: &SymbolName) -> Vec<Symbol> {
         let word = name.name.as_str();
         let Some(qualifier) = name.qualifiers.last().map(String::as_str) else {
-            return self.merged(self.defined_in(&self.may_define(word, None), &name.name));
+            let mut found = self.merged(self.defined_in(&self.may_define(word, None), word));
+            let is_code = |kind: DefinitionKind| kind.is_callable() || kind.is_type();
+            if !found.iter().any(|symbol| is_code(symbol.definition().kind)) {
+                found.extend(self.named_by_their_files(word));
+            }
+            return found;
         };
         let mentions = self.mentions(&[word, qualifier]);
         let with_qualifier: Vec<_> = mentions.iter().filter(|one| one.word == 1).collect();
@@ -46,9 +51,24 @@ impl Resolver<'_> {
         let mentions = self.mentions(&[word]).into_iter();
         mentions
             .filter(|mention| mention.may_define)
+            .filter(|mention| family.is_none_or(|family| mention.language.family() == family))
             .map(|mention| mention.path)
-            .filter(|path| family.is_none() || Language::of(path).map(Language::family) == family)
             .collect()
+    }
+
+    /// The default exports, such as components, that have no name but their file's.
+    fn named_by_their_files(&self, name: &str) -> Vec<Symbol> {
+        if !name.starts_with(char::is_uppercase) {
+            return Vec::new();
+        }
+        let files = self.codebase.snapshot().files().filter(|file| {
+            Language::of(&file.path).is_some_and(|own| own.semantics().imports.default_exports)
+                && component_name(&file.path) == name
+        });
+        let paths = Vec::from_iter(files.map(|file| file.path.clone()));
+        let mut found = self.defined_in(&paths, "default");
+        found.retain(|symbol| symbol.name_from_file().is_some());
+        found
     }
 
     pub(super) fn defined_in(&self, paths: &[Arc<str>], name: &str) -> Vec<Symbol> {

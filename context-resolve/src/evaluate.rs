@@ -25,6 +25,10 @@ impl Resolver<'_> {
 
     /// What an expression stands for. A field or variable is left as its definition.
     pub(super) fn meaning(&self, file: &File, id: ExpressionId) -> Values {
+        // With no local variables and no imports, even a name in scope proves nothing.
+        if file.facts.language.is_light() {
+            return Values::default();
+        }
         self.memoized(file, MemoKey::Meaning(id), || self.find_meaning(file, id))
     }
 

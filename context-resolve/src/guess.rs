@@ -64,8 +64,12 @@ pub(super) fn receiver_name(file: &File, receiver: ExpressionId) -> Option<&str>
 
 /// Whether a receiver's name ends with all the words of a type's, as `this.userService` does.
 pub(super) fn is_named_after(receiver: &str, holder: &Symbol) -> bool {
+    is_named_after_name(receiver, holder.name())
+}
+
+pub(super) fn is_named_after_name(receiver: &str, holder: &str) -> bool {
     let lower = |name| split_words(name).map(str::to_lowercase).collect::<Vec<_>>();
-    let (receiver, mut holder) = (lower(receiver), lower(holder.name()));
+    let (receiver, mut holder) = (lower(receiver), lower(holder));
     // The `I` of an interface, and the `Impl` of its implementation.
     holder.retain(|word| word != "i" && word != "impl");
     !holder.is_empty() && receiver.ends_with(&holder)

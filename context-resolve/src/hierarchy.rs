@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
-use context_core::internal::{Language, Mention, Symbol, contains_word};
+use context_core::internal::{Mention, Symbol, contains_word};
 
 use super::overloads::{has_same_parameters, parameters};
 use super::value::{Identity, Value};
 use super::{Resolver, family};
-use crate::languages::{HasLanguage, Subtyping};
+use crate::languages::{HasLanguage, StaticMembers, Subtyping};
 use context_graph::internal::formats::source_text;
 
 /// How many generations of subtypes are followed. Each costs a text search.
@@ -53,7 +53,7 @@ impl Resolver<'_> {
     /// False if a file only imports a type, makes instances of it or uses its members. Most files
     /// that name a type do no more, and this spares parsing them.
     fn may_inherit(&self, mention: &Mention, name: &str) -> bool {
-        if Language::of(&mention.path).is_some_and(|own| own.semantics().types.header_calls_base) {
+        if mention.language.semantics().types.header_calls_base {
             return true;
         }
         let Some(text) = source_text(self.codebase.snapshot(), &mention.path) else {
@@ -183,6 +183,12 @@ impl Resolver<'_> {
         (inherited.symbols().map(|(base, _)| base))
             .filter(|base| has_same_parameters(base, member))
             .collect()
+    }
+
+    /// Whether one is a static member and the other an instance's, where that makes them two things.
+    pub fn are_on_two_sides(&self, a: &Symbol, b: &Symbol) -> bool {
+        a.semantics().members.statics != StaticMembers::Shared
+            && a.definition().is_static != b.definition().is_static
     }
 
     /// Whether two definitions are one thing: a declaration and its body, the parts of a class, a

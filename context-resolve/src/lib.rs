@@ -8,7 +8,7 @@
 //! | Layer | Module | Job |
 //! | --- | --- | --- |
 //! | Queries | `definitions` | A name as someone wrote it, to definitions |
-//! | | `uses` | The uses of a symbol, in code, strings and templates |
+//! | | `uses` | The uses of a symbol in code, strings and templates, and what its name means on other lines |
 //! | | `hierarchy` | Subtypes, overrides and the parts of one definition |
 //! | | `body` | What a definition calls, and the types that it names |
 //! | | `importers` | The files that import a file |
@@ -68,7 +68,7 @@ use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
 pub use inspect::{Declaration, Type};
 pub use modules::Memo;
-pub use uses::{Use, UseKind};
+pub use uses::{Doubt, OtherLine, Use, UseKind};
 
 use file::File;
 use modules::Modules;

@@ -98,13 +98,8 @@ impl Resolver<'_> {
     /// The other spelling of a JVM property: the field behind a generated `getA()`, or the getter
     /// behind Kotlin's `a`.
     fn accessor(&self, receiver: &Value, name: &str) -> Values {
-        match name
-            .strip_prefix("get")
-            .filter(|rest| rest.starts_with(char::is_uppercase))
-        {
-            Some(property) => {
-                self.member(receiver, &with_first(property, char::to_ascii_lowercase))
-            }
+        match property_of(name, &ACCESSOR_PREFIXES) {
+            Some(property) => self.member(receiver, &property),
             None => {
                 let getter = format!("get{}", with_first(name, char::to_ascii_uppercase));
                 self.member(receiver, &getter)
@@ -219,4 +214,15 @@ fn is_map(family: Language, external: &External) -> bool {
 
 fn enumerated(elements: Values) -> Values {
     Value::array(Value::Tuple([Values::default(), elements].into()).into()).into()
+}
+
+/// What the names of a property's accessors start with.
+pub(super) const ACCESSOR_PREFIXES: [&str; 3] = ["get", "is", "set"];
+
+/// The `a` of `getA`, if the name has one of the prefixes.
+pub(super) fn property_of(accessor: &str, prefixes: &[&str]) -> Option<String> {
+    let rest = prefixes
+        .iter()
+        .find_map(|prefix| accessor.strip_prefix(prefix))?;
+    (rest.starts_with(char::is_uppercase)).then(|| with_first(rest, char::to_ascii_lowercase))
 }

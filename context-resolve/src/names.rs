@@ -58,6 +58,7 @@ impl Resolver<'_> {
             } else {
                 self.in_scope(file, (scope, start), name, wanted)
             };
+            let values = values.filtered(|value| is_in_reach(file, id, value));
             if !values.is_empty() {
                 return NameResolution::Other(values);
             }
@@ -231,6 +232,18 @@ pub(super) fn defined_in(file: &File, scope: ScopeId, name: &str) -> Values {
             }
     };
     file.definitions_in(scope, name).filter(is_free).collect()
+}
+
+/// False for a definition in a block of the file that does not hold the use.
+fn is_in_reach(file: &File, usage: ExpressionId, value: &Value) -> bool {
+    let Value::Definition(symbol, _) = value else {
+        return true;
+    };
+    let block = symbol
+        .definition()
+        .block
+        .filter(|_| symbol.path == file.path);
+    block.is_none_or(|block| block.holds(file.facts[usage].position))
 }
 
 fn receiver_of_lambda(file: &File, scope: ScopeId) -> Option<ExpressionId> {

@@ -17,7 +17,7 @@ use crate::lsp::{self, LanguageServers};
 use crate::paths::Origin;
 use crate::query_context::{QueryContext, Resources};
 use crate::roots::{Attribution, Roots};
-use crate::{EngineBuilder, hints, host_backends, indexing, limits, present, routes};
+use crate::{EngineBuilder, hints, host_backends, indexing, limits, present, routes, unsearched};
 
 /// Past this many candidates, finding them again is quicker than storing and loading them.
 const MAX_CACHED_CANDIDATES: usize = 5_000;
@@ -211,6 +211,7 @@ impl Engine {
         indexing::add_notes(&cx, &mut findings);
         lsp::merge(&cx, &self.servers, &mut findings);
         host_backends::merge(&cx, &self.backends, &mut findings);
+        unsearched::add_notes(&cx, &mut findings);
         let mut bundle = present::bundle(&cx, findings)?;
         if query.options().cancellation.is_cancelled() {
             return Err(Error::Cancelled);

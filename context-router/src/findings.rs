@@ -39,6 +39,10 @@ pub(crate) struct Findings {
     pub(crate) notes: Vec<String>,
     /// Notes which say that some lines are all there are. They go if any line is left out.
     pub(crate) claims: Vec<String>,
+    /// A note which says that nothing uses the subject. Any gap takes it back.
+    pub(crate) denial: Option<String>,
+    /// The name whose every line the findings account for.
+    pub(crate) accounted_name: Option<String>,
     /// Whatever could hide a result, a sentence each. Any makes the answer partial.
     pub(crate) gaps: Vec<String>,
     pub(crate) backends: Vec<String>,
@@ -121,6 +125,8 @@ impl Findings {
             is_second_best: false,
             notes: Vec::new(),
             claims: Vec::new(),
+            denial: None,
+            accounted_name: None,
             gaps: Vec::new(),
             backends: Vec::new(),
             steps: Vec::new(),
@@ -138,10 +144,17 @@ impl Findings {
 
     /// Whether some evidence is at the same line already.
     pub(crate) fn holds(&self, evidence: &Evidence) -> bool {
-        let mut all = self.candidates.iter().chain(&self.further);
-        all.any(|item| {
-            (item.evidence.path(), item.evidence.line()) == (evidence.path(), evidence.line())
-        })
+        let all = self.candidates.iter().chain(&self.further);
+        all.filter(|item| item.evidence.section() != Section::Namesake)
+            .any(|item| {
+                (item.evidence.path(), item.evidence.line()) == (evidence.path(), evidence.line())
+            })
+    }
+
+    /// Whether a section has evidence, or a count of some.
+    pub(crate) fn has(&self, section: Section) -> bool {
+        (self.candidates.iter()).any(|item| item.evidence.section() == section)
+            || self.omissions.iter().any(|it| it.section == section)
     }
 
     /// Adds the first new rows of another reading, and points to `query` for the rest.

@@ -71,6 +71,7 @@ pub mod session;
 mod survey;
 #[cfg(feature = "sessions")]
 pub mod tools;
+mod unsearched;
 mod wording;
 
 pub use builder::EngineBuilder;

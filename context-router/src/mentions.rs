@@ -2,32 +2,33 @@
 
 use std::collections::HashMap;
 
-use context_core::internal::{Language, Mention, contains_word, is_word_character};
+use context_core::internal::{Language, Mention, composed, contains_word, is_word_character};
 use context_search::FileMatches;
 
 /// The mentions of each word, in the order of the files. Their `word` is left at 0.
-pub(crate) fn by_word(files: &[FileMatches], words: Vec<String>) -> HashMap<String, Vec<Mention>> {
+pub(crate) fn by_word(
+    files: &[(FileMatches, Language)],
+    words: Vec<String>,
+) -> HashMap<String, Vec<Mention>> {
     // Nearly every word is an identifier, and so can be looked up however many there are.
     let mut others = words.clone();
     others.retain(|word| !word.chars().all(is_word_character));
     let mut found: HashMap<_, _> = words.into_iter().map(|word| (word, Vec::new())).collect();
-    for file in files {
-        let Some(language) = Language::of(&file.path) else {
-            continue;
-        };
+    for &(ref file, language) in files {
         for line in &file.lines {
-            let identifiers = line.text.split(|character| !is_word_character(character));
+            let text = composed(&line.text);
+            let identifiers = text.split(|character| !is_word_character(character));
             let others =
-                (others.iter().map(String::as_str)).filter(|word| contains_word(&line.text, word));
+                (others.iter().map(String::as_str)).filter(|word| contains_word(&text, word));
             for word in identifiers.filter(|word| !word.is_empty()).chain(others) {
                 let Some(mentions) = found.get_mut(word) else {
                     continue;
                 };
-                let mention = last_for(mentions, file);
+                let mention = last_for(mentions, file, language);
                 if mention.lines.last() != Some(&line.number) {
                     mention.lines.push(line.number);
-                    mention.may_define = mention.may_define
-                        || context_syntax::may_define(language, &line.text, word);
+                    mention.may_define =
+                        mention.may_define || context_syntax::may_define(language, &text, word);
                 }
             }
         }
@@ -36,11 +37,16 @@ pub(crate) fn by_word(files: &[FileMatches], words: Vec<String>) -> HashMap<Stri
 }
 
 /// The last mention, which is begun unless it is the file's.
-fn last_for<'m>(mentions: &'m mut Vec<Mention>, file: &FileMatches) -> &'m mut Mention {
+fn last_for<'m>(
+    mentions: &'m mut Vec<Mention>,
+    file: &FileMatches,
+    language: Language,
+) -> &'m mut Mention {
     if mentions.last().is_none_or(|last| last.path != file.path) {
         mentions.push(Mention {
             word: 0,
             path: file.path.clone(),
+            language,
             lines: Vec::new(),
             may_define: false,
         });

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use context_core::internal::path;
+use context_core::internal::{composed, path};
 use context_core::{Error, Query, Result, Search, Snapshot};
 
 use crate::query_context::QueryContext;
@@ -59,6 +59,16 @@ impl Origin {
     /// A path that starts with `.` or `..` counts from the opened folder. Any other counts from the
     /// root, as the paths in answers do, unless only the opened folder has it.
     pub(crate) fn resolve(&self, snapshot: &Snapshot, written: &str) -> Result<String> {
+        let resolved = self.resolve_as_spelled(snapshot, written)?;
+        if written.is_ascii() || exists(snapshot, &resolved) {
+            return Ok(resolved);
+        }
+        let from_folder = path::join(&self.folder, written).unwrap_or_default();
+        let found = respelled(snapshot, &resolved).or_else(|| respelled(snapshot, &from_folder));
+        Ok(found.unwrap_or(resolved))
+    }
+
+    fn resolve_as_spelled(&self, snapshot: &Snapshot, written: &str) -> Result<String> {
         let outside = || Error::OutsideRoot {
             path: written.to_owned(),
         };
@@ -109,6 +119,15 @@ impl Origin {
 /// Whether a path from the root is a file or a folder with files.
 pub(crate) fn exists(snapshot: &Snapshot, path: &str) -> bool {
     path.is_empty() || snapshot.contains(path) || snapshot.files_under(path).next().is_some()
+}
+
+/// The file or folder whose path differs from this one only in how its accents are written.
+fn respelled(snapshot: &Snapshot, wanted: &str) -> Option<String> {
+    let wanted = composed(wanted);
+    let accented = snapshot.paths().filter(|file| !file.is_ascii());
+    let mut paths = accented.flat_map(|file| [file].into_iter().chain(path::ancestors(file)));
+    let found = paths.find(|other| !other.is_empty() && composed(other) == wanted);
+    found.map(str::to_owned)
 }
 
 /// The error for a missing path, with the nearest names as its remedy.

@@ -10,8 +10,8 @@ use context_cache::Cache;
 use context_cache::internal::Checkout;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
-    Codebase, FileEntry, Interrupt, Key, Mention, QueryOptions, Role, SearchOptions, Store, lock,
-    path,
+    Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
+    Store, lock, path,
 };
 use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
 use context_search::{FileMatches, Matches, TextSearch};
@@ -56,6 +56,7 @@ pub(crate) struct QueryContext<'a> {
     /// The files of which some text has been seen, apart from their facts.
     seen: Mutex<HashSet<Arc<str>>>,
     mentions: Mutex<HashMap<String, Vec<Mention>>>,
+    binary_sources: Mutex<BTreeSet<Arc<str>>>,
     backends: Mutex<BTreeSet<&'static str>>,
     gaps: Mutex<BTreeSet<String>>,
     /// A gap that the same files might not show again, so that nothing may be cached.
@@ -102,6 +103,7 @@ impl<'a> QueryContext<'a> {
             facts: Mutex::default(),
             seen: Mutex::default(),
             mentions: Mutex::default(),
+            binary_sources: Mutex::default(),
             backends: Mutex::default(),
             gaps: Mutex::default(),
             has_transient_gap: AtomicBool::new(false),
@@ -191,6 +193,47 @@ impl<'a> QueryContext<'a> {
             .collect())
     }
 
+    /// The language that a file is parsed as, by its name or its shebang.
+    pub(crate) fn language(&self, file: &str) -> Option<Language> {
+        (self.snapshot.language(file)).filter(|language| context_syntax::parses(*language))
+    }
+
+    /// Searches the files that a parser reads, and gives the language of each.
+    pub(crate) fn search_source(
+        &self,
+        options: &SearchOptions,
+    ) -> Result<Vec<(FileMatches, Language)>> {
+        let may_be_parsed = |file: &FileEntry| {
+            is_parsed_by_name(&file.path) || path::extension(&file.path).is_empty()
+        };
+        let files = self.search(options, &may_be_parsed)?.into_iter();
+        let with_language =
+            |file: FileMatches| self.language(&file.path).map(|language| (file, language));
+        Ok(files.filter_map(with_language).collect())
+    }
+
+    /// Searches those of the other files that `keep` accepts.
+    pub(crate) fn search_unparsed(
+        &self,
+        options: &SearchOptions,
+        keep: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Vec<FileMatches> {
+        let files = self.search(options, &|file| {
+            !is_parsed_by_name(&file.path) && keep(&file.path)
+        });
+        let mut files = files.unwrap_or_else(|error| {
+            self.record_transient_gap(format!("A search for names failed: {error}."));
+            Vec::new()
+        });
+        files.retain(|file| self.language(&file.path).is_none());
+        files
+    }
+
+    /// The source files that searches have so far left at a NUL byte.
+    pub(crate) fn binary_sources(&self) -> Vec<Arc<str>> {
+        lock(&self.binary_sources).iter().cloned().collect()
+    }
+
     /// Searches a file or folder that the snapshot lacks, because it is ignored or behind a link.
     pub(crate) fn search_unlisted(
         &self,
@@ -216,6 +259,7 @@ impl<'a> QueryContext<'a> {
 
     fn record(&self, found: Matches) -> Vec<FileMatches> {
         self.used(found.backend);
+        lock(&self.binary_sources).extend(found.binary_sources);
         lock(&self.seen).extend(found.files.iter().map(|file| file.path.clone()));
         found
             .gaps
@@ -253,6 +297,10 @@ impl<'a> QueryContext<'a> {
     pub(crate) fn role(&self, path: &str) -> Role {
         match lock(&self.facts).get(path) {
             Some(Some(facts)) if facts.is_generated => Role::of(path).max(Role::Generated),
+            // A script with no extension is no data.
+            Some(Some(_)) if path::extension(path).is_empty() && Role::of(path) == Role::Data => {
+                Role::Source
+            }
             _ => Role::of(path),
         }
     }
@@ -346,14 +394,17 @@ impl<'a> QueryContext<'a> {
 
     /// Searches the source files for words, and files the mentions under each.
     fn scan_for(&self, words: Vec<String>) {
-        let options = SearchOptions::words(words);
-        let files = self.search(&options, &|file| context_syntax::supports(&file.path));
+        let files = self.search_source(&SearchOptions::words(&words));
         let files = files.unwrap_or_else(|error| {
             self.record_transient_gap(format!("A search for names failed: {error}."));
             Vec::new()
         });
-        lock(&self.mentions).extend(mentions::by_word(&files, options.patterns));
+        lock(&self.mentions).extend(mentions::by_word(&files, words));
     }
+}
+
+fn is_parsed_by_name(file: &str) -> bool {
+    Language::of_any_tier(file).is_some_and(context_syntax::parses)
 }
 
 impl Codebase for QueryContext<'_> {
@@ -365,7 +416,7 @@ impl Codebase for QueryContext<'_> {
         if let Some(known) = lock(&self.facts).get(path) {
             return known.clone();
         }
-        let is_parsable = context_syntax::supports(path) && !self.view.is_excerpt(path);
+        let is_parsable = self.language(path).is_some() && !self.view.is_excerpt(path);
         if !is_parsable || self.interrupt.should_stop() {
             return None;
         }

@@ -81,7 +81,11 @@ fn grammar(language: Language) -> Option<tree_sitter::Language> {
         Language::Rust => tree_sitter_rust::LANGUAGE.into(),
         Language::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
         Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-        Language::Vue => return None,
+        Language::Astro
+        | Language::Light(_)
+        | Language::Notebook
+        | Language::Svelte
+        | Language::Vue => return None,
     })
 }
 

@@ -1,7 +1,7 @@
 //! Ruling out, from one line's look, that it defines a name. This spares parsing most of the files
 //! that only use the name.
 
-use context_core::internal::{Language, is_word_character};
+use context_core::internal::{Language, LightLanguage, is_word_character};
 
 /// How much of a line on either side of a name is looked at, which bounds the cost of long lines.
 const MAX_LINE: usize = 2000;
@@ -20,6 +20,14 @@ pub fn may_define(language: Language, line: &str, name: &str) -> bool {
         }
         match language {
             Language::Python => python(before.trim(), after.trim_end()),
+            Language::Notebook => true,
+            // Rows of data can fill megabytes.
+            Language::Light(LightLanguage::Sql) => {
+                let start = line.trim_start();
+                !start.starts_with('(')
+                    && !start.starts_with("INSERT")
+                    && !start.starts_with("insert")
+            }
             Language::Php => php(before.trim(), after.trim()),
             _ => general(language, before.trim(), after.trim()),
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use context_core::internal::facts::FileFacts;
 use context_core::internal::{
-    Codebase, Interrupt, Language, Mention, NoStore, Store, Symbol, SymbolName, contains_word,
+    Codebase, Interrupt, Mention, NoStore, Store, Symbol, SymbolName, contains_word,
 };
 use context_core::{Confidence, Snapshot};
 use context_resolve::{Resolver, UseKind};
@@ -95,7 +95,10 @@ impl Codebase for Project {
 
     fn mentions(&self, words: &[&str]) -> Vec<Mention> {
         let mention = |index, word: &str, path: &str| {
-            let (language, text) = (Language::of(path)?, self.snapshot.read_text(path).ok()?);
+            let (language, text) = (
+                self.snapshot.language(path)?,
+                self.snapshot.read_text(path).ok()?,
+            );
             let numbered = (1..).zip(text.lines());
             let (lines, texts): (Vec<u32>, Vec<&str>) = numbered
                 .filter(|(_, line)| contains_word(line, word))
@@ -103,6 +106,7 @@ impl Codebase for Project {
             (!lines.is_empty()).then(|| Mention {
                 word: index,
                 path: path.into(),
+                language,
                 lines,
                 may_define: (texts.iter())
                     .any(|line| context_syntax::may_define(language, line, word)),

@@ -139,8 +139,8 @@ impl Listing {
         suspects
     }
 
-    pub fn links(&self) -> usize {
-        self.tree.nodes().map(|node| node.record.links).sum()
+    pub fn links(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.tree.nodes().flat_map(|node| &node.record.links)
     }
 
     pub fn gaps(&self) -> Vec<String> {

@@ -18,8 +18,8 @@ pub(super) struct Record {
     pub states: Vec<FileState>,
     /// The paths of the folders inside it that are not ignored, sorted.
     pub subfolders: Vec<Arc<str>>,
-    /// How many symbolic links were passed over.
-    pub links: usize,
+    /// The paths of the symbolic links that were passed over.
+    pub links: Vec<Arc<str>>,
     /// The folder's own stamp, if it had settled. While it stays, so do the names.
     pub stamp: Option<u64>,
     /// The key of the rules that the names passed.
@@ -44,7 +44,7 @@ impl Record {
             folder: new_folder(path, Vec::new()),
             states: Vec::new(),
             subfolders: Vec::new(),
-            links: 0,
+            links: Vec::new(),
             stamp: None,
             rules: 0,
             markers: Markers::default(),

@@ -17,7 +17,7 @@ use super::tree::Tree;
 use super::{Node, child_path};
 
 /// Raise this when the layout or the meaning of a record changes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// The base is rewritten once more than one file in this many lies in a changed folder.
 const REBASE_RATIO: usize = 8;
 
@@ -26,7 +26,7 @@ struct SavedFolder<'a> {
     path: &'a str,
     files: Vec<SavedFile<'a>>,
     subfolders: Vec<&'a str>,
-    links: usize,
+    links: Vec<&'a str>,
     stamp: Option<u64>,
     rules: u64,
     markers: Markers,
@@ -105,7 +105,7 @@ fn describe(record: &Record) -> SavedFolder<'_> {
         path: &record.folder.path,
         files: files.collect(),
         subfolders: record.subfolders.iter().map(|it| path::name(it)).collect(),
-        links: record.links,
+        links: record.links.iter().map(|it| path::name(it)).collect(),
         stamp: record.stamp,
         rules: record.rules,
         markers: record.markers,
@@ -134,8 +134,8 @@ fn restore(saved: SavedFolder<'_>) -> Record {
     Record {
         folder: new_folder(saved.path.into(), files.collect()),
         states: states.collect(),
-        subfolders: saved.subfolders.into_iter().map(path_of).collect(),
-        links: saved.links,
+        subfolders: saved.subfolders.into_iter().map(&mut path_of).collect(),
+        links: saved.links.into_iter().map(path_of).collect(),
         stamp: saved.stamp,
         rules: saved.rules,
         markers: saved.markers,

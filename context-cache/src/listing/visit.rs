@@ -167,7 +167,7 @@ impl Visit<'_> {
             }
             match kind {
                 Kind::Folder => record.subfolders.push(path),
-                Kind::Link => record.links += 1,
+                Kind::Link => record.links.push(path),
                 Kind::Other => {}
                 Kind::File => match self.check_file(dir, &path, known) {
                     Ok(seen) => {

@@ -239,9 +239,9 @@ fn a_language_that_comes_later_is_picked_up_and_an_unsupported_one_is_not_none()
     project.write("b.go", "package b\n\nfunc Save() {}\n");
     assert_eq!(places(&symbol("Save")), "b.go:3");
 
-    project.write("c.zig", "pub fn flushAll() void {}\n");
-    assert_eq!(places(&symbol("flushAll")), "c.zig:1");
-    let outline = symbol("c.zig");
+    project.write("c.sol", "function flushAll() {}\n");
+    assert_eq!(places(&symbol("flushAll")), "c.sol:1");
+    let outline = symbol("c.sol");
     assert!(
         outline["notes"].to_string().contains("No parser knows"),
         "{outline}"

@@ -273,8 +273,8 @@ fn a_language_added_later_is_picked_up_and_one_with_no_parser_is_not_none() {
     let sandbox = Sandbox::new(&[("a.py", "def total(): pass\n")]);
     let answer = || sandbox.run("ctx --json symbol Quote").stdout;
     assert_holds(&answer(), &["\"not_found\""]);
-    sandbox.write("ship.swift", "func Quote() {}\n");
-    assert_holds(&answer(), &["\"partial\"", "ship.swift", "no parser"]);
+    sandbox.write("ship.sol", "function Quote() {}\n");
+    assert_holds(&answer(), &["\"partial\"", "ship.sol", "no parser"]);
     sandbox.write("ship.go", "package ship\nfunc Quote() {}\n");
     assert_holds(&answer(), &["\"definition\"", "ship.go"]);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::facts::FileFacts;
-use super::{Interrupt, Key};
+use super::{Interrupt, Key, Language};
 use crate::Snapshot;
 
 /// The repository as one query sees it.
@@ -55,6 +55,8 @@ pub struct Mention {
     pub word: usize,
     /// The file.
     pub path: Arc<str>,
+    /// The file's language.
+    pub language: Language,
     /// The lines that hold the word, ascending.
     pub lines: Vec<u32>,
     /// False only if the look of those lines rules out a definition of the word.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::path;
+use super::{LightLanguage, path};
 
 /// Declares [`Language`] from its table, so that no list of languages can miss one.
 macro_rules! languages {
@@ -16,11 +16,13 @@ macro_rules! languages {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[allow(missing_docs)]
         pub enum Language {
-            $($variant),+
+            $($variant,)+
+            /// One whose definitions are known, and whose uses are matched by name.
+            Light(LightLanguage),
         }
 
         impl Language {
-            /// Every language.
+            /// Every language whose names are resolved.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             fn with_extension(extension: &str) -> Option<Self> {
@@ -32,47 +34,53 @@ macro_rules! languages {
 
             /// The name that people read. Dialects share one.
             pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),+ }
+                match self { $(Self::$variant => $name,)+ Self::Light(light) => light.name() }
             }
 
             /// The name in configuration and rule files. Dialects share one.
             pub fn key(self) -> &'static str {
-                match self { $(Self::$variant => $key),+ }
+                match self { $(Self::$variant => $key,)+ Self::Light(light) => light.key() }
             }
 
             /// One language to stand for all those whose code can name each other's symbols.
             pub fn family(self) -> Self {
-                match self { $(Self::$variant => Self::$family),+ }
+                match self { $(Self::$variant => Self::$family,)+ Self::Light(_) => self }
             }
 
             /// What the language's programmers write between a type and its member.
             pub fn separator(self) -> &'static str {
-                match self { $(Self::$variant => $separator),+ }
+                match self { $(Self::$variant => $separator,)+ Self::Light(_) => "." }
             }
 
             /// Whether a file of any name may hold tests, if it is in a folder of tests.
             pub fn tests_take_any_name(self) -> bool {
-                match self { $(Self::$variant => $any_name),+ }
+                match self { $(Self::$variant => $any_name,)+ Self::Light(_) => false }
             }
 
             /// The stems of test files. A `*` at one end stands for any text.
             fn test_stems(self) -> &'static [&'static str] {
-                match self { $(Self::$variant => &[$($test_stem),*]),+ }
+                match self { $(Self::$variant => &[$($test_stem),*],)+ Self::Light(_) => &[] }
             }
 
             fn layout(self) -> Layout {
-                match self { $(Self::$variant => Layout::$layout),+ }
+                match self { $(Self::$variant => Layout::$layout,)+ Self::Light(light) => light.layout() }
             }
 
             /// How the names of templates end, if they hold this language's code.
             fn template_suffixes(self) -> &'static [&'static str] {
-                match self { $(Self::$variant => &[$($template),*]),+ }
+                match self { $(Self::$variant => &[$($template),*],)+ Self::Light(_) => &[] }
             }
         }
     };
 }
 
 languages! {
+    Astro {
+        name: "Astro", key: "astro", family: TypeScript, separator: ".", layout: Significant,
+        extensions: ["astro"], templates: [],
+        test_stems: [],
+        tests_take_any_name: false,
+    }
     C {
         name: "C", key: "c", family: C, separator: "::", layout: Free,
         extensions: ["c", "h"], templates: [],
@@ -93,13 +101,13 @@ languages! {
     }
     Go {
         name: "Go", key: "go", family: Go, separator: ".", layout: Free,
-        extensions: ["go"], templates: [],
+        extensions: ["go"], templates: [".html", ".gohtml", ".tmpl", ".gotmpl", ".tpl", ".txt", ".xml"],
         test_stems: ["*_test", "*_unittest"],
         tests_take_any_name: false,
     }
     Java {
         name: "Java", key: "java", family: Java, separator: ".", layout: Free,
-        extensions: ["java"], templates: [".jsp"],
+        extensions: ["java"], templates: [".jsp", ".html", ".ftl", ".ftlh", ".vm", ".mustache", ".peb"],
         test_stems: ["*Test", "*Tests", "*IT", "*Spec"],
         tests_take_any_name: true,
     }
@@ -115,15 +123,21 @@ languages! {
         test_stems: ["*Test", "*Tests", "*IT", "*Spec"],
         tests_take_any_name: true,
     }
+    Notebook {
+        name: "Jupyter", key: "jupyter", family: Python, separator: ".", layout: Significant,
+        extensions: ["ipynb"], templates: [],
+        test_stems: [],
+        tests_take_any_name: false,
+    }
     Php {
         name: "PHP", key: "php", family: Php, separator: "::", layout: Free,
-        extensions: ["php", "phtml"], templates: [],
+        extensions: ["php", "phtml"], templates: [".twig", ".tpl", ".latte"],
         test_stems: ["*Test", "*Cest"],
         tests_take_any_name: false,
     }
     Python {
         name: "Python", key: "python", family: Python, separator: ".", layout: Significant,
-        extensions: ["py", "pyi", "pyw"], templates: [],
+        extensions: ["py", "pyi", "pyw"], templates: [".html", ".htm", ".jinja", ".jinja2", ".j2", ".mako", ".txt", ".xml"],
         test_stems: ["test_*", "*_test", "tests"],
         tests_take_any_name: false,
     }
@@ -139,6 +153,12 @@ languages! {
         test_stems: [],
         tests_take_any_name: true,
     }
+    Svelte {
+        name: "Svelte", key: "svelte", family: TypeScript, separator: ".", layout: Free,
+        extensions: ["svelte"], templates: [],
+        test_stems: [],
+        tests_take_any_name: false,
+    }
     Tsx {
         name: "TypeScript", key: "typescript", family: TypeScript, separator: ".", layout: Free,
         extensions: ["tsx"], templates: [],
@@ -147,7 +167,7 @@ languages! {
     }
     TypeScript {
         name: "TypeScript", key: "typescript", family: TypeScript, separator: ".", layout: Free,
-        extensions: ["ts", "mts", "cts"], templates: [".svelte", ".astro", ".component.html"],
+        extensions: ["ts", "mts", "cts"], templates: [".html", ".ejs", ".hbs", ".njk", ".mdx"],
         test_stems: ["*.test", "*.spec", "*.cy", "*-spec", "*-test", "*_test"],
         tests_take_any_name: true,
     }
@@ -163,15 +183,13 @@ languages! {
 #[rustfmt::skip]
 const UNPARSED: [(Content, Layout, &[&str]); 6] = [
     (Content::Program, Layout::Free, &[
-        "bash", "cu", "dart", "ex", "exs", "groovy", "lua", "m", "mm", "pl", "sh", "sol", "svelte",
-        "swift", "zig",
+        "cu", "groovy", "m", "mm", "pl", "sol",
     ]),
     (Content::Program, Layout::Significant, &[
-        "astro", "clj", "cljs", "elm", "erl", "fs", "hs", "jl", "ml", "pyx", "r", "scala",
+        "clj", "cljs", "elm", "erl", "fs", "hs", "jl", "ml", "pyx", "r",
     ]),
     (Content::Declarative, Layout::Free, &[
-        "css", "erb", "gradle", "graphql", "htm", "html", "less", "proto", "scss", "sql", "tf",
-        "toml",
+        "css", "erb", "gradle", "htm", "html", "less", "scss", "toml",
     ]),
     (Content::Declarative, Layout::Significant, &[
         "cmake", "cshtml", "haml", "md", "mdx", "mk", "razor", "rst", "twig", "yaml", "yml",
@@ -183,23 +201,90 @@ const UNPARSED: [(Content, Layout, &[&str]); 6] = [
     ]),
 ];
 
-/// Unparsed extensions that are as likely to be the name of a member, as in `color.r`.
+/// Extensions that are as likely to be the name of a member, as in `color.r`.
 const AMBIGUOUS: [&str; 11] = [
     "bash", "cu", "elm", "fs", "hs", "m", "ml", "mm", "pl", "r", "sol",
 ];
 
+/// The files whose whole name tells their language.
+#[rustfmt::skip]
+const USUAL_NAMES: [(Language, &[&str]); 4] = [
+    (Language::Ruby, &[
+        "Brewfile", "Capfile", "Dangerfile", "Fastfile", "Gemfile", "Guardfile", "Podfile",
+        "Rakefile", "Thorfile", "Vagrantfile",
+    ]),
+    (Language::Python, &["SConscript", "SConstruct", "wscript"]),
+    (Language::JavaScript, &["Jakefile"]),
+    (Language::Light(LightLanguage::Shell), &[
+        ".bash_profile", ".bashrc", ".envrc", ".profile", "APKBUILD", "PKGBUILD",
+    ]),
+];
+
+/// The programs that a shebang may name, without their versions.
+#[rustfmt::skip]
+const INTERPRETERS: [(Language, &[&str]); 9] = [
+    (Language::Python, &["python", "pypy", "uv"]),
+    (Language::Ruby, &["ruby", "jruby"]),
+    (Language::Php, &["php"]),
+    (Language::JavaScript, &["node", "nodejs"]),
+    (Language::TypeScript, &["bun", "deno", "ts-node", "tsx"]),
+    (Language::Light(LightLanguage::Shell), &["ash", "bash", "dash", "ksh", "sh", "zsh"]),
+    (Language::Light(LightLanguage::Lua), &["lua", "luajit"]),
+    (Language::Light(LightLanguage::Elixir), &["elixir"]),
+    (Language::Light(LightLanguage::Swift), &["swift"]),
+];
+
+fn listed_under(table: &[(Language, &[&str])], name: &str) -> Option<Language> {
+    let row = table.iter().find(|(_, names)| names.contains(&name));
+    row.map(|(language, _)| *language)
+}
+
 impl Language {
-    /// The language that a file's name implies. A `.h` file counts as C, though it may hold C++.
+    /// The language that a file's name implies, if its imports and names are resolved. A `.h` file
+    /// counts as C, though it may hold C++.
     pub fn of(file: &str) -> Option<Self> {
-        Self::with_extension(path::extension(file))
+        match path::extension(file) {
+            "" => Self::of_any_tier(file).filter(|language| !language.is_light()),
+            extension => Self::with_extension(extension),
+        }
     }
 
-    /// The language of the code inside a template, which no parser reads.
-    pub fn of_template(file: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|language| {
-            let mut suffixes = language.template_suffixes().iter();
-            suffixes.any(|suffix| file.ends_with(suffix))
+    /// As [`of`](Self::of), with the light languages too.
+    pub fn of_any_tier(file: &str) -> Option<Self> {
+        match path::extension(file) {
+            "" => listed_under(&USUAL_NAMES, path::name(file)),
+            extension => Self::with_extension(extension)
+                .or_else(|| LightLanguage::with_extension(extension).map(Self::Light)),
+        }
+    }
+
+    /// The language of any tier that a file's name implies or, with no extension, its first line.
+    pub fn of_text(file: &str, text: &str) -> Option<Self> {
+        Self::of_any_tier(file).or_else(|| {
+            let command = text.strip_prefix("#!")?.lines().next()?;
+            let mut words = command.split_whitespace().map(path::name);
+            let program = words
+                .find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
+            let program =
+                program.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+            listed_under(&INTERPRETERS, program).filter(|_| path::extension(file).is_empty())
         })
+    }
+
+    /// Whether its uses are only matched by name.
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::Light(_))
+    }
+
+    /// Whether it describes data, interfaces or resources, and is no programming language.
+    pub fn is_declarative(self) -> bool {
+        matches!(self, Self::Light(light) if light.content() == Content::Declarative)
+    }
+
+    /// Whether a file that no parser reads may be a template that names this language's symbols.
+    pub fn may_fill(self, template: &str) -> bool {
+        let mut suffixes = self.family().template_suffixes().iter();
+        suffixes.any(|suffix| template.ends_with(suffix))
     }
 
     /// Whether the language's test runners take a file with this stem for a test.
@@ -223,7 +308,7 @@ impl Language {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Content {
+pub(super) enum Content {
     /// Code in a programming language.
     Program,
     /// Markup, templates, style sheets, schemas and build files.
@@ -233,7 +318,7 @@ enum Content {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Layout {
+pub(super) enum Layout {
     /// Indentation is only style.
     Free,
     /// Indentation has a meaning, or may have one.
@@ -259,10 +344,16 @@ impl FileType {
                 is_ambiguous: false,
             });
         }
-        let (content, layout, _) = UNPARSED.iter().find(|(.., all)| all.contains(&extension))?;
+        let (content, layout) = match LightLanguage::with_extension(extension) {
+            Some(light) => (light.content(), light.layout()),
+            None => {
+                let row = UNPARSED.iter().find(|(.., all)| all.contains(&extension))?;
+                (row.0, row.1)
+            }
+        };
         Some(Self {
-            content: *content,
-            layout: *layout,
+            content,
+            layout,
             is_ambiguous: AMBIGUOUS.contains(&extension),
         })
     }
@@ -298,8 +389,14 @@ mod tests {
         for extension in UNPARSED.iter().flat_map(|(.., all)| *all) {
             assert!(seen.insert(extension), "{extension} is listed twice");
             assert_eq!(Language::with_extension(extension), None, "{extension}");
+            assert_eq!(
+                LightLanguage::with_extension(extension),
+                None,
+                "{extension}"
+            );
         }
-        assert!(AMBIGUOUS.iter().all(|extension| seen.contains(extension)));
+        let is_known = |extension| FileType::of(&format!("a.{extension}")).is_some();
+        assert!(AMBIGUOUS.iter().all(is_known));
     }
 
     #[test]

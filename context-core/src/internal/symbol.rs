@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::facts::{Definition, DefinitionId, FileFacts};
-use super::{Language, is_word_character};
+use super::{Language, composed, is_word_character, pascal_case, path};
 use crate::{Evidence, Section};
 
 /// One definition in one file.
@@ -30,6 +30,15 @@ impl Symbol {
         &self.facts[self.definition().name]
     }
 
+    /// The name by which other files know a default export that has none: its file's, as `SongList`
+    /// for `song-list.vue` or `SongList/index.tsx`.
+    pub fn name_from_file(&self) -> Option<String> {
+        let is_unnamed = self.name() == "default"
+            && self.definition().parent.is_none()
+            && self.facts.language.family() == Language::TypeScript;
+        is_unnamed.then(|| component_name(&self.path))
+    }
+
     /// The name after those of its owners, such as `UserService::updateEmail`.
     pub fn qualified_name(&self) -> String {
         self.facts.qualified_name(self.id)
@@ -46,7 +55,7 @@ impl Symbol {
         Evidence::new(section, self.path.clone())
             .with_line(definition.position.line)
             .with_range(definition.start_line, definition.end_line)
-            .with_symbol(self.qualified_name())
+            .with_symbol((self.name_from_file()).unwrap_or_else(|| self.qualified_name()))
     }
 
     /// The symbol's location, name and signature.
@@ -82,6 +91,15 @@ impl fmt::Debug for Symbol {
     }
 }
 
+/// The name of the component that a file would hold.
+pub fn component_name(file: &str) -> String {
+    let stem = match path::stem(file) {
+        "index" => path::name(path::parent(file)),
+        stem => stem,
+    };
+    pascal_case(&composed(stem))
+}
+
 /// A symbol's name as someone wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SymbolName {
@@ -95,6 +113,7 @@ impl SymbolName {
     /// Reads `A::b`, `A.b`, `A->b`, `A#b`, `App\A::$b`, `(*A).b`, `A<T>::b(x)` and the like.
     /// Gives `None` for text that is no name.
     pub fn parse(text: &str) -> Option<Self> {
+        let text = composed(text);
         let text = text.trim().trim_matches('`');
         let text = match text.strip_prefix("(*") {
             Some(rest) => rest.replacen(')', "", 1),

@@ -1,5 +1,10 @@
 //! Words inside identifiers, paths and prose.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// Splits text into words at punctuation and changes of case, keeping their spelling:
 /// `parseHTTPHeader_v2` gives `parse`, `HTTP`, `Header` and `v2`.
 pub fn split_words(text: &str) -> impl Iterator<Item = &str> {
@@ -33,7 +38,40 @@ fn first_word_length(identifier: &str) -> usize {
 
 /// Whether a character can be part of an identifier.
 pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    character.is_alphanumeric()
+        || character == '_'
+        || !character.is_ascii() && is_combining_mark(character)
+}
+
+/// Text with each accent joined to its letter, the form in which names are compared.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
+}
+
+/// Text as it is given, and with its accents composed and apart if that makes a difference.
+pub fn spellings(text: &str) -> Vec<String> {
+    let mut all = vec![text.to_owned()];
+    if !text.is_ascii() {
+        for spelling in [text.nfc().collect(), text.nfd().collect()] {
+            if !all.contains(&spelling) {
+                all.push(spelling);
+            }
+        }
+    }
+    all
+}
+
+/// `song-list` as `SongList`.
+pub fn pascal_case(kebab: &str) -> String {
+    let capitalized = |word: &str| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
+    };
+    kebab.split('-').map(capitalized).collect()
 }
 
 /// Whether the text holds the word with no identifier character on either side.

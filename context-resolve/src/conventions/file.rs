@@ -27,14 +27,15 @@ impl ConventionFile {
 
 #[cfg(test)]
 mod tests {
-    use context_core::internal::Language;
+    use context_core::internal::{Language, LightLanguage};
 
     use super::Conventions;
     use crate::languages::HasLanguage;
 
     #[test]
     fn every_file_parses() {
-        for language in Language::ALL {
+        let light = Language::Light(LightLanguage::Sql);
+        for language in Language::ALL.iter().chain([&light]) {
             let parsed = toml::from_str::<Conventions>(language.semantics().conventions.text);
             assert_eq!(parsed.err(), None, "{language:?}");
         }

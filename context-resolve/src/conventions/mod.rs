@@ -117,7 +117,7 @@ impl Resolver<'_> {
     }
 }
 
-fn has_annotation(symbol: &Symbol, names: &Words) -> bool {
+pub(crate) fn has_annotation(symbol: &Symbol, names: &Words) -> bool {
     let name_of = |id: ExpressionId| match symbol.facts[id].kind {
         ExpressionKind::Call { callee, .. } => symbol.facts.last_name(callee),
         _ => symbol.facts.last_name(id),

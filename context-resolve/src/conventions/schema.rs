@@ -148,6 +148,10 @@ pub(crate) struct ContainerWords {
     pub stores: Words,
     /// The entries of a store's options whose members are the store's own.
     pub store_sections: Words,
+    /// Objects whose members are the variables of the project's settings.
+    pub settings_objects: Words,
+    /// The paths of the files that hold those variables.
+    pub settings_paths: Words,
 }
 
 /// What a class gets from an object mapper or the language.
@@ -179,6 +183,8 @@ pub(crate) struct ModelWords {
     pub repository_lists: Words,
     /// Classes whose instance methods are called on the class.
     pub forwarding_classes: Words,
+    /// They give a field, or each field of a class, a getter or a setter.
+    pub accessor_annotations: Words,
 }
 
 /// How a model declares its relations.
@@ -266,6 +272,8 @@ pub(crate) struct NameWords {
     pub receivers_spell_classes: bool,
     /// Namespaces that are open by default, where a project may put its extensions.
     pub open_namespaces: Words,
+    /// A template reads `a.b` through `getB()`, `isB()` or `hasB()`.
+    pub templates_call_getters: bool,
 }
 
 impl RelationWords {

@@ -85,6 +85,7 @@ pub(super) static C: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::InFamilyOnly,

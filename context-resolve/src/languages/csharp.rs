@@ -86,6 +86,7 @@ pub(super) static CSHARP: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::ByParameters,

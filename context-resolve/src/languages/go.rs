@@ -83,6 +83,7 @@ pub(super) static GO: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::Absent,

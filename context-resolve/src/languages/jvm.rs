@@ -87,6 +87,7 @@ pub(super) static JAVA: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: true,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::ByParameters,
@@ -115,6 +116,7 @@ pub(super) static KOTLIN: Semantics = Semantics {
     },
     members: Members {
         extensions: Extensions::TopLevel,
+        generates_accessors: true,
         ..JAVA.members
     },
     calls: Calls {

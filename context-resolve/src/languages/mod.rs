@@ -6,6 +6,7 @@ mod c;
 mod csharp;
 mod go;
 mod jvm;
+mod light;
 mod php;
 mod python;
 mod ruby;
@@ -34,11 +35,14 @@ pub(crate) trait HasLanguage {
             Language::Java => &jvm::JAVA,
             Language::JavaScript => &typescript::JAVASCRIPT,
             Language::Kotlin => &jvm::KOTLIN,
+            Language::Light(_) => &light::LIGHT,
             Language::Php => &php::PHP,
-            Language::Python => &python::PYTHON,
+            Language::Notebook | Language::Python => &python::PYTHON,
             Language::Ruby => &ruby::RUBY,
             Language::Rust => &rust::RUST,
-            Language::Tsx | Language::TypeScript => &typescript::TYPESCRIPT,
+            Language::Astro | Language::Svelte | Language::Tsx | Language::TypeScript => {
+                &typescript::TYPESCRIPT
+            }
             Language::Vue => &typescript::VUE,
         }
     }

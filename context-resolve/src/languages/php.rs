@@ -88,6 +88,7 @@ pub(super) static PHP: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::Absent,

@@ -84,6 +84,7 @@ pub(super) static RUBY: Semantics = Semantics {
         string_index: false,
         object_literals: false,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::Absent,

@@ -297,6 +297,8 @@ pub(crate) struct Members {
     pub object_literals: bool,
     /// `getA()` and the property `a` stand for each other.
     pub bean_properties: bool,
+    /// The compiler gives each field such accessors, for a related language to call.
+    pub generates_accessors: bool,
 }
 
 /// See [`Members::outside`].

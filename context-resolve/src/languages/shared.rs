@@ -139,5 +139,6 @@ pub(super) fn is_redeclaration(resolver: &Resolver<'_>, a: &Symbol, b: &Symbol) 
 
 pub(super) fn are_siblings(a: &Symbol, b: &Symbol) -> bool {
     let (first, second) = (a.definition(), b.definition());
-    a.path == b.path && first.scope == second.scope && first.parent == second.parent
+    a.path == b.path
+        && (first.scope, first.parent, first.block) == (second.scope, second.parent, second.block)
 }

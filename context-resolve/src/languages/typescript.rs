@@ -85,6 +85,7 @@ pub(super) static TYPESCRIPT: Semantics = Semantics {
         string_index: true,
         object_literals: true,
         bean_properties: false,
+        generates_accessors: false,
     },
     calls: Calls {
         overloads: Overloads::Absent,

@@ -18,6 +18,9 @@ impl Resolver<'_> {
         id: ExpressionId,
         target: &Target,
     ) -> Option<Confidence> {
+        if file.facts.language.is_light() {
+            return Some(self.match_by_name(file, id, target));
+        }
         if let Some(class) = target.constructed()
             && (file.facts.last_name(id) != Some(target.symbol.name())
                 || class.name() == target.symbol.name())
@@ -136,11 +139,17 @@ impl Resolver<'_> {
         {
             return None;
         }
-        // A call through a base type may run the target. Go's embedding does not dispatch.
-        let dispatches = receiver.identity != Identity::Exact
-            && (named.semantics().types.subtyping == Subtyping::Inheritance
-                || receiver.class.definition().kind == DefinitionKind::Interface);
-        let is_through_base = || dispatches && self.is_subtype(holder, &receiver.class).is_some();
+        // A call through a base type may run the target. Go's embedding does not dispatch, unless
+        // what is embedded is an interface.
+        let subtyping = named.semantics().types.subtyping;
+        let is_interface = |class: &Symbol| class.definition().kind == DefinitionKind::Interface;
+        let base = if is_interface(&receiver.class) || subtyping == Subtyping::Inheritance {
+            Some(&receiver.class).filter(|_| receiver.identity != Identity::Exact)
+        } else {
+            Some(&access.holder.class)
+                .filter(|class| subtyping == Subtyping::ImplicitInterfaces && is_interface(class))
+        };
+        let is_through_base = || base.is_some_and(|base| self.is_subtype(holder, base).is_some());
         // A method with no body is only ever called through what implements it.
         let is_through_implementation = || {
             target.symbol.definition().is_declaration

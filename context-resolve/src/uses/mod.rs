@@ -1,10 +1,13 @@
 //! Finds the uses of a symbol.
 
 mod aliases;
+mod by_name;
 mod kind;
 mod matching;
+mod other_lines;
 mod strings;
 mod target;
+mod template_code;
 mod templates;
 mod unresolved;
 
@@ -17,6 +20,7 @@ use context_core::internal::{Language, Symbol};
 
 use super::{File, Resolver, family};
 use kind::kind_of;
+pub use other_lines::{Doubt, OtherLine};
 use target::Target;
 
 /// How many times a symbol may be renamed on its way to a use. Each costs a text search.
@@ -51,8 +55,8 @@ pub enum UseKind {
 }
 
 impl Resolver<'_> {
-    /// The uses of a symbol in some files, and in any others that know it by another name. A use
-    /// that is proven to mean something else is left out. Sorted by path and position.
+    /// The uses of a symbol in some files, and in any others that know it by another name. Sorted
+    /// by path and position. [`other_lines`](Self::other_lines) says why any other line is left out.
     pub fn uses(&self, target: &Symbol, files: &[Arc<str>]) -> Vec<Use> {
         let target = Target::new(self, target);
         let mut names = target.names();
@@ -65,7 +69,8 @@ impl Resolver<'_> {
             words.retain(|word| searched.insert(word.clone()));
             paths.extend(self.files_mentioning(&words));
             paths.retain(|path| {
-                Language::of(path).map(Language::family) == Some(family(&target.symbol))
+                let language = self.codebase.snapshot().language(path);
+                language.map(Language::family) == Some(family(&target.symbol))
             });
             paths.sort_unstable();
             paths.dedup();

@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
-use context_core::internal::{Symbol, path};
+use context_core::internal::{Symbol, path, split_words};
 
+use crate::conventions::has_annotation;
 use crate::languages::{HasLanguage, Privacy};
+use crate::library::{ACCESSOR_PREFIXES, with_first};
 use crate::{File, Resolver, family};
 
 pub(super) struct Target {
@@ -13,6 +15,8 @@ pub(super) struct Target {
     pub holder: Option<Symbol>,
     /// The members of interfaces that it fills in an object literal.
     pub filled: Vec<Symbol>,
+    /// The names of the getters and setters that a compiler or a library generates for it.
+    accessors: Vec<String>,
     /// The project's other definitions with its name, apart from those that it overrides or is
     /// overridden by.
     namesakes: OnceCell<Vec<Symbol>>,
@@ -22,9 +26,13 @@ impl Target {
     pub fn new(resolver: &Resolver<'_>, symbol: &Symbol) -> Self {
         // Its mentions are known by now, which spares a pass over the files of a C project.
         (resolver.searched.borrow_mut()).insert(symbol.name().to_owned());
+        let holder = resolver.declaring_type(symbol);
         Self {
             symbol: symbol.clone(),
-            holder: resolver.declaring_type(symbol),
+            accessors: (holder.as_ref()).map_or_else(Vec::new, |holder| {
+                generated_accessors(resolver, symbol, holder)
+            }),
+            holder,
             filled: resolver.implemented_members(symbol),
             namesakes: OnceCell::new(),
         }
@@ -40,7 +48,27 @@ impl Target {
     /// The words to search for beside the symbol's own name.
     pub fn other_words(&self) -> Vec<String> {
         let class = self.constructed().map(|class| class.name().to_owned());
-        class.into_iter().collect()
+        let component = self.symbol.name_from_file();
+        let tag = (component.iter())
+            .map(|name| Vec::from_iter(split_words(name)).join("-").to_lowercase());
+        let tag = tag.filter(|tag| tag.contains('-'));
+        (class.into_iter().chain(tag).chain(component.clone()))
+            .chain(self.accessors.iter().cloned())
+            .collect()
+    }
+
+    /// Whether it is a variable of the project's settings, which an object of this name offers.
+    pub fn is_setting_of(&self, object: &str) -> bool {
+        let (definition, words) = (
+            self.symbol.definition(),
+            &self.symbol.conventions().containers,
+        );
+        matches!(
+            definition.kind,
+            DefinitionKind::Constant | DefinitionKind::Variable
+        ) && definition.parent.is_none()
+            && words.settings_objects.has(object)
+            && words.settings_paths.has(&self.symbol.path)
     }
 
     pub fn is_member(&self) -> bool {
@@ -114,6 +142,21 @@ impl Target {
         let is_constructor = self.symbol.definition().kind == DefinitionKind::Constructor;
         self.holder.as_ref().filter(|_| is_constructor)
     }
+}
+
+/// The accessors of a field that its class does not write out.
+fn generated_accessors(resolver: &Resolver<'_>, field: &Symbol, holder: &Symbol) -> Vec<String> {
+    let annotations = &field.conventions().models.accessor_annotations;
+    let has_accessors = field.definition().kind == DefinitionKind::Field
+        && (field.semantics().members.generates_accessors
+            || has_annotation(field, annotations)
+            || has_annotation(holder, annotations));
+    let property = with_first(field.name(), char::to_ascii_uppercase);
+    let prefixes = ACCESSOR_PREFIXES.iter().filter(|_| has_accessors);
+    prefixes
+        .map(|prefix| format!("{prefix}{property}"))
+        .filter(|name| resolver.member_named(holder, name).is_empty())
+        .collect()
 }
 
 /// Each `super` inside a method with a name.

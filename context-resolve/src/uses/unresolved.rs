@@ -35,7 +35,10 @@ impl Resolver<'_> {
         if is_variable || meaning.values().any(is_resolved) {
             return None;
         }
-        if !target.is_member() {
+        // A framework may register a component under its file's name.
+        if target.symbol.name_from_file().is_some() && file.semantics().names.has_unseen_receivers {
+            Some(inferred_if(file.arguments_of(id).is_some()))
+        } else if !target.is_member() {
             may_be_global(file, meaning, &target.symbol).then(|| self.by_name_alone(target))
         } else if file.semantics().names.has_unseen_receivers {
             self.match_implicit(file, id, target)
@@ -67,6 +70,9 @@ impl Resolver<'_> {
             // Only the receiver's name said that it is something else.
             let is_guessed = receivers.is_vague() && !is_proven(meaning);
             return (is_guessed && target.is_member()).then_some(Confidence::NameOnly);
+        }
+        if receiver_name(file, object).is_some_and(|name| target.is_setting_of(name)) {
+            return Some(Confidence::Inferred);
         }
         if receivers.is_vague() || may_be_unseen_field(file, &receivers, &target.symbol) {
             return self.match_unknown(file, object, &receivers, target);
@@ -162,7 +168,7 @@ impl Resolver<'_> {
     }
 }
 
-fn inferred_if(is_suggested: bool) -> Confidence {
+pub(super) fn inferred_if(is_suggested: bool) -> Confidence {
     if is_suggested {
         Confidence::Inferred
     } else {

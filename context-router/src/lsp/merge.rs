@@ -34,6 +34,8 @@ pub(crate) fn merge(cx: &QueryContext<'_>, known: &LanguageServers, findings: &m
     let is_unresolved = |evidence: &Evidence| {
         evidence.section() == Section::Reference
             && evidence.confidence() == Some(Confidence::NameOnly)
+            // A remark says what speaks against the line, and such a line is not worth a wait.
+            && evidence.remark().is_none()
     };
     let need = match findings
         .candidates
@@ -118,12 +120,24 @@ impl Merger<'_> {
                 Verdict::Unknown => {}
                 Verdict::Other => {
                     if let Some(index) = self.index_of(Section::Reference, &line.0, line.1) {
-                        self.findings.candidates.remove(index);
+                        self.make_namesake(index);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// An answer that accounts for every line keeps one that means something else.
+    fn make_namesake(&mut self, index: usize) {
+        let item = self.findings.candidates.remove(index);
+        if self.findings.overflow(Section::Namesake).is_some() {
+            let evidence = Evidence::new(Section::Namesake, item.evidence.path())
+                .with_line(item.evidence.line().unwrap_or_default())
+                .with_text(item.evidence.text().unwrap_or_default())
+                .with_remark(format!("{} finds another definition", self.server.server()));
+            self.findings.push(evidence, item.score, item.role);
+        }
     }
 
     fn doubts(&self, listed: Vec<Place>) -> Doubts {
@@ -133,7 +147,9 @@ impl Merger<'_> {
             let Some(line) = evidence.line() else {
                 continue;
             };
-            known.insert((evidence.path(), line));
+            if evidence.section() != Section::Namesake {
+                known.insert((evidence.path(), line));
+            }
             if evidence.section() == Section::Reference
                 && evidence.confidence() < Some(Confidence::Resolved)
             {
@@ -295,10 +311,18 @@ impl Merger<'_> {
         if let Some(index) = self.index_of(section, evidence.path(), line) {
             let known = &mut self.findings.candidates[index].evidence;
             if known.confidence() < Some(confidence) {
+                let was_guess = known.confidence() == Some(Confidence::NameOnly);
                 *known = known.clone().with_confidence(confidence);
+                if was_guess {
+                    *known = known.clone().with_remark("");
+                }
             }
             return;
         }
+        if let Some(index) = self.index_of(Section::Namesake, evidence.path(), line) {
+            self.findings.candidates.remove(index);
+        }
+        self.findings.denial = None;
         let role = self.cx.role(evidence.path());
         self.findings
             .push(evidence.with_confidence(confidence), 1.0, role);

@@ -6,7 +6,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use context_core::internal::facts::DefinitionKind;
-use context_core::internal::{Codebase, Language, Role, Symbol, SymbolName, split_words};
+use context_core::internal::{
+    Codebase, Language, Role, Symbol, SymbolName, component_name, split_words,
+};
 use context_resolve::Resolver;
 
 use crate::query_context::QueryContext;
@@ -66,6 +68,7 @@ impl Lookup {
         let symbols = match in_file(cx, &subject.name) {
             Some(symbols) => symbols,
             None => SymbolName::parse(&subject.name)
+                .or_else(|| with_dashes(&subject.name))
                 .map(|name| match subject.any_style {
                     true => near::restyled(cx, resolver, &name),
                     false => resolver.definitions(&name),
@@ -73,7 +76,11 @@ impl Lookup {
                 .unwrap_or_default(),
         };
         let entities = group(resolver, symbols);
-        let fit = |entity: &Entity| likelihood(cx, &entity.main, &subject.scope);
+        let mut scope = subject.scope.clone();
+        if subject.name.contains('#') || subject.name.contains(".prototype.") {
+            scope.push("instance".to_owned());
+        }
+        let fit = |entity: &Entity| likelihood(cx, &entity.main, &scope);
         let top = entities.iter().map(fit).max();
         let (best, others) = entities
             .into_iter()
@@ -110,6 +117,20 @@ impl Lookup {
             format!("{}:{}", main.path, main.definition().position.line)
         }
     }
+}
+
+/// A name such as `web-server`, which a shell function or a Terraform resource may have.
+fn with_dashes(text: &str) -> Option<SymbolName> {
+    let mut name = SymbolName::parse(&text.replace('-', "_"))?;
+    name.name = text
+        .get(text.len().checked_sub(name.name.len())?..)?
+        .to_owned();
+    Some(name)
+}
+
+/// The name that other code spells for a symbol.
+pub(crate) fn written_name(symbol: &Symbol) -> String {
+    (symbol.name_from_file()).unwrap_or_else(|| symbol.name().to_owned())
 }
 
 /// Splits `PATH:A-B` or `PATH:A` into the path and the lines, as written. `PATH:A-` has no end.
@@ -162,9 +183,17 @@ fn in_file(cx: &QueryContext<'_>, text: &str) -> Option<Vec<Symbol>> {
                 .chain([&name])
                 .map(String::as_str)
                 .collect();
-            let ids = facts.each_definition().map(|(id, _)| id);
-            ids.filter(|id| facts.name_path(*id).ends_with(&wanted))
-                .collect()
+            let ending_with = |names: &[&str]| -> Vec<_> {
+                let ids = facts.each_definition().map(|(id, _)| id);
+                ids.filter(|id| facts.name_path(*id).ends_with(names))
+                    .collect()
+            };
+            match ending_with(&wanted) {
+                none if none.is_empty() && name == component_name(&file) => {
+                    ending_with(&["default"])
+                }
+                found => found,
+            }
         }
     };
     let symbol = |id| Symbol {
@@ -202,7 +231,7 @@ fn group(resolver: &Resolver<'_>, mut symbols: Vec<Symbol>) -> Vec<Entity> {
 fn is_part_of(resolver: &Resolver<'_>, part: &Symbol, main: &Symbol) -> bool {
     let is_c = |symbol: &Symbol| symbol.facts.language.family() == Language::C;
     let is_prototype = part.definition().is_declaration && is_c(part) && is_c(main);
-    main.path == part.path
+    main.path == part.path && !resolver.are_on_two_sides(main, part)
         || is_prototype
         || part.definition().kind == DefinitionKind::Extension
         || resolver.is_same(main, part)
@@ -219,10 +248,25 @@ pub(crate) fn is_substantial(symbol: &Symbol) -> bool {
     kind.is_callable() || kind.is_type()
 }
 
+/// The word that tells a static method from an instance's of the same name.
+pub(crate) fn side(symbol: &Symbol) -> &'static str {
+    let definition = symbol.definition();
+    match definition.kind {
+        DefinitionKind::Method if definition.is_static => "static",
+        DefinitionKind::Method => "instance",
+        _ => "",
+    }
+}
+
 /// How likely a definition is to be the one meant. Greater is likelier.
 fn likelihood(cx: &QueryContext<'_>, symbol: &Symbol, scope: &[String]) -> impl Ord + use<> {
     let role = cx.role(&symbol.path);
-    let place = format!("{} {}", symbol.path, symbol.qualified_name());
+    let place = format!(
+        "{} {} {}",
+        symbol.path,
+        symbol.qualified_name(),
+        side(symbol)
+    );
     let in_place = |word: &str| split_words(&place).any(|other| other.eq_ignore_ascii_case(word));
     let scope_words = scope
         .iter()
@@ -234,6 +278,8 @@ fn likelihood(cx: &QueryContext<'_>, symbol: &Symbol, scope: &[String]) -> impl 
         scope_words.count(),
         !cx.view.is_remote(&symbol.path),
         Reverse(role),
+        // A table or a message often has the name of the code that works with it.
+        !symbol.facts.language.is_declarative(),
         is_substantial(symbol),
         // A class outranks its own constructors.
         definition.kind.is_type(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use context_core::internal::{
-    Codebase, Language, Role, SearchOptions, Symbol, SymbolName, is_word_character, split_words,
+    Codebase, Role, SearchOptions, Symbol, SymbolName, is_word_character, split_words,
 };
 use context_resolve::Resolver;
 
@@ -96,12 +96,9 @@ fn similarly_named(cx: &QueryContext<'_>, wanted: &SymbolName) -> Vec<Symbol> {
         ignore_case: true,
         ..SearchOptions::default()
     };
-    let files = cx.search(&options, &|file| context_syntax::supports(&file.path));
+    let files = cx.search_source(&options);
     let mut best_in_file: BTreeMap<Arc<str>, f64> = BTreeMap::new();
-    for file in files.unwrap_or_default() {
-        let Some(language) = Language::of(&file.path) else {
-            continue;
-        };
+    for (file, language) in files.unwrap_or_default() {
         for line in &file.lines {
             for word in line.text.split(|character| !is_word_character(character)) {
                 let score = similarity(word, &wanted.name);

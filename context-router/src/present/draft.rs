@@ -82,7 +82,10 @@ impl Draft<'_> {
         let cheap = left_out.extract_if(.., |(section, _), group| {
             let is_all_known = *section != Section::Match || self.findings.unlisted_matches == 0;
             let rows = group.iter().map(|item| &item.evidence);
-            size.shows_cheap && is_all_known && is_cheap_to_show(rows)
+            size.shows_cheap
+                && is_all_known
+                && *section != Section::Namesake
+                && is_cheap_to_show(rows)
         });
         let cheap: Vec<&Item> = cheap.flat_map(|(_, group)| group).collect();
         let mut omitted = self.omissions(left_out);
@@ -112,7 +115,12 @@ impl Draft<'_> {
             let governing = instructions::governing(&self.cx.snapshot, &bundle.evidence);
             bundle.evidence.extend(governing);
         }
-        let is_pointer = |it: &Omitted| matches!(it.section, Section::File | Section::Call);
+        let is_pointer = |it: &Omitted| {
+            matches!(
+                it.section,
+                Section::File | Section::Call | Section::Namesake
+            )
+        };
         if omitted.iter().all(is_pointer) {
             bundle.notes.extend_from_slice(&self.findings.claims);
         }
@@ -227,6 +235,7 @@ fn describe(section: Section, is_guess: bool, group: &[&Item]) -> String {
     match section {
         _ if is_guess => "by name only".to_owned(),
         Section::Mention => "in imports, comments and other text".to_owned(),
+        Section::Namesake => "of namesakes".to_owned(),
         Section::Match if !group.is_empty() => {
             let files: HashSet<&str> = group.iter().map(|item| item.evidence.path()).collect();
             format!("more in {}", counted(files.len(), "file", "files"))

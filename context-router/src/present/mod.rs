@@ -36,6 +36,9 @@ pub(crate) fn bundle(cx: &QueryContext<'_>, mut findings: Findings) -> Result<Bu
     }
     commands::fit(cx, &mut findings);
     findings.notes.extend(focus::missing_note(cx));
+    if findings.gaps.is_empty() {
+        findings.notes.extend(findings.denial.take());
+    }
     let mut bundle = BundleParts {
         commands: std::mem::take(&mut findings.commands),
         route: findings.route,
@@ -97,7 +100,7 @@ fn label_matches(cx: &QueryContext<'_>, draft: &mut Draft<'_>) {
     {
         let path = item.evidence.path();
         if let Some(file) = cx.snapshot.file(path)
-            && context_syntax::supports(path)
+            && cx.language(path).is_some()
             && file.size <= allowance
             && files.insert(&*file.path)
         {

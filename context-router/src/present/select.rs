@@ -121,8 +121,15 @@ fn withhold(
     findings: &Findings,
     items: Vec<Item>,
 ) -> (Vec<Item>, Vec<Item>) {
+    // They are no part of the answer, so even `--all` only counts them.
+    let is_unasked_namesake = |item: &Item| {
+        item.evidence.section() == Section::Namesake
+            && !cx.options.sections.contains(&Section::Namesake)
+    };
     if cx.options.all {
-        return (items, Vec::new());
+        return items
+            .into_iter()
+            .partition(|item| !is_unasked_namesake(item));
     }
     let is_guess = |item: &Item| item.evidence.confidence() == Some(Confidence::NameOnly);
     let mut has_sure: Vec<Section> = items
@@ -146,7 +153,7 @@ fn withhold(
             };
         }
         let shown = shown.entry(section).or_default();
-        let is_shown = *shown < limit;
+        let is_shown = *shown < limit && !is_unasked_namesake(item);
         *shown += usize::from(is_shown);
         is_shown
     })

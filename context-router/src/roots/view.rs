@@ -83,6 +83,9 @@ impl<'a> View<'a> {
             for file in &mut found.files {
                 file.path = outer(&mount.folder, &file.path).into();
             }
+            for file in &mut found.binary_sources {
+                *file = outer(&mount.folder, file).into();
+            }
             all.push(found);
         }
         Ok(all)
@@ -104,6 +107,11 @@ impl<'a> View<'a> {
             .iter()
             .rev()
             .find_map(|mount| Some((mount, inner(&mount.folder, path)?)))
+    }
+
+    /// The checkouts, each with its own snapshot.
+    pub(crate) fn checkouts(&self) -> impl Iterator<Item = (&'a Root, &Snapshot)> {
+        (self.mounts.iter()).filter_map(|mount| Some((mount.root?, &mount.snapshot)))
     }
 
     /// Whether a root is large enough for a text index, and has none.

@@ -109,6 +109,7 @@ fn add_bundle(
         Section::Reference,
         Section::Implementation,
         Section::Mention,
+        Section::Namesake,
     ]
     .into_iter()
     .any(wants)
@@ -118,10 +119,11 @@ fn add_bundle(
         } else {
             Effort::Thorough
         };
-        references::add_uses(cx, resolver, findings, entity, address, effort);
-        if !picked.is_empty() {
-            references::add_unparsed(cx, resolver, findings, &entity.main);
+        let examined = references::add_uses(cx, resolver, findings, entity, address, effort);
+        if !picked.is_empty() || !findings.has(Section::Reference) {
+            references::add_other_lines(cx, resolver, findings, &entity.main, &examined);
         }
+        count_mentions(findings, address, picked);
     }
     let is_type = entity.main.definition().kind.is_type();
     if picked.contains(&Section::Call) || (picked.is_empty() && !is_type) {
@@ -141,7 +143,9 @@ fn add_bundle(
         .candidates
         .retain(|item| match item.evidence.section() {
             Section::Definition => true,
-            section @ (Section::Mention | Section::Test) => picked.contains(&section),
+            section @ (Section::Mention | Section::Namesake | Section::Test) => {
+                picked.contains(&section)
+            }
             section => wants(section),
         });
     let askable = [Section::Reference, Section::Implementation, Section::Call].into_iter();
@@ -149,6 +153,21 @@ fn add_bundle(
         &entity.main,
         askable.filter(|section| wants(*section)),
     ));
+}
+
+/// With no use to show, a line that only mentions the name may be what uses it.
+fn count_mentions(findings: &mut Findings, address: &str, picked: &[Section]) {
+    let sections = findings
+        .candidates
+        .iter()
+        .map(|item| item.evidence.section());
+    let count = sections
+        .filter(|section| matches!(section, Section::Mention | Section::Test))
+        .count();
+    if count > 0 && !findings.has(Section::Reference) && !picked.contains(&Section::Mention) {
+        let (what, query) = ("lines that mention it", Query::references(address));
+        (findings.omissions).push(Omitted::new(Section::Reference, count, what, query));
+    }
 }
 
 /// A type's members are what one works from, as a function's calls are.
@@ -225,14 +244,8 @@ fn note_empty_sections(findings: &mut Findings, picked: &[Section]) {
         picked
     };
     for section in expected {
-        let is_present = findings
-            .candidates
-            .iter()
-            .any(|item| item.evidence.section() == *section)
-            || findings
-                .omissions
-                .iter()
-                .any(|omission| omission.section == *section);
+        let is_present = findings.has(*section)
+            || *section == Section::Reference && findings.has(Section::Implementation);
         if !is_present {
             findings.notes.push(format!("No {section} in parsed code."));
         }

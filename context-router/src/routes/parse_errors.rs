@@ -1,9 +1,10 @@
 //! Tells where code that did not parse may hide a result.
 
 use context_core::internal::facts::MAX_PARSED_BYTES;
-use context_core::internal::{Codebase, is_binary};
+use context_core::internal::{Codebase, FileType, SearchOptions, is_binary, path};
 
 use crate::query_context::QueryContext;
+use crate::unsearched::note_binary_sources;
 use crate::wording::counted;
 
 /// Those of a file's lines that are code which did not parse. Any makes the answer partial.
@@ -37,11 +38,23 @@ pub(super) fn lost_lines(cx: &QueryContext<'_>, file: &str, lines: &[u32]) -> Ve
     lost
 }
 
-/// Makes the answer partial if code that did not parse may define a name that nothing else does.
-pub(super) fn note_lost_definitions(cx: &QueryContext<'_>, name: &str) {
+/// Whether code that no parser has read may define a name. If so, the answer becomes partial.
+pub(super) fn may_be_defined_unseen(cx: &QueryContext<'_>, name: &str) -> bool {
     for file in cx.mentions(&[name]).iter().filter(|file| file.may_define) {
         lost_lines(cx, &file.path, &file.lines);
     }
+    let is_program = |file: &str| FileType::of(file).is_some_and(FileType::is_program);
+    if let Some(file) = cx
+        .search_unparsed(&SearchOptions::words([name]), &is_program)
+        .first()
+    {
+        let file = path::shown(&file.path);
+        cx.record_permanent_gap(format!(
+            "The name is in {file}, whose language has no parser."
+        ));
+    }
+    note_binary_sources(cx, name);
+    !cx.gaps().is_empty()
 }
 
 /// Makes the answer partial if an outline of a source file may lack something.
@@ -49,7 +62,7 @@ pub(super) fn note_lost_outline(cx: &QueryContext<'_>, file: &str) {
     let Some(facts) = cx.facts(file) else {
         let is_small = (cx.snapshot.file(file)).is_some_and(|own| own.size <= MAX_PARSED_BYTES);
         let holds_nul = || cx.text(file).is_some_and(|text| is_binary(&text));
-        if context_syntax::supports(file) && is_small && holds_nul() {
+        if cx.language(file).is_some() && is_small && holds_nul() {
             cx.record_permanent_gap(format!(
                 "A NUL byte makes {file} binary, so it was not parsed."
             ));

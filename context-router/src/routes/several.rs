@@ -7,7 +7,7 @@ use context_core::internal::Symbol;
 use context_core::{Confidence, Section};
 
 use crate::findings::{Candidate, Findings};
-use crate::names::{Entity, Lookup};
+use crate::names::{Entity, Lookup, side};
 
 /// With more definitions than this, the answer for each would bury the one that was meant.
 pub(super) const MAX_ANSWERED: usize = 4;
@@ -28,7 +28,11 @@ pub(super) fn answer_each(
         let label = target_label(&entity.main, &lookup.best);
         for item in own.candidates {
             let evidence = &item.evidence;
-            let remark = evidence.remark().map(str::to_owned);
+            // Why a line was set aside may differ between the definitions.
+            let remark = evidence
+                .remark()
+                .filter(|_| distance(&item) == 0)
+                .map(str::to_owned);
             let place = (
                 evidence.section(),
                 evidence.path().to_owned(),
@@ -48,8 +52,27 @@ pub(super) fn answer_each(
         }
         findings.omissions.append(&mut own.omissions);
     }
+    // A line that one definition accounts for is not set aside for another.
+    let mut nearest = HashMap::new();
+    let line_of = |item: &Candidate| (item.evidence.path().to_owned(), item.evidence.line());
+    for (item, _) in &rows {
+        let known = nearest.entry(line_of(item)).or_insert(u8::MAX);
+        *known = distance(item).min(*known);
+    }
+    rows.retain(|(item, _)| nearest.get(&line_of(item)) == Some(&distance(item)));
     findings.candidates.extend(rows.into_iter().map(labelled));
     findings
+}
+
+/// How far a row is from being a use of its definition.
+fn distance(item: &Candidate) -> u8 {
+    let evidence = &item.evidence;
+    match evidence.section() {
+        Section::Reference if evidence.confidence() == Some(Confidence::NameOnly) => 1,
+        Section::Mention => 2,
+        Section::Namesake => 3,
+        _ => 0,
+    }
 }
 
 fn labelled((mut item, labels): (Candidate, Vec<String>)) -> Candidate {
@@ -78,8 +101,12 @@ fn target_label(symbol: &Symbol, all: &[Entity]) -> String {
         .iter()
         .filter(|other| other.main.qualified_name() == name)
         .count();
+    let is_beside =
+        |other: &&Entity| other.main.path == symbol.path && other.main.qualified_name() == name;
     if namesakes == 1 {
         name
+    } else if all.iter().filter(is_beside).count() > 1 {
+        format!("{} {name}", side(symbol)).trim_start().to_owned()
     } else {
         distinct_part(&symbol.path, all).to_owned()
     }

@@ -6,6 +6,7 @@ use context_core::{Error, Evidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
 use super::outline;
+use super::parse_errors::may_be_defined_unseen;
 use super::search::LINE_WIDTH;
 use crate::findings::Findings;
 use crate::names::{Entity, Lookup, Subject, near_symbols, split_range};
@@ -111,8 +112,9 @@ pub(super) fn missing(
     );
     match SymbolName::parse(&subject.name).filter(|name| !name.looks_like_file()) {
         Some(name) => {
-            super::parse_errors::note_lost_definitions(cx, &name.name);
-            add_unparsed_lines(cx, &mut findings, &name.name)?;
+            may_be_defined_unseen(cx, &name.name);
+            add_unparsed_lines(cx, &mut findings, &name.name);
+            findings.accounted_name = Some(name.name);
         }
         None => check_place(cx, &subject.name)?,
     }
@@ -140,11 +142,9 @@ fn check_place(cx: &QueryContext<'_>, text: &str) -> Result<()> {
 }
 
 /// Source in a language with no parser may define the name, so "none" would be a guess.
-fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str) -> Result<()> {
+fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str) {
     let options = SearchOptions::words([name]);
-    let is_unparsed_source =
-        |file: &str| !context_syntax::supports(file) && Role::of(file) == Role::Source;
-    for file in cx.search(&options, &|file| is_unparsed_source(&file.path))? {
+    for file in cx.search_unparsed(&options, &|file| Role::of(file) == Role::Source) {
         for line in file.lines {
             let evidence = Evidence::new(Section::Match, file.path.clone()).with_line(line.number);
             findings.push(
@@ -163,7 +163,6 @@ fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str
         let gap = "No parsed file defines it. These text matches are in files with no parser.";
         findings.gaps.push(gap.to_owned());
     }
-    Ok(())
 }
 
 /// One sentence that says that nothing defines a name, and what may have been meant.
@@ -176,6 +175,9 @@ pub(super) fn no_definition(
     let Some(name) = SymbolName::parse(&subject.name) else {
         return note;
     };
+    if may_be_defined_unseen(cx, &name.name) {
+        note = format!("No parsed file defines {}.", subject.name);
+    }
     let describe = |symbol: &Symbol| {
         format!(
             "{} ({}:{})",

@@ -136,10 +136,13 @@ fn a_file_with_syntax_errors_still_has_symbols() {
 
 #[test]
 fn a_language_with_no_parser_is_not_reported_as_none() {
-    let bundle = Project::new("//- App.swift\nfunc launchRocket() {}\n")
+    let bundle = Project::new("//- App.sol\nfunction launchRocket() {}\n")
         .answer(Query::symbol("launchRocket"));
     assert_eq!(bundle.status(), Status::Partial);
-    assert_eq!(bundle.evidence()[0].text(), Some("func launchRocket() {}"));
+    assert_eq!(
+        bundle.evidence()[0].text(),
+        Some("function launchRocket() {}")
+    );
 }
 
 #[test]

@@ -29,10 +29,10 @@ def login(user, password):
 
 def purge_sessions(sessions):
     return [session for session in sessions if not session.expired]
-//- store/parser.swift
-func tokenize(input: String) -> [Token] {
+//- store/parser.groovy
+def tokenize(String input) {
     // Splits a coupon into its prefix and serial.
-    return input.split(separator: "-")
+    return input.split("-")
 }
 //- tests/test_payments.py
 def test_expired_card_is_rejected(expired_card):
@@ -88,7 +88,7 @@ fn a_language_without_a_parser_is_searched_too() {
     check(
         &Project::new(STORE),
         "how is a coupon split into parts",
-        "store/parser.swift -",
+        "store/parser.groovy -",
     );
 }
 

@@ -26,6 +26,8 @@ References
   Item.razor
     3  @code { void Buy() { Basket.Add();  [inferred]
     4  names.Add(1); } }  [name only]
+Mentions
+  Item.razor:2  <p>Add to basket</p>
 ",
     );
 }
@@ -76,6 +78,7 @@ func run() { Open() }
         "
 Definition
   open_linux.go:2  Open
+  open_windows.go:2  Open
 References
   main.go:2  func run() { Open() }
 ",
@@ -101,7 +104,9 @@ class Page {
         Query::references("Pets.findById"),
         "
 References
-  Page.java:5  in show  pets.findById(1);  [inferred]
+  Page.java
+    5  in show  pets.findById(1);  [inferred]
+    6  vets.findById(1);  [name only]
 This repository does not define Pets.findById; these match by name.
 ",
     );

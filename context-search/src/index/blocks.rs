@@ -1,5 +1,7 @@
 //! Cutting documents into blocks at line ends. Small documents share a block.
 
+use context_core::internal::FileType;
+
 use super::segment::{ContentHash, Draft, Piece};
 use super::signature::{ROWS, Signature};
 use crate::text::Span;
@@ -27,9 +29,12 @@ impl BlockWriter {
         }
     }
 
-    /// Whether the bytes of a file are what the matcher sees. Those of UTF-16 are not.
-    pub fn accepts(content: &[u8]) -> bool {
-        !matches!(content, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+    /// Whether the bytes of a file are what the matcher sees. Those of UTF-16 are not. Source with
+    /// a NUL is left to every search too, so that each can report it.
+    pub fn accepts(file: &str, content: &[u8]) -> bool {
+        let is_source = FileType::of(file).is_some_and(FileType::is_source);
+        let is_binary_source = is_source && memchr::memchr(0, content).is_some();
+        !is_binary_source && !matches!(content, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
     }
 
     /// Gives the document's number. The content must be smaller than 4 GiB.

@@ -21,7 +21,7 @@ pub(super) struct DocumentId {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Binding {
     Document(DocumentId),
-    /// It is too large, unreadable or in UTF-16, so every search reads it.
+    /// It is too large, unreadable, in UTF-16 or source with a NUL, so every search reads it.
     Unindexable,
 }
 

@@ -145,7 +145,7 @@ impl Update<'_> {
     fn read(&self, file: &FileEntry, content: &mut Vec<u8>) -> io::Result<bool> {
         match self.snapshot.parts().reader.read_unchanged(file, content) {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(false),
-            result => result.map(|()| BlockWriter::accepts(content)),
+            result => result.map(|()| BlockWriter::accepts(&file.path, content)),
         }
     }
 

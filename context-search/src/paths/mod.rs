@@ -7,7 +7,7 @@ mod wording;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use context_core::internal::path;
+use context_core::internal::{path, spellings};
 use context_core::{Error, Result, Snapshot};
 
 /// How closely a path matches. A closer match compares greater.
@@ -61,19 +61,18 @@ impl PathMatch {
 /// 3. Otherwise the text is read as words, in any order, case and number.
 /// 4. Near matches are given only if there is no other.
 ///
-/// Fails if the name is blank or is a malformed glob.
+/// Accents match whether they are composed or not. Fails if the name is blank or is a malformed glob.
 pub fn find(snapshot: &Snapshot, name: &str) -> Result<Vec<PathMatch>> {
     let name = tidy(name);
     if name.is_empty() {
         return Err(Error::EmptyQuestion);
     }
-    let mut matches = exact::by_suffix(snapshot, &name);
-    if matches.is_empty() && exact::is_glob(&name) {
-        matches = exact::by_glob(snapshot, &name)?;
-    } else if matches.is_empty() || path::extension(&name).is_empty() {
-        matches.extend(exact::by_stem(snapshot, &name));
-        let loose = loose::find(snapshot, &name, matches.is_empty());
-        matches.extend(loose);
+    let mut matches = Vec::new();
+    for spelling in spellings(&name) {
+        matches.extend(as_spelled(snapshot, &spelling)?);
+    }
+    if matches.iter().any(|found| found.quality == Quality::Exact) && !name.is_ascii() {
+        matches.retain(|found| found.quality > Quality::Near);
     }
     let depth = |found: &PathMatch| found.path.matches('/').count();
     matches.sort_by(|a, b| {
@@ -82,6 +81,18 @@ pub fn find(snapshot: &Snapshot, name: &str) -> Result<Vec<PathMatch>> {
     });
     let mut seen = HashSet::new();
     matches.retain(|found| seen.insert(found.path.clone()));
+    Ok(matches)
+}
+
+fn as_spelled(snapshot: &Snapshot, name: &str) -> Result<Vec<PathMatch>> {
+    let mut matches = exact::by_suffix(snapshot, name);
+    if matches.is_empty() && exact::is_glob(name) {
+        matches = exact::by_glob(snapshot, name)?;
+    } else if matches.is_empty() || path::extension(name).is_empty() {
+        matches.extend(exact::by_stem(snapshot, name));
+        let loose = loose::find(snapshot, name, matches.is_empty());
+        matches.extend(loose);
+    }
     Ok(matches)
 }
 

@@ -18,6 +18,8 @@ pub(super) struct Collector {
     pub bytes: usize,
     /// How many lines precede the text that is being searched.
     pub lines_before: u32,
+    /// The search ended at a NUL byte.
+    pub is_binary: bool,
 }
 
 impl Collector {
@@ -27,6 +29,7 @@ impl Collector {
             lines: Vec::new(),
             bytes: 0,
             lines_before: 0,
+            is_binary: false,
         }
     }
 
@@ -68,6 +71,7 @@ impl Sink for Collector {
     }
 
     fn binary_data(&mut self, _: &Searcher, _: u64) -> io::Result<bool> {
+        self.is_binary = true;
         // ripgrep prints the lines that came before the NUL, but gives no count for such a file.
         if self.report == Report::Counts {
             self.lines.clear();

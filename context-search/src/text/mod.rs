@@ -22,6 +22,8 @@ pub struct Matches {
     pub files: Vec<FileMatches>,
     /// What was not searched and could hide a match, a sentence each.
     pub gaps: Vec<String>,
+    /// The source files whose search ended at a NUL byte.
+    pub binary_sources: Vec<Arc<str>>,
     /// `"index"` if the index picked the candidates, and otherwise `"text"`.
     pub backend: &'static str,
 }
@@ -99,12 +101,7 @@ impl TextSearch {
         };
         selection.narrow(&mut targets);
         targets.retain(|target| keep(target.file));
-        let (files, gaps) = Scan::new(snapshot, options, &matcher, interrupt).run(&targets)?;
-        Ok(Matches {
-            files,
-            gaps,
-            backend,
-        })
+        Scan::new(snapshot, options, &matcher, interrupt).run(&targets, backend)
     }
 
     /// Brings the index up to date now, and repairs it if it is damaged. `progress` is told the

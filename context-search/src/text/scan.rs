@@ -1,18 +1,18 @@
 //! Running the matcher over files.
 
 use std::io::{self, Read};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use context_core::internal::{
-    FileEntry, Interrupt, Report, SearchOptions, lock, parallel_map, path,
+    FileEntry, FileType, Interrupt, Report, SearchOptions, lock, parallel_map, path,
 };
 use context_core::{Error, Result, Snapshot};
 use grep_regex::RegexMatcher;
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder};
 
 use super::collector::{Collector, MAX_RESULT_BYTES};
-use super::{FileMatches, Span, Target};
+use super::{FileMatches, Matches, Span, Target};
 
 /// The size of ripgrep's buffer. It gives up on a file at the first buffer that holds a NUL.
 const BUFFER_BYTES: usize = 64 << 10;
@@ -48,6 +48,7 @@ struct Worker {
 struct Outcome {
     files: Vec<FileMatches>,
     unreadable: Vec<String>,
+    binary_sources: Vec<Arc<str>>,
     unfinished: usize,
 }
 
@@ -68,19 +69,25 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Gives the matches and the gaps.
-    pub fn run(&self, targets: &[Target<'_>]) -> Result<(Vec<FileMatches>, Vec<String>)> {
+    /// `backend` is what picked the targets.
+    pub fn run(&self, targets: &[Target<'_>], backend: &'static str) -> Result<Matches> {
         let batches: Vec<_> = targets.chunks(BATCH_FILES).collect();
         let mut total = Outcome::default();
         for outcome in parallel_map(&batches, |batch| self.search_batch(batch)) {
             total.files.extend(outcome.files);
             total.unreadable.extend(outcome.unreadable);
+            total.binary_sources.extend(outcome.binary_sources);
             total.unfinished += outcome.unfinished;
         }
         if self.interrupt.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        Ok((total.files, self.gaps(total.unreadable, total.unfinished)))
+        Ok(Matches {
+            files: total.files,
+            gaps: self.gaps(total.unreadable, total.unfinished),
+            binary_sources: total.binary_sources,
+            backend,
+        })
     }
 
     fn gaps(&self, mut gaps: Vec<String>, unfinished: usize) -> Vec<String> {
@@ -135,6 +142,9 @@ impl<'a> Scan<'a> {
                     let gap = format!("{} could not be read: {error}", path::shown(&file.path));
                     outcome.unreadable.push(gap);
                 }
+            }
+            if sink.is_binary && FileType::of(&file.path).is_some_and(FileType::is_source) {
+                outcome.binary_sources.push(file.path.clone());
             }
             if !sink.lines.is_empty() {
                 self.result_bytes.fetch_add(sink.bytes, Ordering::Relaxed);

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "c", feature = "cpp"))]
 mod c;
+#[cfg(any(feature = "astro", feature = "svelte", feature = "vue"))]
+mod components;
 #[cfg(feature = "csharp")]
 mod csharp;
 #[cfg(feature = "go")]
@@ -10,6 +12,7 @@ mod go;
 mod java;
 #[cfg(feature = "kotlin")]
 mod kotlin;
+mod light;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
@@ -20,12 +23,12 @@ mod ruby;
 mod rust;
 #[cfg(any(feature = "javascript", feature = "typescript"))]
 mod script;
-#[cfg(feature = "vue")]
-mod vue;
 
-use context_core::internal::{Key, Language};
+use context_core::internal::{Key, Language, LightLanguage};
 
 use crate::lower::Lowerer;
+#[cfg(feature = "php")]
+pub use php::blade::file as blade;
 
 /// Parses and lowers a whole file. Gives `None` if interrupted.
 pub type FrontEnd = fn(&mut Lowerer<'_>) -> Option<()>;
@@ -33,6 +36,8 @@ pub type FrontEnd = fn(&mut Lowerer<'_>) -> Option<()>;
 /// The front end of a language whose feature is enabled.
 pub fn front_end(language: Language) -> Option<FrontEnd> {
     match language {
+        #[cfg(feature = "astro")]
+        Language::Astro => Some(components::astro),
         #[cfg(feature = "c")]
         Language::C => Some(c::file),
         #[cfg(feature = "cpp")]
@@ -47,6 +52,9 @@ pub fn front_end(language: Language) -> Option<FrontEnd> {
         Language::JavaScript => Some(|l| l.file(tree_sitter_javascript::LANGUAGE, script::lower)),
         #[cfg(feature = "kotlin")]
         Language::Kotlin => Some(|l| l.file(tree_sitter_kotlin_ng::LANGUAGE, kotlin::lower)),
+        Language::Light(language) => light::table(language).map(|_| light::file as FrontEnd),
+        #[cfg(feature = "python")]
+        Language::Notebook => Some(python::notebook::file),
         #[cfg(feature = "php")]
         Language::Php => Some(|l| l.file(tree_sitter_php::LANGUAGE_PHP, php::lower)),
         #[cfg(feature = "python")]
@@ -55,6 +63,8 @@ pub fn front_end(language: Language) -> Option<FrontEnd> {
         Language::Ruby => Some(ruby::file),
         #[cfg(feature = "rust")]
         Language::Rust => Some(|l| l.file(tree_sitter_rust::LANGUAGE, rust::lower)),
+        #[cfg(feature = "svelte")]
+        Language::Svelte => Some(components::svelte),
         #[cfg(feature = "typescript")]
         Language::Tsx => Some(|l| l.file(tree_sitter_typescript::LANGUAGE_TSX, script::lower)),
         #[cfg(feature = "typescript")]
@@ -62,11 +72,67 @@ pub fn front_end(language: Language) -> Option<FrontEnd> {
             Some(|l| l.file(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, script::lower))
         }
         #[cfg(feature = "vue")]
-        Language::Vue => Some(vue::file),
+        Language::Vue => Some(components::vue),
         // With every feature on, a language that has no front end does not compile.
         #[cfg(not(feature = "all-languages"))]
         #[allow(unreachable_patterns, reason = "the features may be named one by one")]
         _ => None,
+    }
+}
+
+const SVELTE_RUNES: [&str; 7] = [
+    "$bindable",
+    "$derived",
+    "$effect",
+    "$host",
+    "$inspect",
+    "$props",
+    "$state",
+];
+
+/// The kinds of node outside which the variables that are declared in them are not visible.
+pub fn block_kinds(language: Language) -> &'static [&'static str] {
+    match language.family() {
+        Language::C => &["compound_statement", "for_statement", "for_range_loop"],
+        Language::CSharp => &[
+            "block",
+            "for_statement",
+            "foreach_statement",
+            "catch_clause",
+        ],
+        Language::Go => &[
+            "block",
+            "if_statement",
+            "for_statement",
+            "expression_switch_statement",
+            "type_switch_statement",
+            "expression_case",
+            "type_case",
+            "communication_case",
+            "default_case",
+        ],
+        Language::Java => &[
+            "block",
+            "for_statement",
+            "enhanced_for_statement",
+            "catch_clause",
+            "catch_block",
+        ],
+        Language::Rust => &[
+            "block",
+            "match_arm",
+            "if_expression",
+            "while_expression",
+            "for_expression",
+        ],
+        Language::TypeScript => &[
+            "statement_block",
+            "for_statement",
+            "for_in_statement",
+            "catch_clause",
+            "switch_body",
+        ],
+        _ => &[],
     }
 }
 
@@ -77,7 +143,15 @@ pub fn without_sigil(language: Language, text: &str) -> &str {
         Language::Ruby => text.trim_start_matches(['@', ':']),
         Language::CSharp => text.trim_start_matches('@'),
         Language::Rust => text.trim_start_matches("r#"),
-        Language::C
+        // `$cart` reads the store `cart`.
+        Language::Svelte if !SVELTE_RUNES.contains(&text) && text.len() > 1 => {
+            text.trim_start_matches(['$', '#'])
+        }
+        Language::Astro
+        | Language::Light(_)
+        | Language::Notebook
+        | Language::Svelte
+        | Language::C
         | Language::Cpp
         | Language::Go
         | Language::Java
@@ -132,5 +206,9 @@ pub fn grammar_identity() -> Key {
             grammar.parse_state_count(),
         )
     };
-    Key::of(&Vec::from_iter(grammars.iter().map(identity)))
+    let light = LightLanguage::ALL
+        .iter()
+        .filter_map(|language| light::table(*language));
+    let light = light.map(|table| identity(&(table.grammar)()));
+    Key::of(&Vec::from_iter(grammars.iter().map(identity).chain(light)))
 }

@@ -18,7 +18,9 @@ impl Lowerer<'_> {
         value: Lowered,
     ) -> Option<BindingId> {
         let name_id = (!name.text().is_empty()).then(|| self.name_of(name))?;
-        Some(self.bind_as((name_id, name.start()), declared_type, value))
+        let id = self.bind_as((name_id, name.start()), declared_type, value);
+        self.facts[id].block = self.block_around(name);
+        Some(id)
     }
 
     pub fn bind_as(
@@ -31,6 +33,7 @@ impl Lowerer<'_> {
             name,
             position: self.position(offset),
             scope: self.context.scope,
+            block: None,
             declared_type,
             value,
         });
@@ -40,17 +43,34 @@ impl Lowerer<'_> {
     /// Assigns to a declared variable, which keeps its type. One of an outer scope is not bound
     /// anew, since that would hide its declaration.
     pub fn reassign(&mut self, target: Node<'_>, value: Lowered) {
-        /// Looking further back would make a huge function cost quadratic time.
-        const RECENT: usize = 256;
         if !target.is("identifier") {
             return self.assign(target, value);
         }
-        let (name, scope) = (self.name_of(target), self.context.scope);
-        let mut recent = self.facts.bindings.iter().rev().take(RECENT);
-        match recent.find(|binding| binding.name == name && binding.scope == scope) {
-            Some(earlier) => self.bind(target, earlier.declared_type, value),
-            None => self.assign(target, value),
-        }
+        let earlier = self.recent_binding(target).map(|id| &self.facts[id]);
+        let Some(earlier) = earlier.filter(|earlier| earlier.scope == self.context.scope) else {
+            return self.assign(target, value);
+        };
+        let (name, block) = ((earlier.name, target.start()), earlier.block);
+        let id = self.bind_as(name, earlier.declared_type, value);
+        self.facts[id].block = block;
+    }
+
+    /// The last declaration of or assignment to a variable that a name can see, if it is near.
+    pub fn recent_binding(&mut self, name: Node<'_>) -> Option<BindingId> {
+        /// Looking further back would make a huge function cost quadratic time.
+        const RECENT: usize = 256;
+        let (position, name) = (self.position(name.start()), self.name_of(name));
+        let ids = (0..self.facts.bindings.len() as u32).rev().map(BindingId);
+        ids.take(RECENT).find(|id| {
+            let binding = &self.facts[*id];
+            binding.name == name
+                && binding.block.is_none_or(|block| block.holds(position))
+                && self
+                    .facts
+                    .scopes_from(self.context.scope)
+                    .any(|scope| scope == binding.scope)
+                && !self.narrowings.contains(id)
+        })
     }
 
     /// A node with the fields `left`, `operator` and `right`. Only a plain `=` gives a new value.

@@ -72,6 +72,7 @@ impl Lowerer<'_> {
             parent: self.context.parent,
             owner: None,
             scope: self.context.scope,
+            block: None,
             body: None,
             declared_type: None,
             value: None,

@@ -89,7 +89,11 @@ impl Lowerer<'_> {
                 // TypeScript declares its fields, so this one is inherited.
                 if !matches!(
                     self.facts.language,
-                    Language::TypeScript | Language::Tsx | Language::Vue
+                    Language::TypeScript
+                        | Language::Tsx
+                        | Language::Vue
+                        | Language::Svelte
+                        | Language::Astro
                 ) {
                     members.insert(key, self.add_definition(definition, start));
                 }

@@ -1,6 +1,7 @@
 //! What every language shares: the tables being filled, and the place in them.
 
 mod bindings;
+mod blocks;
 mod calls;
 mod definitions;
 mod docs;
@@ -13,10 +14,10 @@ mod type_text;
 use std::hash::BuildHasher;
 
 use context_core::internal::facts::{
-    DefinitionId, ExpressionId, FileFacts, Lookups, NameId, Position, Scope, ScopeId,
+    BindingId, DefinitionId, ExpressionId, FileFacts, Lookups, NameId, Position, Scope, ScopeId,
 };
-use context_core::internal::{Interrupt, Language, looks_generated};
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use context_core::internal::{Interrupt, Language, composed, looks_generated};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
 use crate::tree::{CUT, Node, Parser, Tree};
 
@@ -57,6 +58,8 @@ pub struct Lowerer<'a> {
     /// The offset at which each definition starts, to put them in source order.
     definition_starts: Vec<usize>,
     assigned_fields: Vec<finish::AssignedField>,
+    /// The bindings that only give a variable a narrower type.
+    narrowings: HashSet<BindingId>,
     /// What surrounds each subtree that was nested too deeply to be lowered in place.
     postponed: HashMap<u32, Context>,
 }
@@ -103,6 +106,7 @@ impl<'a> Lowerer<'a> {
             hasher: DefaultHashBuilder::default(),
             definition_starts: Vec::new(),
             assigned_fields: Vec::new(),
+            narrowings: HashSet::new(),
             postponed: HashMap::new(),
         }
     }
@@ -249,7 +253,7 @@ impl<'a> Lowerer<'a> {
     /// The name that a node spells, without its sigil or quotes.
     pub fn name_of(&mut self, node: Node<'_>) -> NameId {
         let name = crate::languages::without_sigil(self.facts.language, node.text());
-        self.intern(name.trim_matches(['"', '\'', '`']))
+        self.intern(&composed(name.trim_matches(['"', '\'', '`'])))
     }
 
     pub fn position(&self, offset: usize) -> Position {

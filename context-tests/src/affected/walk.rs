@@ -82,7 +82,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         if exists && is_test_file(self.codebase, file) {
             self.impact.scores.add(file, changed_test(file));
         }
-        let facts = self.codebase.facts(file);
+        let facts = (self.codebase.facts(file)).filter(|_| Language::of(file).is_some());
         let mut words = change.removed_names.clone();
         match &facts {
             Some(_) => {}

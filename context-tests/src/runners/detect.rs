@@ -46,7 +46,14 @@ impl<'a> Suites<'a> {
             Some(Language::CSharp) => self.dotnet(file),
             Some(Language::Ruby) => self.ruby(file),
             Some(Language::Rust) | None => self.cargo(file),
-            Some(Language::C | Language::Cpp) => None,
+            Some(
+                Language::Astro
+                | Language::C
+                | Language::Cpp
+                | Language::Light(_)
+                | Language::Notebook
+                | Language::Svelte,
+            ) => None,
         }
     }
 

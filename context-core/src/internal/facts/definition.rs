@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DefinitionId, ExpressionId, NameId, Position, ScopeId};
+use super::{Block, DefinitionId, ExpressionId, NameId, Position, ScopeId};
 
 /// What a [`Definition`] defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -83,6 +83,8 @@ pub struct Definition {
     pub owner: Option<ExpressionId>,
     /// The scope that it is declared in.
     pub scope: ScopeId,
+    /// The part of that scope that sees it, if not all.
+    pub block: Option<Block>,
     /// The scope of its parameters and body, or of its members.
     pub body: Option<ScopeId>,
     /// What a function returns or a field, variable or alias holds, from code or a doc comment.

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use definition::{Definition, DefinitionKind};
 pub use expression::{Argument, Expression, ExpressionKind};
 pub use lookup::Lookups;
-pub use scope::{Binding, Export, Import, Imported, Scope};
+pub use scope::{Binding, Block, Export, Import, Imported, Scope};
 
 use super::Language;
 

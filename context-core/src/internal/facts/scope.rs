@@ -4,7 +4,23 @@ use serde::{Deserialize, Serialize};
 
 use super::{BindingId, DefinitionId, ExpressionId, NameId, Position, ScopeId};
 
-/// The file, the body of a definition, or a function literal. Plain blocks open no scope.
+/// The part of a scope in which a name is visible: a plain block, or the code that a type test guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Block {
+    /// Its first place.
+    pub start: Position,
+    /// The first place after it.
+    pub end: Position,
+}
+
+impl Block {
+    /// Whether a place lies within it.
+    pub fn holds(self, position: Position) -> bool {
+        (self.start..self.end).contains(&position)
+    }
+}
+
+/// The file, the body of a definition, or a function literal. A plain [`Block`] opens no scope.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
     /// The scope around it.
@@ -27,6 +43,7 @@ pub struct Scope {
 ///
 /// A use sees the last binding before it. Patterns are taken apart: `const {a} = b` binds `a` to
 /// `b.a`, `a, b := f()` binds `a` to `f()[0]`, and `for a in b` binds `a` to an element of `b`.
+/// A type test such as `a instanceof B` binds `a` anew for the code that it guards.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Binding {
     /// The variable. A parameter that is a pattern has an empty name.
@@ -35,6 +52,8 @@ pub struct Binding {
     pub position: Position,
     /// The scope that it lives in.
     pub scope: ScopeId,
+    /// The part of that scope that sees it, if not all.
+    pub block: Option<Block>,
     /// Its type, from code or a doc comment.
     pub declared_type: Option<ExpressionId>,
     /// The value assigned, or a parameter's default.

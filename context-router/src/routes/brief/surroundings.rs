@@ -69,7 +69,6 @@ fn add_uses(
     if !uses.omissions.is_empty() {
         return false;
     }
-    references::add_unparsed(cx, resolver, &mut uses, function);
     let mut uses = uses.candidates;
     uses.retain(|it| it.evidence.section() != Section::Mention);
     // With no use at all, a framework may be what calls it.

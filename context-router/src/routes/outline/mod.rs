@@ -1,14 +1,16 @@
 //! What a file or a type holds, without its text.
 
-mod headings;
+mod documents;
 mod titles;
 
 use context_core::internal::facts::{Definition, DefinitionId, DefinitionKind, FileFacts};
 use context_core::internal::{Codebase, Role, Symbol, path};
 use context_core::{Evidence, Query, Route, Section};
+use context_syntax::documents::has_parts;
 
 use crate::findings::{Findings, Order};
 use crate::query_context::QueryContext;
+pub(super) use documents::named_parts;
 
 /// A card is a glance at a file. The whole outline is one call away.
 const CARD_DEFINITIONS: usize = 12;
@@ -20,7 +22,7 @@ pub(super) fn run(cx: &QueryContext<'_>, file: &str) -> Findings {
     super::parse_errors::note_lost_outline(cx, file);
     if add(cx, &mut findings, file) == 0 {
         let read = cx.hint(&Query::read([file]));
-        match context_syntax::supports(file) {
+        match cx.language(file).is_some() || has_parts(file) {
             true => findings
                 .notes
                 .push(format!("{} defines no symbol: {read}", path::shown(file))),
@@ -74,9 +76,7 @@ pub(super) fn add(cx: &QueryContext<'_>, findings: &mut Findings, file: &str) ->
                 findings.candidates[before..].sort_by_key(|entry| entry.evidence.line());
             }
         }
-        None if matches!(path::extension(file), "md" | "mdx" | "markdown") => {
-            headings::add(findings, file, &cx.text(file).unwrap_or_default());
-        }
+        None if has_parts(file) => documents::add(cx, findings, file),
         None => {}
     }
     findings.candidates.len() - before

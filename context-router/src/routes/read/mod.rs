@@ -1,5 +1,6 @@
-//! The text of files, ranges, symbols and routes.
+//! The text of files, ranges, symbols, parts of documents and routes.
 
+mod documents;
 mod handlers;
 mod passage;
 mod share;
@@ -63,6 +64,12 @@ fn passages_of(
         Some(_) => (target, None),
         None => split_range(target),
     };
+    if range.is_none()
+        && cx.resolve_file(target).is_none()
+        && let Some(passages) = documents::of_part(cx, target)
+    {
+        return passages;
+    }
     let file = cx.resolve_path(written)?;
     let not_a_file = match text_of(cx, &file) {
         Ok(text) => return Ok(vec![of_file(&file, &text, range)?]),

@@ -135,7 +135,7 @@ fn start_of_comment(text: &str, line: u32) -> u32 {
         .take((line as usize).saturating_sub(1))
         .collect();
     let is_comment = |line: &&&str| {
-        ["//", "/*", "* ", "*/", "# "]
+        ["//", "/*", "* ", "*/", "# ", "-- ", "---"]
             .iter()
             .any(|mark| line.trim_start().starts_with(mark))
             || matches!(line.trim(), "*" | "#")

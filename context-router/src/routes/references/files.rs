@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use context_core::internal::{Codebase, Language, Mention, Role, Symbol, path};
+use context_core::internal::{Codebase, Mention, Role, Symbol, path};
 use context_core::{Query, Section};
 
 use crate::findings::{Findings, Omitted};
+use crate::names::written_name;
 use crate::query_context::QueryContext;
 use crate::wording::counted;
 
@@ -30,7 +31,7 @@ pub(in crate::routes) enum Effort {
 }
 
 /// The name of the type, object or function that holds a symbol.
-pub(super) fn owner_name(symbol: &Symbol) -> Option<&str> {
+fn owner_name(symbol: &Symbol) -> Option<&str> {
     symbol.facts.name_path(symbol.id).into_iter().rev().nth(1)
 }
 
@@ -46,13 +47,11 @@ fn owner_or_stem(target: &Symbol) -> &str {
 /// The files that hold a symbol's name, those most likely to use it first.
 pub(super) fn likeliest_first(cx: &QueryContext<'_>, target: &Symbol) -> Vec<Mention> {
     // One search finds both words.
-    let mut files = cx.mentions(&[target.name(), owner_or_stem(target)]);
+    let mut files = cx.mentions(&[&written_name(target), owner_or_stem(target)]);
     files.retain(|file| file.word == 0);
     let with_owner = files_with_owner(cx, target);
     let family = target.facts.language.family();
-    files.retain(|file| {
-        Language::of(&file.path).is_some_and(|language| language.family() == family)
-    });
+    files.retain(|file| file.language.family() == family);
     files.sort_by_cached_key(|file| {
         let nearness = path::shared_depth(&file.path, &target.path);
         (
@@ -66,7 +65,7 @@ pub(super) fn likeliest_first(cx: &QueryContext<'_>, target: &Symbol) -> Vec<Men
 }
 
 /// The files that hold a name: those that were parsed, and the rest.
-pub(super) struct Examined {
+pub(in crate::routes) struct Examined {
     pub files: Vec<Mention>,
     skipped: Vec<Mention>,
     effort: Effort,
@@ -98,6 +97,10 @@ impl Examined {
 
     pub fn paths(&self) -> Vec<Arc<str>> {
         self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
+    pub fn skipped_paths(&self) -> HashSet<&Arc<str>> {
+        self.skipped.iter().map(|file| &file.path).collect()
     }
 
     fn take_more(&mut self, cx: &QueryContext<'_>) {

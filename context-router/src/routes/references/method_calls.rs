@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{DefinitionKind, ExpressionKind};
-use context_core::internal::{Codebase, Language, Role, Symbol, split_words};
-use context_resolve::Resolver;
+use context_core::internal::{Codebase, Role, Symbol, split_words};
+use context_resolve::{Resolver, Type};
 
 use super::files::Effort;
 use crate::query_context::QueryContext;
@@ -32,14 +32,24 @@ pub(super) fn method_calls(
     effort: Effort,
 ) -> Vec<MethodCall> {
     let members: HashSet<Symbol> = resolver.members(class).into_iter().collect();
-    let methods = members.iter().filter(|member| {
+    let bases = resolver
+        .supertypes(class)
+        .into_iter()
+        .filter_map(project_type);
+    let inherited: HashSet<Symbol> = bases.flat_map(|base| resolver.members(&base)).collect();
+    let methods = members.iter().chain(&inherited).filter(|member| {
         let definition = member.definition();
         definition.kind == DefinitionKind::Method && !definition.is_static
     });
     let names: BTreeSet<&str> = methods.map(Symbol::name).collect();
     let mut files = BTreeSet::from_iter(files);
     if matches!(effort, Effort::Thorough) {
-        files.extend(further_files(cx, class, &names, &files));
+        // The files that call a base's methods mostly call them on its other subtypes.
+        let own = members
+            .iter()
+            .map(Symbol::name)
+            .filter(|name| names.contains(name));
+        files.extend(further_files(cx, class, &own.collect(), &files));
     }
     let mut calls = BTreeMap::new();
     for path in files.iter().take_while(|_| !cx.interrupt().should_stop()) {
@@ -58,8 +68,16 @@ pub(super) fn method_calls(
                 continue;
             };
             let called = resolver.referents(path, callee).into_iter();
-            let own = called.filter(|(symbol, _)| members.contains(symbol));
-            let surest = own.map(|(_, confidence)| confidence).max();
+            let surest = called.filter_map(|(symbol, confidence)| match facts[callee].kind {
+                _ if members.contains(&symbol) => Some(confidence),
+                ExpressionKind::Member { object, .. } if inherited.contains(&symbol) => {
+                    let mut types = resolver.types(path, object).into_iter();
+                    let (_, typed) = types.find(|(own, _)| *own == Type::Project(class.clone()))?;
+                    Some(confidence.min(typed))
+                }
+                _ => None,
+            });
+            let surest = surest.max();
             if let Some(confidence) = surest.filter(|it| *it > Confidence::NameOnly) {
                 let (path, method) = (path.clone(), method.to_owned());
                 calls.entry((path.clone(), line)).or_insert(MethodCall {
@@ -74,6 +92,13 @@ pub(super) fn method_calls(
     calls.into_values().collect()
 }
 
+fn project_type(own: Type) -> Option<Symbol> {
+    match own {
+        Type::Project(class) => Some(class),
+        Type::External { .. } => None,
+    }
+}
+
 /// Other files that hold the name of a method. A name of one word is in too many to tell anything.
 fn further_files(
     cx: &QueryContext<'_>,
@@ -82,12 +107,13 @@ fn further_files(
     known: &BTreeSet<Arc<str>>,
 ) -> Vec<Arc<str>> {
     let telling = names.iter().filter(|name| split_words(name).count() > 1);
-    let family = Some(class.facts.language.family());
+    let family = class.facts.language.family();
     let mentions = cx.mentions(&Vec::from_iter(telling.copied()));
-    let mut paths = Vec::from_iter(mentions.iter().map(|file| &file.path));
-    paths.retain(|path| {
-        !known.contains(*path) && Language::of(path).map(Language::family) == family
-    });
+    let related = mentions
+        .iter()
+        .filter(|file| file.language.family() == family);
+    let mut paths = Vec::from_iter(related.map(|file| &file.path));
+    paths.retain(|path| !known.contains(*path));
     paths.sort_by_cached_key(|path| (Role::of(path), *path));
     paths.dedup();
     let texts = Vec::from_iter(paths.iter().map(|path| &***path));

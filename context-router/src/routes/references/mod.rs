@@ -2,26 +2,34 @@
 
 mod files;
 mod method_calls;
+mod other_lines;
 mod rows;
+mod templates;
 mod undefined;
-mod unparsed;
 
+use context_core::internal::{Report, SearchOptions, Symbol};
 use context_core::{Query, Result, Route, Section};
 use context_resolve::Resolver;
 
-use super::{several, symbol};
-use crate::findings::{Candidate, Findings};
+use super::{search, several, symbol};
+use crate::findings::{Findings, Omitted};
 use crate::lsp::LspTarget;
-use crate::names::{Entity, Lookup, Subject};
+use crate::names::{Entity, Lookup, Subject, written_name};
 use crate::query_context::QueryContext;
 pub(super) use files::Effort;
 
+pub(super) use other_lines::add_other_lines;
 pub(super) use rows::add_uses;
 pub(super) use undefined::of_undefined;
-pub(super) use unparsed::add_unparsed;
 
 /// How many of the lines that stub a function in tests are shown before the rest is counted.
 const USUAL_DOUBLES: usize = 3;
+
+/// With no use to show, a string or a line of configuration may be what uses the symbol.
+const MENTIONS_WITHOUT_USES: usize = 10;
+
+/// A class may be reopened in a hundred files.
+const USUAL_DEFINITIONS: usize = several::MAX_ANSWERED + 1;
 
 pub(super) fn run(
     cx: &QueryContext<'_>,
@@ -34,7 +42,13 @@ pub(super) fn run(
     }
     match of_undefined(cx, subject) {
         Some(findings) => Ok(findings),
-        None => symbol::missing(cx, resolver, subject, Route::References),
+        None => {
+            let mut findings = symbol::missing(cx, resolver, subject, Route::References)?;
+            if let Some(name) = findings.accounted_name.clone() {
+                count_lines(cx, &mut findings, &name);
+            }
+            Ok(findings)
+        }
     }
 }
 
@@ -54,7 +68,7 @@ pub(super) fn of(
     add_entity(cx, resolver, &mut findings, entity, &address);
     let askable = [Section::Reference, Section::Implementation];
     findings.lsp_target = Some(LspTarget::new(&entity.main, askable));
-    with_limits(findings)
+    with_limits(findings, &entity.main)
 }
 
 /// The uses of each definition of an ambiguous name or, if they are many, the definitions alone.
@@ -67,6 +81,7 @@ fn of_several(
     if lookup.best.len() > several::MAX_ANSWERED {
         let mut findings = symbol::ambiguous(cx, subject, lookup, Query::references);
         findings.route = Route::References;
+        count_lines(cx, &mut findings, lookup.best[0].main.name());
         return findings;
     }
     let show_all = Query::references(&subject.name).with_all(true);
@@ -74,7 +89,7 @@ fn of_several(
     let findings = several::answer_each(findings, lookup, |own, entity| {
         add_entity(cx, resolver, own, entity, &subject.name);
     });
-    with_limits(findings)
+    with_limits(findings, &lookup.best[0].main)
 }
 
 fn add_entity(
@@ -86,17 +101,62 @@ fn add_entity(
 ) {
     let main = &entity.main;
     findings.push(main.location(Section::Definition), 1.0, cx.role(&main.path));
-    add_uses(cx, resolver, findings, entity, address, Effort::Thorough);
-    add_unparsed(cx, resolver, findings, main);
+    let examined = add_uses(cx, resolver, findings, entity, address, Effort::Thorough);
+    add_other_lines(cx, resolver, findings, main, &examined);
 }
 
-/// Says so if there is no use, and holds back test doubles and mentions.
-fn with_limits(mut findings: Findings) -> Findings {
-    let is_use = |item: &Candidate| item.evidence.section() == Section::Reference;
-    if !findings.candidates.iter().any(is_use) {
-        findings.notes.push("No use in parsed code.".to_owned());
+/// Counts the lines of a name that has no definition to sort them by, or too many.
+fn count_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str) {
+    let options = SearchOptions::words([name]);
+    let counting = SearchOptions {
+        report: Report::Counts,
+        ..options.clone()
+    };
+    let files = cx.search(&counting, &|_| true).unwrap_or_default();
+    let count = files.iter().map(|file| file.lines.len()).sum();
+    if count > findings.candidates.len() {
+        let query = search::show_all(&options);
+        (findings.omissions).push(Omitted::new(
+            Section::Match,
+            count,
+            "lines with the name",
+            query,
+        ));
     }
-    findings.limit(Section::Test, USUAL_DOUBLES, findings.show_all.clone());
-    findings.limit(Section::Mention, 0, findings.show_all.clone());
+}
+
+/// Says so if nothing could be a use, and holds back what is no use.
+fn with_limits(mut findings: Findings, symbol: &Symbol) -> Findings {
+    let could_be_uses = [
+        Section::Reference,
+        Section::Implementation,
+        Section::Test,
+        Section::Mention,
+    ];
+    if !could_be_uses
+        .into_iter()
+        .any(|section| findings.has(section))
+    {
+        findings.denial = Some("No use in parsed code.".to_owned());
+    }
+    let language = symbol.facts.language;
+    if language.is_light() {
+        (findings.notes).push(format!("In {}, uses are matched by name.", language.name()));
+    }
+    findings.accounted_name = Some(written_name(symbol));
+    let show_all = findings.show_all.clone();
+    let mentions = if findings.has(Section::Reference) {
+        0
+    } else {
+        MENTIONS_WITHOUT_USES
+    };
+    findings.limit(Section::Definition, USUAL_DEFINITIONS, show_all.clone());
+    findings.limit(Section::Test, USUAL_DOUBLES, show_all.clone());
+    findings.limit(Section::Mention, mentions, show_all.clone());
+    findings.limit(
+        Section::Namesake,
+        usize::MAX,
+        show_all.with_sections([Section::Namesake]),
+    );
     findings
 }

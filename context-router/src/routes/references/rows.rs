@@ -8,10 +8,11 @@ use context_core::internal::{Codebase, Mention, Symbol};
 use context_core::{Confidence, Evidence, Section};
 use context_resolve::{Resolver, Use, UseKind};
 
-use super::files::{Effort, Examined, likeliest_first, owner_name};
+use super::files::{Effort, Examined, likeliest_first};
 use super::method_calls::{MethodCall, method_calls};
+use super::templates::add_template_uses;
 use crate::findings::{Findings, with_enclosing};
-use crate::names::Entity;
+use crate::names::{Entity, written_name};
 use crate::query_context::QueryContext;
 use crate::routes::parse_errors::lost_lines;
 use crate::routes::symbol::line_text;
@@ -24,7 +25,7 @@ const DECLARATION_SCORE: f32 = 0.6;
 /// What stands on each line of one file.
 pub(super) type Rows = BTreeMap<u32, (Section, Confidence)>;
 
-/// Adds an entity's references, implementations and mentions.
+/// Adds an entity's references, implementations and imports, and gives the files that they are from.
 pub(in crate::routes) fn add_uses(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
@@ -32,7 +33,7 @@ pub(in crate::routes) fn add_uses(
     entity: &Entity,
     address: &str,
     effort: Effort,
-) {
+) -> Examined {
     let target = &entity.main;
     let uses_in = |paths: &[Arc<str>]| -> Vec<Use> {
         let parts = entity.parts.iter();
@@ -65,8 +66,9 @@ pub(in crate::routes) fn add_uses(
     }
     for file in &examined.files {
         let rows = by_file.entry(file.path.clone()).or_default();
-        for (line, section) in lines_without_facts(cx, file, target) {
-            rows.entry(line).or_insert((section, Confidence::NameOnly));
+        for line in lines_that_did_not_parse(cx, file, target) {
+            rows.entry(line)
+                .or_insert((Section::Reference, Confidence::NameOnly));
         }
     }
     for (symbol, confidence) in resolver.implementations(target, &examined.paths()) {
@@ -80,7 +82,7 @@ pub(in crate::routes) fn add_uses(
         findings.push(evidence, 1.0, cx.role(&symbol.path));
     }
     let mut calls = Vec::new();
-    if target.definition().kind.is_type() {
+    if target.definition().kind.is_type() && !target.facts.language.is_light() {
         calls = method_calls(cx, resolver, target, examined.paths(), effort);
         calls.retain(|call| {
             !by_file
@@ -91,7 +93,7 @@ pub(in crate::routes) fn add_uses(
     }
     for (file, rows) in &by_file {
         let first = findings.candidates.len();
-        add_rows(cx, findings, file, target.name(), rows);
+        add_rows(cx, findings, file, &written_name(target), rows);
         for item in &mut findings.candidates[first..] {
             let place = (file.clone(), item.evidence.line().unwrap_or(0));
             if !calls.is_empty() && !acting.contains(&place) {
@@ -99,6 +101,8 @@ pub(in crate::routes) fn add_uses(
             }
         }
     }
+    add_template_uses(cx, resolver, findings, target);
+    examined
 }
 
 fn add_method_calls(cx: &QueryContext<'_>, findings: &mut Findings, calls: &[MethodCall]) {
@@ -124,30 +128,12 @@ fn add_method_calls(cx: &QueryContext<'_>, findings: &mut Findings, calls: &[Met
     }
 }
 
-/// The lines whose name the parser did not report: mentions, and guesses in code that did not parse.
-fn lines_without_facts(
-    cx: &QueryContext<'_>,
-    file: &Mention,
-    target: &Symbol,
-) -> Vec<(u32, Section)> {
-    let is_discussed = may_discuss(cx, &file.path, target);
-    let is_broken = (cx.facts(&file.path)).is_some_and(|facts| facts.has_errors);
-    if !is_discussed && !is_broken {
+/// The lines whose name the parser did not report because it failed there.
+fn lines_that_did_not_parse(cx: &QueryContext<'_>, file: &Mention, target: &Symbol) -> Vec<u32> {
+    if !(cx.facts(&file.path)).is_some_and(|facts| facts.has_errors) {
         return Vec::new();
     }
-    let lines = lines_outside_code(cx, file, target.name());
-    let lost = lost_lines(cx, &file.path, &lines);
-    let section = |line: u32| match lost.binary_search(&line) {
-        Ok(_) => Some((line, Section::Reference)),
-        Err(_) => is_discussed.then_some((line, Section::Mention)),
-    };
-    lines.into_iter().filter_map(section).collect()
-}
-
-/// Whether a member's name in a file's comments and strings is likely to mean that member.
-fn may_discuss(cx: &QueryContext<'_>, file: &str, target: &Symbol) -> bool {
-    let names_owner = |owner| (cx.facts(file)).is_some_and(|facts| facts.name_id(owner).is_some());
-    owner_name(target).is_none_or(names_owner)
+    lost_lines(cx, &file.path, &lines_outside_code(cx, file, target.name()))
 }
 
 /// The lines that hold a name only in a comment or a string.

@@ -8,11 +8,12 @@ use context_core::{Confidence, Query, Route, Section};
 use context_resolve::{Resolver, Type};
 
 use super::files::{Effort, Examined};
+use super::other_lines::add_mentions;
 use super::rows::{Rows, add_rows};
 use crate::findings::Findings;
 use crate::names::Subject;
 use crate::query_context::QueryContext;
-use crate::routes::parse_errors::note_lost_definitions;
+use crate::routes::parse_errors::may_be_defined_unseen;
 
 /// The uses that match by name or, for `A.b`, by the type of their receiver. `None` if there are none.
 pub(in crate::routes) fn of_undefined(
@@ -34,45 +35,66 @@ pub(in crate::routes) fn of_undefined(
     }
     let examined = Examined::new(cx, mentions, Effort::Thorough);
     examined.account(cx, &mut findings, &subject.name);
-    note_lost_definitions(cx, &wanted.name);
-    for file in examined.files {
+    let mut is_used = false;
+    for file in &examined.files {
         if let Some(facts) = cx.facts(&file.path) {
-            let rows = rows_in(resolver, &file.path, &facts, &wanted);
+            let (rows, fits) = rows_in(resolver, &file.path, &facts, &wanted);
+            is_used |= fits;
             add_rows(cx, &mut findings, &file.path, &wanted.name, &rows);
         }
     }
-    let note = format!(
-        "This repository does not define {}; these match by name.",
-        subject.name
-    );
-    findings.notes.push(note);
-    (!findings.candidates.is_empty()).then_some(findings)
+    if !is_used {
+        return None;
+    }
+    add_mentions(cx, &mut findings, &wanted.name, &examined);
+    findings.limit(Section::Mention, 0, findings.show_all.clone());
+    let definers = if may_be_defined_unseen(cx, &wanted.name) {
+        "No parsed file defines"
+    } else {
+        "This repository does not define"
+    };
+    (findings.notes).push(format!("{definers} {}; these match by name.", subject.name));
+    findings.accounted_name = Some(wanted.name);
+    Some(findings)
 }
 
+/// The lines of code that hold the name, and whether any of them fits its qualifier too.
 fn rows_in(
     resolver: &Resolver<'_>,
     path: &Arc<str>,
     facts: &FileFacts,
     wanted: &SymbolName,
-) -> Rows {
+) -> (Rows, bool) {
+    let (mut rows, mut fits) = (Rows::new(), false);
     let named =
         (facts.each_expression()).filter(|(id, _)| facts.last_name(*id) == Some(&wanted.name));
-    named
-        .filter_map(|(_, expression)| {
-            let confidence = match (&expression.kind, wanted.qualifiers.last()) {
-                (_, None) => Confidence::NameOnly,
-                (ExpressionKind::Member { object, .. }, Some(owner)) => {
-                    let is_spelled = facts.last_name(*object) == Some(owner);
-                    match has_type(resolver, path, *object, owner) {
-                        true => Confidence::Inferred,
-                        false => is_spelled.then_some(Confidence::NameOnly)?,
-                    }
+    for (_, expression) in named {
+        let mut confidence = Confidence::NameOnly;
+        match (&expression.kind, wanted.qualifiers.last()) {
+            (_, None) => fits = true,
+            (ExpressionKind::Member { object, .. }, Some(owner)) => {
+                if has_type(resolver, path, *object, owner) {
+                    confidence = Confidence::Inferred;
                 }
-                _ => return None,
-            };
-            Some((expression.position.line, (Section::Reference, confidence)))
-        })
-        .collect()
+                fits |=
+                    confidence == Confidence::Inferred || spelling(facts, *object) == Some(owner);
+            }
+            _ => {}
+        }
+        let row = rows
+            .entry(expression.position.line)
+            .or_insert((Section::Reference, confidence));
+        row.1 = row.1.max(confidence);
+    }
+    (rows, fits)
+}
+
+/// A receiver's last name. A light language has only its text.
+fn spelling(facts: &FileFacts, receiver: ExpressionId) -> Option<&str> {
+    match facts[receiver].kind {
+        ExpressionKind::Literal(text) if facts.language.is_light() => Some(&facts[text]),
+        _ => facts.last_name(receiver),
+    }
 }
 
 /// Whether a receiver is, or extends, a type of this name.

@@ -83,6 +83,9 @@ pub fn declaration(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         } else if declarator.function.exists() && !(l.context.in_function && node.is("declaration"))
         {
             function(l, node, &declarator, declared_type);
+        } else if let Some(name) = named_by_macro(node) {
+            let id = l.define(node, name, DefinitionKind::Function);
+            l.function(node, id, |l| l.visit(node.field("body")));
         } else if node.is("function_definition") {
             // A macro made the header unreadable, but the body is still code.
             l.function(node, None, |l| l.visit(node.field("body")));
@@ -99,6 +102,14 @@ pub fn declaration(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         }
     }
     None
+}
+
+/// The `a` of `MACRO(a) { … }`, which the grammar reads as a type and a name in parentheses.
+fn named_by_macro(node: Node<'_>) -> Option<Node<'_>> {
+    let (written, declarator) = (node.field("type"), node.field("declarator"));
+    let is_macro = written.is("type_identifier") && !written.text().contains(char::is_lowercase);
+    let has_the_form = node.is("function_definition") && declarator.is("parenthesized_declarator");
+    Some(declarator.first()).filter(|name| is_macro && has_the_form && name.is("identifier"))
 }
 
 fn function(l: &mut Lowerer<'_>, node: Node<'_>, declarator: &Declarator<'_>, returned: Lowered) {

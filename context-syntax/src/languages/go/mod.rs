@@ -198,7 +198,8 @@ fn type_switch(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         let narrowed = l.either(case, case.fields("type"));
         if alias.exists() {
             let name = (l.name_of(alias), case.start());
-            l.bind_as(name, narrowed, subject);
+            let id = l.bind_as(name, narrowed, subject);
+            l.facts[id].block = Some(l.block(case.start(), case.end()));
         }
         l.visit_except(case, &["type"]);
     }

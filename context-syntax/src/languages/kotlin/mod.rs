@@ -49,6 +49,7 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         | "delegation_specifier" => l.last_value(node),
         "parameter" => l.lower(node.nth(1)),
         "as_expression" => l.cast(node.field("left"), node.field("right")),
+        "is_expression" if node.has("is") => l.type_test(node),
         "binary_expression" => l.operation(node, "+"),
         "assignment" => l.assignment(node).and(None),
         "if_expression" => {
@@ -211,6 +212,14 @@ fn when(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
     for entry in node.children().filter(|part| !part.is("when_subject")) {
         for part in entry.children() {
             match part.role() {
+                "condition" if part.is("type_test") && part.has("is") && !entry.has(",") => {
+                    let variable = node.child("when_subject").first();
+                    if let Some(to) = l.last_value(part)
+                        && l.is_local_variable(variable)
+                    {
+                        l.narrow_between(variable, to, part.end(), entry.end());
+                    }
+                }
                 "condition" => l.case(subject, part),
                 _ => results.extend(l.lower(part)),
             }

@@ -1,5 +1,6 @@
 //! PHP.
 
+pub mod blade;
 mod definitions;
 
 use context_core::internal::facts::{Argument, DefinitionKind, ExpressionKind};
@@ -67,6 +68,7 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
             l.either(node, node.children())
         }
         "cast_expression" => l.lower(node.field("value")),
+        "binary_expression" if node.field("operator").is("instanceof") => l.type_test(node),
         "binary_expression" => l.operation(node, "."),
         "conditional_expression" => conditional(l, node),
         "match_expression" => match_expression(l, node),

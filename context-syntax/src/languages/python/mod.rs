@@ -1,6 +1,7 @@
 //! Python.
 
 mod definitions;
+pub mod notebook;
 mod types;
 
 use context_core::internal::facts::{Argument, ExpressionKind, Imported};
@@ -26,6 +27,7 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         "identifier" => l.name(node),
         "attribute" => l.member(node.field("object"), node.field("attribute")),
         "dotted_name" => l.path(None, node.children()),
+        "call" if node.field("function").text() == "isinstance" => type_test(l, node),
         "call" => call(l, node),
         "string" => string(l, node),
         "concatenated_string" => l.concat(node, node.children()),
@@ -113,6 +115,23 @@ fn operation(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         }
         _ => l.operation(node, "+"),
     }
+}
+
+fn type_test(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
+    let result = call(l, node)?;
+    if let ExpressionKind::Call { arguments, .. } = &l.facts[result].kind
+        && let [_, tested] = arguments[..]
+    {
+        let position = l.facts[tested.value].position;
+        let options = match &l.facts[tested.value].kind {
+            ExpressionKind::List(options) => options.clone(),
+            _ => vec![tested.value],
+        };
+        if let Some(to) = l.either_of(position, options) {
+            l.narrow(node, node.field("arguments").first(), to);
+        }
+    }
+    Some(result)
 }
 
 fn call(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {

@@ -45,7 +45,7 @@ pub fn value_of(l: &mut Lowerer<'_>, at: Node<'_>, id: Option<DefinitionId>) -> 
 /// The JSDoc before a node. TypeScript ignores the types in it.
 pub fn doc<'a>(l: &Lowerer<'a>, node: Node<'_>) -> Doc<'a> {
     match l.facts.language {
-        Language::JavaScript | Language::Vue => l.doc(node),
+        Language::JavaScript | Language::Svelte | Language::Vue => l.doc(node),
         _ => Doc::default(),
     }
 }

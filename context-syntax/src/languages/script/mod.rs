@@ -58,6 +58,7 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
             l.lower(node.first())
         }
         "type_assertion" => l.cast(node.last(), node.first().first()),
+        "binary_expression" if node.field("operator").is("instanceof") => l.type_test(node),
         "binary_expression" => l.operation(node, "+"),
         "ternary_expression" => l.conditional(node),
         "jsx_opening_element" | "jsx_self_closing_element" => element(l, node),

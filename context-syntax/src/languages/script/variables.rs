@@ -16,9 +16,14 @@ pub fn declaration(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
             true => declare(l, if is_alone { outer } else { declarator }, declarator),
             false => l.visit(declarator),
         }
+        // What a namespace declares is seen from outside its braces too.
+        let block = l
+            .block_around(declarator)
+            .filter(|_| l.context.in_function || l.context.parent.is_none() && !is_exported(outer));
         let declared = l.facts.definitions[first..].iter_mut();
         for definition in declared.filter(|definition| definition.scope == scope) {
             definition.is_exported = is_exported(outer);
+            definition.block = block;
         }
     }
     None
@@ -41,6 +46,11 @@ fn declare(l: &mut Lowerer<'_>, outer: Node<'_>, node: Node<'_>) {
         functions::define(l, outer, name, DefinitionKind::Function, inner);
     } else if inner.is("class") {
         classes::define(l, outer, name, DefinitionKind::Class, inner);
+    } else if is_local && let Some(function) = wrapped_function(inner) {
+        l.visit_except(inner, &["arguments"]);
+        functions::define(l, outer, name, DefinitionKind::Function, function);
+        let others = inner.field("arguments").children().skip(1);
+        others.for_each(|other| l.visit(other));
     } else if is_local {
         let value = l.lower(value);
         l.bind(name, declared_type, value);
@@ -49,6 +59,19 @@ fn declare(l: &mut Lowerer<'_>, outer: Node<'_>, node: Node<'_>) {
         l.set_type(id, declared_type);
         objects::initial_value(l, value, id);
     }
+}
+
+/// The function in a call that returns its like, as `useCallback(() => a, [])` does.
+fn wrapped_function(call: Node<'_>) -> Option<Node<'_>> {
+    let callee = call.field("function");
+    let name = callee.field("property").or(callee).text();
+    let is_hook = name.starts_with("use")
+        && ["Callback", "Event", "Fn"]
+            .iter()
+            .any(|end| name.ends_with(end));
+    let function = call.field("arguments").first();
+    let is_wrapper = is_hook || matches!(name, "debounce" | "throttle");
+    (is_wrapper && is_function(function)).then_some(function)
 }
 
 fn variable_kind(name: Node<'_>) -> DefinitionKind {

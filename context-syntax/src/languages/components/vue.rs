@@ -1,11 +1,11 @@
-//! The template: components as calls, and the expressions of directives and interpolations.
+//! Vue's template: components as calls, and the expressions of directives and interpolations.
 
 use context_core::internal::facts::{Argument, ExpressionKind};
+use context_core::internal::pascal_case;
 
 use super::markup::{Scanner, Span, Tag, Token};
-use crate::languages::script;
-use crate::lower::{Context, Lowered, Lowerer};
-use crate::tree::{Node, Parser};
+use super::snippets::{self, Snippets};
+use crate::lower::{Lowered, Lowerer};
 
 const VOID_ELEMENTS: &[&str] = &[
     "area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr",
@@ -13,11 +13,11 @@ const VOID_ELEMENTS: &[&str] = &[
 
 /// Lowers from just inside `<template>` to its end.
 pub fn lower<'a>(l: &mut Lowerer<'a>, scanner: &mut Scanner<'a>) -> Option<()> {
-    let grammar = tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into();
-    let parser = Parser::new(&grammar, l.interrupt)?;
+    let grammar = snippets::grammar(false);
     let outer = l.context;
     l.context.in_function = true;
-    let mut template = Template { l, parser };
+    let mut template = Snippets::new(l, &grammar)?;
+
     // Each open element, with the context around it.
     let mut open = vec![("template", outer)];
     while !open.is_empty() {
@@ -46,12 +46,8 @@ pub fn lower<'a>(l: &mut Lowerer<'a>, scanner: &mut Scanner<'a>) -> Option<()> {
     Some(())
 }
 
-struct Template<'t, 'a> {
-    l: &'t mut Lowerer<'a>,
-    parser: Parser<'t>,
-}
-
-impl Template<'_, '_> {
+/// What only Vue's templates have.
+impl Snippets<'_, '_> {
     fn element(&mut self, tag: &Tag<'_>) {
         if let Some(value) = tag.attribute("v-for") {
             self.for_each(value);
@@ -111,30 +107,6 @@ impl Template<'_, '_> {
         }
     }
 
-    fn expression(&mut self, code: Span<'_>) -> Lowered {
-        self.parse("(", code, ")", |l, statement| l.last_value(statement))
-    }
-
-    /// Parses code between a prefix and a suffix, and lowers its first statement by `lower`.
-    fn parse(
-        &mut self,
-        prefix: &str,
-        code: Span<'_>,
-        suffix: &str,
-        lower: impl FnOnce(&mut Lowerer<'_>, Node<'_>) -> Lowered,
-    ) -> Lowered {
-        if code.text.trim().is_empty() {
-            return None;
-        }
-        let source = [prefix, code.text, suffix].concat();
-        let offset = code.start - prefix.len();
-        let tree = self
-            .parser
-            .parse_as(self.l.text, offset, source.as_bytes())?;
-        self.l
-            .tree(&tree, script::lower, |l, root| lower(l, root.first()))
-    }
-
     /// `(item, index) in items`
     fn for_each(&mut self, value: Span<'_>) -> Option<()> {
         let separator = value.text.find(" in ").or(value.text.find(" of "))?;
@@ -153,39 +125,6 @@ impl Template<'_, '_> {
         self.bind(pattern, element);
         Some(())
     }
-
-    /// Opens a scope with the variables of a parameter list, whose first is `value`.
-    fn bind(&mut self, patterns: Span<'_>, mut value: Lowered) {
-        let line = self.l.position(patterns.start).line;
-        self.l.open_scope((line, line), None);
-        self.parse("(", patterns, ")=>0", |l, statement| {
-            for parameter in statement.first().field("parameters").children() {
-                let declared_type = l.lower(parameter.field("type"));
-                script::variables::bind(l, parameter.field("pattern"), declared_type, value.take());
-            }
-            None
-        });
-    }
-
-    /// Closes the scopes that an element opened.
-    fn leave(&mut self, around: Context, offset: usize) {
-        let line = self.l.position(offset).line;
-        let mut scope = Some(self.l.context.scope);
-        while let Some(inner) = scope.filter(|scope| *scope != around.scope) {
-            let inner = &mut self.l.facts[inner];
-            inner.end_line = inner.end_line.max(line);
-            scope = inner.parent;
-        }
-        self.l.context = around;
-    }
-}
-
-fn pascal_case(kebab: &str) -> String {
-    let capitalized = |word: &str| {
-        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        first.to_uppercase() + rest
-    };
-    kebab.split('-').map(capitalized).collect()
 }
 
 fn camel_case(kebab: &str) -> String {

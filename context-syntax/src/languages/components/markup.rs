@@ -11,6 +11,27 @@ impl Span<'_> {
     pub fn end(self) -> usize {
         self.start + self.text.len()
     }
+
+    /// What follows a prefix.
+    pub fn after(self, prefix: &str) -> Option<Self> {
+        Some(Self {
+            text: self.text.strip_prefix(prefix)?,
+            start: self.start + prefix.len(),
+        })
+    }
+
+    /// What precedes and what follows the first separator. With none, all of it and nothing.
+    pub fn split(self, separator: &str) -> (Self, Self) {
+        let (before, after) = self.text.split_once(separator).unwrap_or((self.text, ""));
+        let start = self.end() - after.len();
+        (
+            Self {
+                text: before,
+                ..self
+            },
+            Self { text: after, start },
+        )
+    }
 }
 
 pub struct Tag<'a> {
@@ -40,8 +61,12 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0 }
+    pub fn new(text: &'a str, offset: usize) -> Self {
+        Self { text, offset }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.offset
     }
 
     fn rest(&self) -> &'a str {
