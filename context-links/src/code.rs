@@ -23,6 +23,15 @@ impl ParsedFile {
         }
     }
 
+    /// A template or a file of data, which has endpoints though no parser reads it.
+    pub fn unparsed(path: &Arc<str>) -> Self {
+        let language = Language::of_template(path).unwrap_or(Language::TypeScript);
+        Self {
+            path: path.clone(),
+            facts: Arc::new(FileFacts::empty(language)),
+        }
+    }
+
     pub fn family(&self) -> Language {
         self.facts.language.family()
     }
@@ -205,6 +214,34 @@ impl ExprRef {
         calls.find(|call| call.callee().id == member)
     }
 
+    /// The expression that has this one as an operand.
+    pub fn parent(&self) -> Option<Self> {
+        let later = self
+            .code
+            .facts
+            .each_expression()
+            .skip(self.id.0 as usize + 1);
+        let mut parents = later.filter(|(_, each)| has_operand(&each.kind, self.id));
+        // The fields that a struct literal sets are recorded as members of it too.
+        let is_own_field = |kind: &ExpressionKind| matches!(kind, ExpressionKind::Member { name, .. } if self.arguments().iter().any(|it| it.name == Some(*name)));
+        let (id, _) = parents.find(|(_, each)| !is_own_field(&each.kind))?;
+        Some(self.at(id))
+    }
+
+    /// The values of all the arguments, named or not.
+    pub fn argument_values(&self) -> impl Iterator<Item = Self> {
+        self.arguments().iter().map(|each| self.at(each.value))
+    }
+
+    /// `b.c` for `a.b.c`. Calls along the way are passed over.
+    pub fn dotted_members(&self) -> String {
+        let parts = std::iter::successors(Some(self.clone()), Self::receiver);
+        let members = parts.filter(|part| part.receiver().is_some() && !part.is_call());
+        let mut names = Vec::from_iter(members.filter_map(|part| part.name().map(str::to_owned)));
+        names.reverse();
+        names.join(".")
+    }
+
     /// The named function around the expression.
     pub fn function(&self) -> Option<Symbol> {
         let facts = &self.code.facts;
@@ -220,6 +257,37 @@ impl ExprRef {
         let mut around = scopes.filter_map(|scope| facts[scope].definition);
         let id = around.find(|id| facts[*id].kind.is_type())?;
         Some(self.code.symbol(id))
+    }
+}
+
+fn has_operand(kind: &ExpressionKind, id: ExpressionId) -> bool {
+    use ExpressionKind as Kind;
+    match kind {
+        Kind::Call {
+            callee: head,
+            arguments,
+        }
+        | Kind::New {
+            class: head,
+            arguments,
+        } => *head == id || arguments.iter().any(|each| each.value == id),
+        Kind::Member { object: only, .. } | Kind::Element(only) => *only == id,
+        Kind::Concat(parts) | Kind::List(parts) | Kind::Either(parts) => parts.contains(&id),
+        Kind::Map(entries) => entries
+            .iter()
+            .any(|(key, value)| [key, value].contains(&&id)),
+        Kind::Generic { base, arguments } => *base == id || arguments.contains(&id),
+        Kind::Index {
+            object: a,
+            index: b,
+        }
+        | Kind::Cast { value: a, to: b }
+        | Kind::Assign {
+            target: a,
+            value: b,
+        }
+        | Kind::Compare { left: a, right: b } => [a, b].contains(&&id),
+        _ => false,
     }
 }
 

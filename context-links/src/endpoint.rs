@@ -6,9 +6,9 @@ use std::sync::Arc;
 use context_core::Confidence;
 
 use super::code::{Anchor, Body, ParsedFile};
-use super::rules::{Channel, Keys, Purpose};
+use super::rules::{Channel, Keys, Purpose, Reach};
 use super::text::{UNKNOWNS, is_unknown};
-use super::url::{NAMED, Url};
+use super::url::{HELPER, NAMED, Url};
 
 /// Which end of a channel an [`Endpoint`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +56,8 @@ pub struct Endpoint {
     pub(super) needs_partner: bool,
     /// It only builds the key.
     pub(super) is_passive: bool,
+    /// Only its text was seen, and not what is done with it.
+    pub(super) is_written: bool,
 }
 
 /// A send, and an endpoint that handles it.
@@ -70,6 +72,27 @@ pub struct Link {
 }
 
 impl Endpoint {
+    /// An endpoint that no rule has found, and that is therefore a guess.
+    pub(super) fn inferred(side: Side, channel: Rc<Channel>, code: ParsedFile, line: u32) -> Self {
+        Self {
+            side,
+            line,
+            confidence: Confidence::Inferred,
+            code,
+            channel,
+            key: String::new(),
+            url: Url::default(),
+            methods: Vec::new(),
+            name: None,
+            handlers: Vec::new(),
+            bus: None,
+            schema: None,
+            needs_partner: false,
+            is_passive: false,
+            is_written: false,
+        }
+    }
+
     /// The file.
     pub fn path(&self) -> &Arc<str> {
         &self.code.path
@@ -92,6 +115,7 @@ impl Endpoint {
             (Side::Declares, _) => "declares",
             (Side::Handles, Keys::Table) => "reads",
             (Side::Sends, Keys::Table) => "writes",
+            (Side::Handles, _) if !self.has_senders() => "runs on",
             (Side::Handles, _) => "handles",
             (Side::Sends, _) if self.is_passive => "links to",
             (Side::Sends, _) => "sends",
@@ -104,7 +128,9 @@ impl Endpoint {
         let methods = self.methods.join("|");
         let key = match self.channel.keys {
             _ if !self.is_known() => "?".to_owned(),
-            Keys::Url if self.key.starts_with(NAMED) => format!("route {}", &self.key[1..]),
+            Keys::Url if self.key.starts_with(NAMED) => {
+                format!("route {}", self.key.trim_start_matches([NAMED, HELPER]))
+            }
             Keys::Url if self.url.is_external() => self.url.host.clone() + &self.url.path(),
             Keys::Url => self.url.path(),
             _ => self.key.replace(UNKNOWNS, "{}"),
@@ -132,6 +158,35 @@ impl Endpoint {
     /// Whether it handles every key of its channel, and so says little about any one.
     pub(super) fn takes_any_key(&self) -> bool {
         self.key == "*" && self.channel.keys != Keys::Url
+    }
+
+    /// Whether code sends on its channel, as none does on a schedule.
+    pub fn has_senders(&self) -> bool {
+        self.channel.reach != Reach::Outside
+    }
+
+    /// Whether it is a handler that a test registers. That may take the test's own sends, but is
+    /// never shown.
+    pub(super) fn is_test_double(&self) -> bool {
+        self.side == Side::Handles && self.code.is_test()
+    }
+
+    /// Whether two endpoints are one piece of code, found in two ways.
+    pub(super) fn is_same_site(&self, other: &Self) -> bool {
+        const MAX_LINES_APART: u32 = 2;
+        let is_near =
+            self.path() == other.path() && self.line.abs_diff(other.line) <= MAX_LINES_APART;
+        self.side == other.side && (is_near || self.shares_handler(other))
+    }
+
+    pub(super) fn shares_handler(&self, other: &Self) -> bool {
+        let is_shared = |own: &Body| {
+            other
+                .handlers
+                .iter()
+                .any(|it| it.identity() == own.identity())
+        };
+        self.handlers.iter().any(is_shared)
     }
 
     /// Whether it is a send that names its handler.

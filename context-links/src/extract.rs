@@ -10,10 +10,11 @@ use super::mounts::MountContext;
 use super::rules::{Keys, Purpose, Selector, Template};
 use super::select::{Operand, View};
 use super::sites::Site;
-use super::text::{HOLE, KEY_PARAMETER, PARAMETER, UNKNOWNS};
+use super::text::{HOLE, KEY_PARAMETER, PARAMETER, UNKNOWNS, clipped};
 use super::url::{NAMED, Url};
 
-const HTTP_METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+pub(super) const HTTP_METHODS: [&str; 7] =
+    ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 impl Links<'_, '_> {
     /// The endpoints of a site. The key of one may still hold parameters: see [`is_open`].
@@ -36,16 +37,29 @@ impl Links<'_, '_> {
         let view = View::new(site);
         let Some(blank) = self
             .blank_endpoint(site)
-            .filter(|_| self.conditions_hold(&view))
+            .filter(|_| site.rule.each.is_some() || self.conditions_hold(&view))
         else {
             return Vec::new();
         };
-        let outers = match blank.channel.keys == Keys::Url && blank.side == Side::Handles {
-            true => self.outers(site),
-            false => vec![MountContext::default()],
+        let is_mounted = matches!(blank.channel.keys, Keys::Url | Keys::Path)
+            && blank.side == Side::Handles
+            && !site.rule.absolute;
+        let mut entries = self.entries(&view);
+        if site.rule.each.is_some() {
+            entries.retain(|entry| {
+                self.conditions_hold(&View {
+                    entry: entry.clone(),
+                    ..view.clone()
+                })
+            });
+        }
+        let outers = if is_mounted && !entries.is_empty() {
+            self.outers(site)
+        } else {
+            vec![MountContext::default()]
         };
         let mut endpoints = Vec::new();
-        for entry in self.entries(&view) {
+        for entry in entries {
             for outer in &outers {
                 let view = View {
                     entry: entry.clone(),
@@ -68,39 +82,31 @@ impl Links<'_, '_> {
                 return None;
             }
         }
-        Some(Endpoint {
-            side: match rule.purpose {
-                Purpose::Handles => Side::Handles,
-                Purpose::Declares => Side::Declares,
-                _ => Side::Sends,
-            },
-            line,
-            confidence: if rule.inferred {
-                Confidence::Inferred
-            } else {
-                Confidence::Resolved
-            },
-            code,
-            channel,
-            key: String::new(),
-            url: Url::default(),
-            methods: Vec::new(),
-            name: None,
-            handlers: Vec::new(),
-            bus: None,
-            schema: None,
-            needs_partner: rule.partnered,
-            is_passive: rule.passive,
-        })
+        let side = match rule.purpose {
+            Purpose::Handles => Side::Handles,
+            Purpose::Declares => Side::Declares,
+            _ => Side::Sends,
+        };
+        let mut endpoint = Endpoint::inferred(side, channel, code, line);
+        if !rule.inferred {
+            endpoint.confidence = Confidence::Resolved;
+        }
+        endpoint.needs_partner = rule.partnered;
+        endpoint.is_passive = rule.passive;
+        Some(endpoint)
     }
 
-    /// What `each` loops over: the entries of a map, or the calls of a chain with their arguments.
-    fn entries(&self, view: &View<'_>) -> Vec<Option<(Operand, Operand)>> {
+    /// What `each` loops over: the entries of a map, the calls of a chain with their arguments, or texts.
+    pub(super) fn entries(&self, view: &View<'_>) -> Vec<Option<(Operand, Operand)>> {
         let Some(selector) = &view.site.rule.each else {
             return vec![view.entry.clone()];
         };
         let mut entries = Vec::new();
-        for expr in self.selected_exprs(view, selector) {
+        for operand in self.select(view, selector) {
+            let Operand::Expression(expr) = operand else {
+                entries.push((operand.clone(), operand));
+                continue;
+            };
             for call in expr.chain_before() {
                 let name = call.name().map(|name| Operand::Text(name.to_owned()));
                 entries.extend(name.zip(call.positional().next().map(Operand::Expression)));
@@ -218,10 +224,11 @@ impl Links<'_, '_> {
         endpoint.name = fill(&rule.name)
             .pop()
             .or_else(|| self.constant_behind(view));
-        endpoint.bus = rule
-            .bus
-            .as_ref()
-            .and_then(|bus| match self.select(view, bus).pop()? {
+        // What is one of several, as a parameter of a union type is, proves nothing.
+        let buses = rule.bus.as_ref().map(|bus| self.select(view, bus));
+        endpoint.bus = buses
+            .filter(|buses| buses.len() == 1)
+            .and_then(|mut buses| match buses.pop()? {
                 Operand::Expression(expr) => self.identity(&expr),
                 Operand::Symbol(class) => Some((class.path, AnchorKind::Definition(class.id))),
                 Operand::Text(_) => None,
@@ -230,6 +237,17 @@ impl Links<'_, '_> {
             .into_iter()
             .map(|key| self.with_key(view, key + suffix, endpoint.clone()));
         keyed.flatten().collect()
+    }
+
+    /// A route with its placeholders, such as `[controller]`, filled in.
+    fn with_tokens(&self, view: &View<'_>, mut text: String) -> String {
+        for (token, template) in &view.site.rule.tokens {
+            if text.contains(token) {
+                let value = self.fill(view, template).pop().unwrap_or_default();
+                text = clipped(text.replace(token, &value));
+            }
+        }
+        text
     }
 
     /// The name of the constant that the key is written as.
@@ -273,7 +291,13 @@ impl Links<'_, '_> {
                 if !method.is_empty() {
                     endpoint.methods = methods(Keys::Url, &[method.to_owned()]);
                 }
-                endpoint.url = Url::of_route(&format!("{prefix}/{path}"));
+                endpoint.url = Url::of_route(&self.with_tokens(view, format!("{prefix}/{path}")));
+            }
+            (Keys::Path, Side::Handles) => {
+                let prefix = view.outer.map_or("", |outer| &outer.prefix);
+                let names = prefix.split('/').filter(|name| !name.is_empty());
+                endpoint.key = Vec::from_iter(names.chain([key.as_str()])).join(".");
+                return Some(endpoint);
             }
             (Keys::Procedure, side) => {
                 let procedure = self.procedure(&key, &selected(&rule.service), side)?;

@@ -1,6 +1,8 @@
 //! The filters of a selector, which turn an operand into texts.
 
-use context_core::internal::{english, split_words};
+use std::sync::Arc;
+
+use context_core::internal::{camel, english, snake};
 
 use super::Links;
 use super::rules::Filter;
@@ -31,6 +33,14 @@ impl Links<'_, '_> {
             Filter::Trim(mark) => texts()
                 .map(|text| text.trim_start_matches(mark).to_owned())
                 .collect(),
+            Filter::TrimEnd(mark) => texts()
+                .map(|text| text.strip_suffix(mark).unwrap_or(&text).to_owned())
+                .collect(),
+            Filter::Under(mark) => texts()
+                .filter_map(|text| Some(self.under(path, &text, mark)?.to_owned()))
+                .collect(),
+            Filter::Camel => texts().map(|text| camel(&text)).collect(),
+            Filter::FlatRoute => texts().map(|text| flat_route(&text)).collect(),
             Filter::Bases => match operand {
                 Operand::Symbol(class) => self.base_names(class),
                 _ => Vec::new(),
@@ -54,11 +64,29 @@ impl Links<'_, '_> {
             Filter::Type => self.type_names(operand),
         }
     }
+
+    /// What follows a folder in a path: its first within the file's program, or else its last.
+    fn under<'t>(&self, file: &Arc<str>, path: &'t str, folder: &str) -> Option<&'t str> {
+        let program = self.program(file).folder;
+        let inside = path.trim_start_matches('/').strip_prefix(&*program);
+        let inside = inside.filter(|_| !program.is_empty()).unwrap_or(path);
+        let (_, rest) = inside.split_once(folder).or(path.rsplit_once(folder))?;
+        Some(rest)
+    }
 }
 
-fn snake(text: &str) -> String {
-    split_words(text)
-        .collect::<Vec<_>>()
-        .join("_")
-        .to_lowercase()
+/// The URL of a route module whose name holds its whole path, as `users.$id_.edit` does in Remix.
+fn flat_route(name: &str) -> String {
+    const DOT: &str = "\u{4}";
+    let name = name.replace("[.]", DOT);
+    let parts = name
+        .split(['.', '/'])
+        .map(|part| part.trim_end_matches(['_', '+']));
+    let mut parts = Vec::from_iter(parts.filter(|part| !part.starts_with('_')));
+    parts.pop_if(|last| ["route", "index"].contains(last));
+    let parts = parts.iter().map(|part| match *part {
+        "$" => "*rest".to_owned(),
+        _ => part.replace(DOT, ".").replace(['[', ']'], ""),
+    });
+    Vec::from_iter(parts).join("/")
 }

@@ -3,14 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use context_core::Confidence;
 use context_core::internal::facts::{DefinitionKind, ExpressionKind};
-use context_core::internal::{Language, Symbol, path};
+use context_core::internal::{Language, Role, Symbol, path};
 
 use super::Links;
 use super::code::{Body, ExprRef, ParsedFile};
 use super::evaluate::held_by;
+use super::rules::Purpose;
+use super::schedules::SCHEDULE;
 use super::select::{Operand, View};
+use super::sites::Site;
 use super::text::HOLE;
+
+/// An interface with more implementations than this stands for itself.
+const MAX_IMPLEMENTATIONS: usize = 3;
 
 /// What a handler operand leads to.
 pub(super) enum Target {
@@ -32,16 +39,38 @@ impl Links<'_, '_> {
                 .map(Target::Class)
                 .collect();
         }
+        let handed_over = self.handed_to_wrapper(view.site);
+        if !handed_over.is_empty() {
+            return handed_over;
+        }
         let operands = rule
             .handler
             .as_ref()
             .map_or_else(Vec::new, |handler| self.select(view, handler));
         let targets = operands.into_iter().flat_map(|operand| match operand {
-            Operand::Expression(expr) => self.term_targets(&expr),
+            Operand::Expression(expr) => match (self.term_targets(&expr), expr.literal()) {
+                (found, Some(command)) if found.is_empty() && rule.channel == SCHEDULE => {
+                    Vec::from_iter(self.run_by(command).map(Target::Function))
+                }
+                (found, _) => found,
+            },
             Operand::Symbol(symbol) => self.symbol_targets(&symbol),
             Operand::Text(_) => Vec::new(),
         });
         targets.collect()
+    }
+
+    /// The functions that a project's own helper for routes is given. What the helper registers
+    /// is only an adapter around them.
+    fn handed_to_wrapper(&self, site: &Site) -> Vec<Target> {
+        let call = site.wrappers.last().map(|(_, call)| call);
+        let last = call
+            .filter(|_| site.rule.purpose == Purpose::Handles && site.definition.is_none())
+            .and_then(|call| call.positional().last())
+            .filter(|last| last.literal().is_none());
+        let mut targets = last.map_or_else(Vec::new, |last| self.term_targets(&last));
+        targets.retain(|target| matches!(target, Target::Function(_)));
+        targets
     }
 
     /// The functions among the targets, and of each class the first of `members` that it has.
@@ -103,14 +132,46 @@ impl Links<'_, '_> {
         }
     }
 
-    fn method(&self, class: &Symbol, name: &str) -> Option<Symbol> {
+    pub(super) fn method(&self, class: &Symbol, name: &str) -> Option<Symbol> {
         let mut named = self.resolver.member_named(class, name).into_iter();
         named.find(|member| member.definition().kind.is_callable())
     }
 
+    /// A function itself, or what implements it if it has no body.
+    pub(super) fn implementations(
+        &self,
+        (function, confidence): (Symbol, Confidence),
+    ) -> Vec<(Symbol, Confidence)> {
+        if !function.definition().is_declaration || function.facts.is_generated {
+            return vec![(function, confidence)];
+        }
+        let mut files = self.files_naming(&function);
+        files.retain(|path| Role::of(path) == Role::Source);
+        let mut found = self.resolver.implementations(&function, &files);
+        found.retain(|(each, _)| {
+            !each.definition().is_declaration && Role::of(&each.path) == Role::Source
+        });
+        let limit = if found.len() == 1 {
+            confidence
+        } else {
+            Confidence::Inferred
+        };
+        match found.len() {
+            1..=MAX_IMPLEMENTATIONS => found
+                .into_iter()
+                .map(|(each, own)| (each, own.min(limit)))
+                .collect(),
+            _ => vec![(function, confidence)],
+        }
+    }
+
     fn symbol_targets(&self, symbol: &Symbol) -> Vec<Target> {
         match symbol.definition().kind {
-            kind if kind.is_callable() => vec![Target::Function(Body::of(symbol))],
+            kind if kind.is_callable() => {
+                let bodies = self.implementations((symbol.clone(), Confidence::Resolved));
+                let bodies = bodies.iter().map(|(each, _)| Body::of(each));
+                bodies.map(Target::Function).collect()
+            }
             kind if kind.is_type() || kind == DefinitionKind::Module => {
                 vec![Target::Class(symbol.clone())]
             }
@@ -121,7 +182,7 @@ impl Links<'_, '_> {
         }
     }
 
-    fn term_targets(&self, expr: &ExprRef) -> Vec<Target> {
+    pub(super) fn term_targets(&self, expr: &ExprRef) -> Vec<Target> {
         self.guard.run(|| match expr.kind() {
             ExpressionKind::Function(scope) => {
                 vec![Target::Function(Body::of_scope(&expr.code, *scope))]
@@ -172,7 +233,13 @@ impl Links<'_, '_> {
 
     /// A handler that a call makes, wraps or adapts: `A.of()`, `guard(b)`, `b.bind(c)`, `make()`.
     fn call_targets(&self, call: &ExprRef) -> Vec<Target> {
-        let classes = self.classes(call);
+        let mut classes = self.classes(call);
+        // A named type of function, such as Go's `type Handler func()`, has no members to run.
+        classes.retain(|class| {
+            class.facts.language != Language::Go
+                || !self.resolver.members(class).is_empty()
+                    && class.definition().declared_type.is_none()
+        });
         if !classes.is_empty() {
             return classes.into_iter().map(Target::Class).collect();
         }
@@ -239,8 +306,8 @@ impl Links<'_, '_> {
             .map(|(id, _)| code.symbol(id))
     }
 
-    /// The nearest source file of the same language whose path ends as given, but for its extension.
-    pub(super) fn file_ending_in(&self, from: &ParsedFile, ending: &str) -> Option<Arc<str>> {
+    /// The source files that have a name, but for its extension.
+    pub(super) fn files_called(&self, stem: &str) -> &[Arc<str>] {
         let by_name = self.files_by_name.get_or_init(|| {
             let mut by_name = HashMap::<_, Vec<_>>::new();
             for file in self
@@ -256,6 +323,11 @@ impl Links<'_, '_> {
             }
             by_name
         });
+        by_name.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    /// The nearest source file of the same language whose path ends as given, but for its extension.
+    pub(super) fn file_ending_in(&self, from: &ParsedFile, ending: &str) -> Option<Arc<str>> {
         let ending = without_extension(ending).replace("//", "/");
         let ending = ending
             .rsplit("../")
@@ -266,7 +338,7 @@ impl Links<'_, '_> {
             before.is_some_and(|before| before.is_empty() || before.ends_with('/'))
                 && Language::of(file).map(Language::family) == Some(from.family())
         };
-        let files = by_name.get(path::name(ending))?.iter().filter(fits);
+        let files = self.files_called(path::name(ending)).iter().filter(fits);
         files
             .max_by_key(|file| {
                 (
@@ -278,7 +350,7 @@ impl Links<'_, '_> {
     }
 
     /// The first class of a file that is not just the namespace of another.
-    fn main_class(&self, file: &str) -> Option<Symbol> {
+    pub(super) fn main_class(&self, file: &str) -> Option<Symbol> {
         let code = self.code(file)?;
         let stem = path::stem(file).replace('_', "");
         let classes = || {

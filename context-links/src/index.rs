@@ -1,12 +1,14 @@
 //! One side of a channel, indexed so that a join compares only the endpoints that may match.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::endpoint::Endpoint;
 use super::join::table_name;
 use super::rules::Keys;
 use super::text::UNKNOWNS;
-use super::url::{MAX_UNSEEN_PREFIX, NAMED};
+use super::url::{HELPER, MAX_UNSEEN_PREFIX, NAMED};
+use super::written::last_name;
 
 pub(super) struct Table {
     pub endpoints: Vec<Endpoint>,
@@ -15,19 +17,32 @@ pub(super) struct Table {
     routes: Routes,
     /// Those that may match any key.
     loose: Vec<usize>,
+    /// By file: the lines of those whose key is known.
+    lines: HashMap<Arc<str>, Vec<u32>>,
 }
 
 impl Table {
     pub fn new(endpoints: Vec<Endpoint>) -> Self {
         let mut by_key = HashMap::<_, Vec<_>>::new();
         let (mut routes, mut loose) = (Routes::new(), Vec::new());
+        let mut lines = HashMap::<_, Vec<_>>::new();
         for (index, endpoint) in endpoints.iter().enumerate() {
+            if endpoint.is_known() {
+                lines
+                    .entry(endpoint.path().clone())
+                    .or_default()
+                    .push(endpoint.line);
+            }
             let key = if endpoint.channel.keys == Keys::Url {
-                match endpoint.url.takes_rest() {
-                    true => loose.push(index),
-                    false => routes.add(endpoint.url.segments(), index),
+                if endpoint.url.takes_rest() {
+                    loose.push(index);
+                } else {
+                    (endpoint.url.variants()).for_each(|segments| routes.add(segments, index));
                 }
-                endpoint.name.clone()
+                endpoint
+                    .name
+                    .as_deref()
+                    .map(|name| last_name(name).to_owned())
             } else {
                 let key = plain_key(endpoint);
                 loose.extend(key.is_none().then_some(index));
@@ -42,7 +57,18 @@ impl Table {
             by_key,
             routes,
             loose,
+            lines,
         }
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.lines.contains_key(path)
+    }
+
+    /// Whether an endpoint with a known key starts at a line, or just before it.
+    pub fn has_known_at(&self, path: &str, line: u32) -> bool {
+        let mut lines = self.lines.get(path).into_iter().flatten();
+        lines.any(|own| (*own..=own + 2).contains(&line))
     }
 
     /// The endpoints that may match one of the other side, in their order. If the keys are URLs,
@@ -50,7 +76,10 @@ impl Table {
     pub fn candidates(&self, other: &Endpoint) -> Vec<&Endpoint> {
         let keyed = |key: &str| self.by_key.get(key).cloned().unwrap_or_default();
         let mut found = match (other.channel.keys, other.key.strip_prefix(NAMED)) {
-            (Keys::Url, Some(name)) => keyed(name),
+            (Keys::Url, Some(name)) if name.starts_with(HELPER) => {
+                return self.endpoints.iter().collect();
+            }
+            (Keys::Url, Some(name)) => keyed(last_name(name)),
             (Keys::Url, None) => self.routes.candidates(other.url.segments()),
             _ => match plain_key(other) {
                 Some(key) => keyed(&key),
@@ -69,6 +98,7 @@ fn plain_key(endpoint: &Endpoint) -> Option<String> {
     let key = &endpoint.key;
     match endpoint.channel.keys {
         Keys::Table => Some(table_name(key)),
+        Keys::Path => key.rsplit('.').next().map(str::to_owned),
         _ => (!key.contains(UNKNOWNS) && !key.contains(['*', '#', '>'])).then(|| key.clone()),
     }
 }

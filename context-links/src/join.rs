@@ -12,7 +12,7 @@ use super::Links;
 use super::endpoint::{Endpoint, Link, Side};
 use super::rules::{Keys, Reach, matches_glob};
 use super::text::UNKNOWNS;
-use super::url::NAMED;
+use super::url::{HELPER, NAMED, helper_words};
 
 /// The code that runs in one process: one language's files under one manifest or Dockerfile.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -69,6 +69,22 @@ impl Links<'_, '_> {
                 .collect(),
         };
         found.retain(|(receiver, _)| is_in_play(sender, receiver));
+        // A route that takes any path may choose its handler by the rest of it.
+        let is_vague = |(receiver, _): &(&Endpoint, _)| {
+            receiver.url.takes_rest() && !receiver.is_test_double()
+        };
+        let others = found
+            .iter()
+            .all(is_vague)
+            .then(|| self.receivers_without_rule(sender));
+        let others = others.unwrap_or_default();
+        if !others.is_empty() {
+            found = others
+                .iter()
+                .map(|each| (each, Confidence::Inferred))
+                .collect();
+        }
+        found.retain(|(receiver, _)| !receiver.is_test_double());
         // One handler may be registered twice, as by a list and by a convention.
         let mut seen = HashSet::new();
         found.sort_by_key(|(receiver, _)| std::cmp::Reverse(receiver.confidence));
@@ -95,15 +111,8 @@ impl Links<'_, '_> {
         let except =
             (receiver.channel.reach == Reach::OtherPrograms).then(|| self.program(receiver.path()));
         let is_same = |other: &Endpoint| {
-            let runs_the_same = |a: &Endpoint, b: &Endpoint| {
-                a.handlers.iter().any(|own| {
-                    b.handlers
-                        .iter()
-                        .any(|each| each.identity() == own.identity())
-                })
-            };
             other.identity() == receiver.identity()
-                || other.label() == receiver.label() && runs_the_same(other, receiver)
+                || other.label() == receiver.label() && other.shares_handler(receiver)
         };
         let channel = &receiver.channel.name;
         let mut links = if receiver.channel.keys == Keys::Url {
@@ -117,6 +126,8 @@ impl Links<'_, '_> {
                 .collect()
         };
         links.retain(|link| is_same(&link.receiver));
+        let others = self.links_without_rule(receiver, &links).into_iter();
+        links.extend(others.filter(|link| is_same(&link.receiver)));
         links
     }
 
@@ -141,7 +152,7 @@ impl Links<'_, '_> {
     pub fn has_partner(&self, endpoint: &Endpoint) -> bool {
         match endpoint.side {
             Side::Sends => !self.links_from(endpoint).is_empty(),
-            Side::Handles => !self.links_to(endpoint).is_empty(),
+            Side::Handles => !endpoint.has_senders() || !self.links_to(endpoint).is_empty(),
             Side::Declares => true,
         }
     }
@@ -152,6 +163,13 @@ impl Links<'_, '_> {
             _ if !receiver.is_known() || receiver.takes_any_key() => return None,
             Keys::Table => (table_name(&sender.key) == table_name(&receiver.key))
                 .then_some(Confidence::Inferred)?,
+            Keys::Path => ends_in_path(&sender.key, &receiver.key).then_some(
+                if sender.key == receiver.key {
+                    Confidence::Resolved
+                } else {
+                    Confidence::Inferred
+                },
+            )?,
             _ if sender.key == receiver.key && !sender.key.contains(UNKNOWNS) => {
                 Confidence::Resolved
             }
@@ -165,6 +183,7 @@ impl Links<'_, '_> {
             Reach::Repository => true,
             Reach::SameProgram => is_same_program,
             Reach::OtherPrograms => !is_same_program,
+            Reach::Outside => false,
         };
         let is_proven = channel.reach != Reach::SameProgram;
         (is_in_reach && !channel.common.matches(&sender.key)).then_some(if is_proven {
@@ -172,6 +191,15 @@ impl Links<'_, '_> {
         } else {
             Confidence::Inferred
         })
+    }
+
+    /// Whether a request that only resembles a route is for another server, as it is if a server
+    /// sends it to a path like one of its own.
+    pub(super) fn calls_another_server(&self, sender: &Endpoint, route: &Endpoint) -> bool {
+        let own = self.program(sender.path());
+        own == self.program(route.path())
+            && !sender.code.is_test()
+            && own.family != Some(Language::TypeScript)
     }
 
     /// The routes that fit a request best. Among equals, those of the service that its host names
@@ -189,27 +217,30 @@ impl Links<'_, '_> {
         let ranked = routes
             .filter(|route| is_in_play(sender, route))
             .filter_map(|route| {
-                let fit = if is_named {
-                    has_name(route, &sender.key).then_some(None)?
+                let (naming, fit) = if is_named {
+                    (naming(route, &sender.key)?, None)
                 } else {
-                    Some(sender.url.fit(&route.url)?)
+                    (0, Some(sender.url.fit(&route.url)?))
                 };
                 let program = self.program(route.path());
                 let is_hosted = names_host(&program.folder, &sender.url.host);
                 let is_near = program.folder == own.folder;
-                // A server that calls a path like one of its own is calling another server.
                 let is_loose = fit.is_some_and(|fit| !fit.is_whole);
-                let is_itself = program == own
-                    && !sender.code.is_test()
-                    && own.family != Some(Language::TypeScript);
+                let is_itself = self.calls_another_server(sender, route);
+                // A mere link is followed with GET.
+                let is_linked = sender.is_passive && route.shares_method(&["GET".to_owned()]);
                 let rank = (
                     is_hosted,
+                    naming,
                     fit,
+                    is_linked,
                     route.path() == sender.path() && sender.code.is_test(),
                     is_near && !is_itself,
                     !route.methods.is_empty(),
                 );
-                (!(is_loose && is_itself)).then_some((rank, route, is_loose))
+                // A string of unknown use is a request only if its whole path or its method says so.
+                let is_doubtful = is_loose && (is_itself || sender.is_written && sender.is_passive);
+                (!is_doubtful).then_some((rank, route, is_loose))
             });
         let ranked: Vec<_> = ranked.collect();
         let best = ranked.iter().map(|(rank, ..)| *rank).max();
@@ -239,17 +270,50 @@ impl Links<'_, '_> {
 fn is_in_play(sender: &Endpoint, receiver: &Endpoint) -> bool {
     let is_near = || match receiver.channel.keys {
         Keys::Url => {
-            sender.code.is_test() && path::parent(sender.path()) == path::parent(receiver.path())
+            let mut handlers = receiver.handlers.iter();
+            sender.code.is_test()
+                && path::parent(sender.path()) == path::parent(receiver.path())
+                && handlers.all(|each| each.code.path == *receiver.path())
         }
         _ => !sender.code.is_test() || sender.path() == receiver.path(),
     };
     Role::of(receiver.path()) != Role::Test || is_near()
 }
 
-/// Whether a key such as `@shop:cart` names the route.
-fn has_name(route: &Endpoint, key: &str) -> bool {
-    key.strip_prefix(NAMED)
-        .is_some_and(|name| route.name.as_deref() == Some(name))
+/// How well a key such as `@shop:cart` names a route, if it does. Greater is better.
+fn naming(route: &Endpoint, key: &str) -> Option<usize> {
+    let name = key.strip_prefix(NAMED)?;
+    let own = route.name.as_deref().unwrap_or_default();
+    if let Some(helper) = name.strip_prefix(HELPER) {
+        // Of `/photos` and `/photos/:id`, `photos_path` builds the first and `photo_path` the second.
+        let is_collection = route
+            .url
+            .words()
+            .next_back()
+            .is_some_and(|last| helper.ends_with(last));
+        let is_fitting = || helper_words(helper) == route.url.helper_words();
+        let by_words =
+            || is_fitting().then_some(usize::from(is_collection != route.url.ends_in_parameter()));
+        return (own == helper).then_some(2).or_else(by_words);
+    }
+    if own == name {
+        return Some(usize::MAX);
+    }
+    // A namespace or a blueprint that the route does not state is likely to be in its file's path.
+    let namespaces = name
+        .strip_suffix(own)
+        .filter(|rest| !own.is_empty() && rest.ends_with([':', '.']))?;
+    Some(
+        split_words(namespaces)
+            .filter(|word| route.path().contains(word))
+            .count(),
+    )
+}
+
+/// Whether the last names of a dotted path are those of another.
+pub(super) fn ends_in_path(path: &str, end: &str) -> bool {
+    path.strip_suffix(end)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 fn names_host(folder: &str, host: &str) -> bool {

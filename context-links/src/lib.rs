@@ -2,8 +2,8 @@
 //!
 //! A rule picks out a piece of syntax, a *site*, and says which of its operands give a key and a
 //! handler. Keys are evaluated as far as the source allows, and the result is an [`Endpoint`].
-//! Endpoints are joined on their keys, and a [`Trace`] follows calls and links. Only the rule
-//! files know a framework.
+//! Endpoints are joined on their keys, and a [`Trace`] follows calls and links. What no rule
+//! knows is found from the text of its key, and is inferred.
 //!
 //! | Stage | Module | Does |
 //! | --- | --- | --- |
@@ -16,7 +16,12 @@
 //! | | `settings` | Environment variables and settings |
 //! | Endpoints | `extract`, `endpoint` | Turns a site into endpoints |
 //! | | `handlers`, `mounts`, `wrappers` | The code that runs, a route's prefixes, and the project's own wrappers |
+//! | | `annotations` | The project's own annotations that wrap a framework's |
+//! | | `operations`, `schedules` | OpenAPI descriptions, GraphQL documents, and tables of schedules |
 //! | Links | `join`, `index`, `url` | Which handlers a send reaches |
+//! | No rule | `unruled` | When the mechanisms below step in |
+//! | | `shared`, `verbs` | Sites that share a rare key or a message type |
+//! | | `guess`, `written` | A URL's handler by its words, and a route's requests by their text |
 //! | Questions | `search` | The endpoints that a URL, a key or some words mean |
 //! | | `trace` | The tree of calls and links, down or up |
 //!
@@ -24,29 +29,37 @@
 //!
 //! Everything is lazy: a trace reads the handlers of a channel only once it meets a send on it.
 
+mod annotations;
 mod code;
 mod endpoint;
 mod evaluate;
 mod extract;
 mod filters;
 mod format_strings;
+mod guess;
 mod handlers;
 mod index;
 mod join;
 mod mounts;
 mod names;
+mod operations;
 mod proto;
 mod rules;
+mod schedules;
 mod search;
 mod select;
 mod settings;
+mod shared;
 mod sites;
 mod sql;
 mod tables;
 mod text;
 mod trace;
+mod unruled;
 mod url;
+mod verbs;
 mod wrappers;
+mod written;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -58,6 +71,7 @@ use context_core::internal::{Codebase, Guard, Language, Symbol, path};
 
 pub use endpoint::{Endpoint, Link, Side};
 pub use trace::{Direction, Start, Trace};
+pub use verbs::{RECEIVING_VERBS, SENDING_VERBS};
 
 use code::{Body, ExprRef};
 use context_graph::internal::formats::Reader;
@@ -83,13 +97,20 @@ pub struct Links<'r, 'a> {
     requests: Memo<(String, Option<join::Program>), Rc<join::Requests>>,
     annotations: Memo<Arc<str>, Rc<HashSet<ExpressionId>>>,
     applies: Memo<(Arc<str>, *const rules::Rule), bool>,
-    mounts: Memo<Language, Rc<mounts::Mounts>>,
+    /// By language family and channel.
+    mounts: Memo<(Language, String), Rc<mounts::Mounts>>,
     open_sites: Memo<(Arc<str>, DefinitionId, usize), Rc<[sites::Site]>>,
     callers: Memo<(Arc<str>, DefinitionId), Rc<[ExprRef]>>,
     programs: Memo<Arc<str>, join::Program>,
     files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
     settings: OnceCell<settings::Settings>,
     procedures: OnceCell<Vec<proto::Procedure>>,
+    operations: OnceCell<operations::Operations>,
+    own_annotations: Memo<Language, Rc<[annotations::OwnAnnotation]>>,
+    /// By key: the sites that share it.
+    shared: Memo<String, Rc<[Endpoint]>>,
+    written: OnceCell<written::Index>,
+    written_in: Memo<Arc<str>, Rc<[written::Written]>>,
     guard: Guard,
     /// The sites whose evaluation the guard cut short, by file and line.
     cut_sites: RefCell<BTreeSet<(Arc<str>, u32)>>,
@@ -118,6 +139,11 @@ impl<'r, 'a> Links<'r, 'a> {
             files_by_name: OnceCell::new(),
             settings: OnceCell::new(),
             procedures: OnceCell::new(),
+            operations: OnceCell::new(),
+            own_annotations: Memo::default(),
+            shared: Memo::default(),
+            written: OnceCell::new(),
+            written_in: Memo::default(),
             guard: Guard::new(MAX_DEPTH, MAX_STEPS),
             cut_sites: RefCell::default(),
             gaps: RefCell::default(),
@@ -161,9 +187,36 @@ impl<'r, 'a> Links<'r, 'a> {
         self.registrations_of(&Body::of(symbol), Some(files))
     }
 
+    /// Whether code in another language has a function's name, and so may run it by that name.
+    pub fn is_named_abroad(&self, function: &Symbol) -> bool {
+        let family = function.facts.language.family();
+        let mentions = self.codebase.mentions(&[function.name()]);
+        let is_abroad = |file: &str| Language::of(file).is_some_and(|it| it.family() != family);
+        mentions.iter().any(|each| is_abroad(&each.path))
+            && self
+                .sharing(function.name())
+                .iter()
+                .any(|each| each.side == Side::Sends)
+    }
+
     /// What a definition surely sends, by itself or through a wrapper.
     pub fn sent_by(&self, symbol: &Symbol) -> Vec<Endpoint> {
         self.sure_sends(&Body::of(symbol))
+    }
+
+    /// The endpoints that a function's own sends reach.
+    pub fn receivers_of(&self, function: &Symbol) -> Vec<Endpoint> {
+        let body = Body::of(function);
+        let mut sends = self.sends_in(&body).endpoints;
+        self.add_sends_without_rule(&body, true, &mut sends);
+        sends.retain(|send| !send.is_direct() && !send.is_passive && send.channel.weight.is_none());
+        let links = sends.iter().flat_map(|send| self.links_from(send));
+        links
+            .map(|link| Endpoint {
+                confidence: link.confidence,
+                ..link.receiver
+            })
+            .collect()
     }
 
     /// The files that handle what a file surely sends.

@@ -10,7 +10,7 @@ use context_core::internal::{Language, Symbol};
 use super::Links;
 use super::code::{Anchor, AnchorKind, Body, ExprRef, ParsedFile};
 use super::evaluate::{MAX_ALTERNATIVES, returned};
-use super::rules::{Purpose, Rule};
+use super::rules::{Keys, Purpose, Rule};
 use super::select::{Operand, View};
 use super::sites::Site;
 use super::text::is_unknown;
@@ -46,14 +46,30 @@ struct Lineage {
     parameter: Option<ExprRef>,
 }
 
+/// The search for the mounts around one site.
+struct Search<'s> {
+    /// Of the mounts that count. Those of URLs name none.
+    channel: &'s str,
+    /// What is being mounted already, since mounts may form a cycle.
+    anchors: Vec<Anchor>,
+}
+
 impl Links<'_, '_> {
     /// Each way in which a site is mounted. There is at least one.
     pub(super) fn outers(&self, site: &Site) -> Vec<MountContext> {
-        self.outers_of(site, &mut Vec::new())
+        let is_own = self
+            .rules
+            .channels
+            .get(&site.rule.channel)
+            .is_some_and(|it| it.keys == Keys::Path);
+        let mut search = Search {
+            channel: if is_own { &site.rule.channel } else { "" },
+            anchors: Vec::new(),
+        };
+        self.outers_of(site, &mut search)
     }
 
-    /// `open` holds what is being mounted already, since mounts may form a cycle.
-    fn outers_of(&self, site: &Site, open: &mut Vec<Anchor>) -> Vec<MountContext> {
+    fn outers_of(&self, site: &Site, open: &mut Search<'_>) -> Vec<MountContext> {
         let mut lineage = self.lineage(site.expr.as_ref().and_then(ExprRef::receiver));
         let (code, _) = site.place();
         if let Some(expr) = site.outermost() {
@@ -62,36 +78,51 @@ impl Links<'_, '_> {
                 .insert(0, code.anchor(AnchorKind::Expression(expr.id)));
         }
         lineage.anchors.extend(surroundings(&code, site));
+        lineage.anchors.extend(self.ancestors_of(site));
         lineage
             .anchors
             .push((self.program(&code.path).folder, AnchorKind::Program));
         self.outers_along(&code, lineage, open)
     }
 
+    /// The types from which the class of an annotated method may inherit a prefix.
+    fn ancestors_of(&self, site: &Site) -> Vec<Anchor> {
+        let is_member = site.definition.is_some() && site.rule.purpose == Purpose::Handles;
+        let class = is_member.then(|| self.class_of(site)).flatten();
+        let ancestors = class.iter().flat_map(|class| self.own_ancestors(class));
+        ancestors.map(|each| definition_anchor(&each)).collect()
+    }
+
     fn outers_along(
         &self,
         code: &ParsedFile,
         lineage: Lineage,
-        open: &mut Vec<Anchor>,
+        open: &mut Search<'_>,
     ) -> Vec<MountContext> {
-        let mounts = self.mounts(code.family());
-        let is_mounted = |anchor: &&Anchor| !open.contains(anchor) && mounts.contains_key(anchor);
+        let mounts = self.mounts(code.family(), open.channel);
+        let is_mounted =
+            |anchor: &&Anchor| !open.anchors.contains(anchor) && mounts.contains_key(anchor);
         let mounted = lineage
             .anchors
             .iter()
             .find(is_mounted)
-            .filter(|_| open.len() < MAX_NESTING);
+            .filter(|_| open.anchors.len() < MAX_NESTING);
         let mut outers = Vec::new();
         if let Some(anchor) = mounted {
-            open.push(anchor.clone());
+            open.anchors.push(anchor.clone());
             let in_use = mounts[anchor]
                 .iter()
                 .filter(|mount| code.is_test() || !mount.code.is_test());
-            for mount in in_use.take(MAX_ALTERNATIVES) {
-                let around = self.guard.run(|| self.outers_of(mount, open));
-                outers.extend(around.iter().flat_map(|outer| self.extended(outer, mount)));
+            let in_use = Vec::from_iter(in_use.take(MAX_ALTERNATIVES));
+            if anchor.1 == AnchorKind::Program {
+                outers = self.of_whole_program(in_use);
+            } else {
+                for mount in in_use {
+                    let around = self.guard.run(|| self.outers_of(mount, open));
+                    outers.extend(around.iter().flat_map(|outer| self.extended(outer, mount)));
+                }
             }
-            open.pop();
+            open.anchors.pop();
         } else if let Some(parameter) = &lineage.parameter {
             outers = self.guard.run(|| self.outers_of_callers(parameter, open));
         }
@@ -110,8 +141,23 @@ impl Links<'_, '_> {
         outers
     }
 
+    /// Settings for a whole program add up, if they are of different kinds. One that keeps values
+    /// for the routes comes last.
+    fn of_whole_program(&self, mut mounts: Vec<&Site>) -> Vec<MountContext> {
+        mounts.sort_by_key(|mount| (!mount.rule.set.is_empty(), Rc::as_ptr(&mount.rule)));
+        let kinds = mounts.chunk_by(|a, b| Rc::ptr_eq(&a.rule, &b.rule));
+        kinds.fold(vec![MountContext::default()], |outers, kind| {
+            let pairs = outers
+                .iter()
+                .flat_map(|outer| kind.iter().map(move |mount| (outer, mount)));
+            pairs
+                .flat_map(|(outer, mount)| self.extended(outer, mount))
+                .collect()
+        })
+    }
+
     /// The prefixes of the routers that a function such as `addRoutes(router)` is given.
-    fn outers_of_callers(&self, parameter: &ExprRef, open: &mut Vec<Anchor>) -> Vec<MountContext> {
+    fn outers_of_callers(&self, parameter: &ExprRef, open: &mut Search<'_>) -> Vec<MountContext> {
         let Some(function) = parameter.function() else {
             return Vec::new();
         };
@@ -207,17 +253,22 @@ impl Links<'_, '_> {
         })
     }
 
-    fn mounts(&self, family: Language) -> Rc<Mounts> {
-        self.mounts.get_or(family, || {
-            let is_mount = |rule: &Rule| rule.purpose == Purpose::Mounts;
+    fn mounts(&self, family: Language, channel: &str) -> Rc<Mounts> {
+        self.mounts.get_or((family, channel.to_owned()), || {
+            let is_mount = |rule: &Rule| rule.purpose == Purpose::Mounts && rule.channel == channel;
             let files = self.files_for(|own, rule| own == family && is_mount(rule));
             let mut mounts = Mounts::new();
             for code in self.load(&files) {
                 let sites = self.sites(&Body::whole(code), is_mount);
-                for site in sites
-                    .into_iter()
-                    .filter(|site| self.conditions_hold(&View::new(site)))
-                {
+                let each_entry = |site: Site| {
+                    let entries = self.entries(&View::new(&site)).into_iter();
+                    entries.map(move |entry| Site {
+                        entry,
+                        ..site.clone()
+                    })
+                };
+                let sites = sites.into_iter().flat_map(each_entry);
+                for site in sites.filter(|site| self.conditions_hold(&View::new(site))) {
                     for anchor in self.children(&site) {
                         mounts.entry(anchor).or_default().push(site.clone());
                     }
@@ -273,6 +324,9 @@ impl Links<'_, '_> {
                 anchors.push(expr.code.anchor(AnchorKind::Scope(*scope)))
             }
             ExpressionKind::List(items) => add(items.iter().map(|id| expr.at(*id)).collect()),
+            ExpressionKind::Map(_) => {
+                anchors.push(expr.code.anchor(AnchorKind::Expression(expr.id)))
+            }
             ExpressionKind::Literal(_) | ExpressionKind::Concat(_) => {}
             _ if expr.is_call() => {
                 let functions = self.called_functions(expr);

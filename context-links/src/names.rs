@@ -86,15 +86,18 @@ impl Links<'_, '_> {
         names
     }
 
+    /// The project's types that a class derives from, nearest first.
+    pub(super) fn own_ancestors(&self, class: &Symbol) -> Vec<Symbol> {
+        let supertypes = self.resolver.supertypes(class).into_iter();
+        let own = supertypes.filter_map(|each| match each {
+            Type::Project(ancestor) => Some(ancestor),
+            _ => None,
+        });
+        own.collect()
+    }
+
     pub(super) fn base_names(&self, class: &Symbol) -> Vec<String> {
-        let ancestors = self
-            .resolver
-            .supertypes(class)
-            .into_iter()
-            .filter_map(|each| match each {
-                Type::Project(ancestor) => Some(ancestor),
-                _ => None,
-            });
+        let ancestors = self.own_ancestors(class);
         let mut names = Vec::new();
         for each in [class.clone()].into_iter().chain(ancestors) {
             for base in &each.definition().bases {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use context_core::internal::{FileEntry, Role, is_word_character, split_words};
+use context_core::internal::{FileEntry, Role, camel, is_word_character, snake};
 
 use super::Links;
 use super::endpoint::Side;
@@ -25,13 +25,11 @@ fn simplified(name: &str) -> String {
 impl Procedure {
     /// How generated code spells the method.
     pub fn spellings(&self) -> [String; 4] {
-        let words: Vec<_> = split_words(&self.name).collect();
-        let (first, rest) = self.name.split_at(self.name.ceil_char_boundary(1));
         [
             self.name.clone(),
             format!("{}Async", self.name),
-            first.to_lowercase() + rest,
-            words.join("_").to_lowercase(),
+            camel(&self.name),
+            snake(&self.name),
         ]
     }
 }

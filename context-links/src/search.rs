@@ -7,8 +7,10 @@ use context_core::internal::{Role, split_words};
 
 use super::Links;
 use super::endpoint::{Endpoint, Side};
-use super::join::table_name;
-use super::rules::{Channel, Keys};
+use super::join::{ends_in_path, table_name};
+use super::operations::GRAPHQL;
+use super::rules::{Channel, Keys, Reach};
+use super::shared::SHARED;
 use super::url::Url;
 
 /// How close to the best an endpoint's words must come to be meant too.
@@ -30,7 +32,7 @@ impl Links<'_, '_> {
         named.map(|channel| channel.name.clone()).collect()
     }
 
-    /// The routes that take a request or, if there are none, the sends of such a request.
+    /// The routes that take a request, or the likeliest handlers, or else the sends of such a request.
     pub fn at_url(&self, method: Option<&str>, path: &str) -> Vec<Endpoint> {
         let methods = Vec::from_iter(method.map(str::to_uppercase));
         let url = Url::of_request(path);
@@ -49,11 +51,20 @@ impl Links<'_, '_> {
             all
         };
         let routes = best(Side::Handles);
+        if routes.iter().any(|route| !route.url.takes_rest()) {
+            return routes;
+        }
+        let http = self.rules.channels.get("http");
+        let guesses = http.map_or_else(Vec::new, |http| {
+            self.guess_routes(http, &methods, &url, true)
+        });
         // The path may be as a client writes it, before a gateway changes it.
-        if routes.is_empty() {
-            best(Side::Sends)
-        } else {
-            routes
+        match (guesses.is_empty(), routes.is_empty()) {
+            (false, _) => guesses,
+            (true, false) => routes,
+            (true, true) => Some(best(Side::Sends))
+                .filter(|sends| !sends.is_empty())
+                .unwrap_or_else(|| self.written_like(&methods, &url)),
         }
     }
 
@@ -77,6 +88,7 @@ impl Links<'_, '_> {
                 .filter(|_| each.channel.keys == Keys::Procedure);
             match each.channel.keys {
                 Keys::Table => table_name(&each.key) == table_name(name),
+                Keys::Path => ends_in_path(name, &each.key) || ends_in_path(&each.key, name),
                 _ => [Some(&*each.key), each.name.as_deref(), last]
                     .into_iter()
                     .flatten()
@@ -128,6 +140,60 @@ impl Links<'_, '_> {
             is_about_it && each.shares_method(&methods)
         });
         self.with_partners(found)
+    }
+
+    /// Adds the other sites that share a name with some endpoints.
+    pub fn with_shared(&self, name: &str, mut endpoints: Vec<Endpoint>) -> Vec<Endpoint> {
+        // A proven bus, a life cycle or a schema has told the namesakes apart already.
+        let is_settled = |each: &Endpoint| {
+            each.is_direct()
+                || each.channel.keys != Keys::Text
+                || !each.channel.verbs.is_empty()
+                || each.channel.name == GRAPHQL
+        };
+        if endpoints.iter().any(is_settled) {
+            return endpoints;
+        }
+        let is_proven = |side| {
+            endpoints
+                .iter()
+                .any(|each| each.side == side && each.bus.is_some() && !each.code.is_test())
+        };
+        let mut shared = self.sharing(name).to_vec();
+        shared.retain(|each| {
+            !is_proven(each.side)
+                && !endpoints.iter().any(|own| {
+                    own.is_same_site(each) || own.path() == each.path() && own.line == each.line
+                })
+        });
+        endpoints.extend(shared);
+        // A guessed send with nothing on the other side is only a use of the name.
+        if endpoints
+            .iter()
+            .all(|each| each.channel.name == SHARED && each.side == Side::Sends)
+        {
+            endpoints.clear();
+        }
+        endpoints
+    }
+
+    /// The schedules of the repository.
+    pub fn schedules(&self) -> Vec<Endpoint> {
+        self.sides_of(&|channel| channel.reach == Reach::Outside, &[Side::Handles])
+    }
+
+    /// The sends of the operation that a generated client has under a name, and their handlers.
+    pub fn with_operation(&self, name: &str) -> Vec<Endpoint> {
+        let mut endpoints = self.sends_named(name);
+        let receivers = endpoints
+            .iter()
+            .flat_map(|send| self.links_from(send))
+            .map(|link| link.receiver);
+        let mut receivers = Vec::from_iter(receivers);
+        receivers.sort_by_key(Endpoint::identity);
+        receivers.dedup_by_key(|each| each.identity());
+        endpoints.extend(receivers);
+        endpoints
     }
 
     /// Whether a word is the whole name of the handler's class, with no namespace left out.
@@ -260,7 +326,7 @@ impl Links<'_, '_> {
     }
 
     /// A word's stem, or the method that it is a verb for, so that `edits` finds `PUT` and `update`.
-    fn term(&self, word: &str) -> String {
+    pub(super) fn term(&self, word: &str) -> String {
         let own = stem(word);
         let channels = self
             .rules

@@ -123,6 +123,8 @@ impl Links<'_, '_> {
             (Step::Annotation(_) | Step::Parameter(_), _) | (_, None) => {
                 definition().map_or_else(Vec::new, |symbol| self.symbol_step(&symbol, step))
             }
+            (Step::Name, _) if site.wrapped_name.is_some() => text(site.wrapped_name.as_deref()),
+            (Step::Named(name), Some(expr)) if !expr.is_call() => exprs(self.entry(expr, name)),
             (Step::Named(name), Some(expr)) => exprs(self.option(expr, name)),
             (Step::Position(index), Some(expr)) => exprs(expr.positional().nth(*index)),
             (_, Some(expr)) => self.term_step(expr, step),
@@ -178,6 +180,7 @@ impl Links<'_, '_> {
             }
             Step::Chain(names) => exprs(chained(expr, names)),
             Step::Callee => exprs([expr.callee()]),
+            Step::Dotted => text(Some(&expr.dotted_members())),
             Step::Items => exprs(self.items(expr)),
             Step::Origin => exprs(self.origins(expr)),
             Step::Root => exprs(std::iter::successors(Some(expr.clone()), inner_value).last()),
@@ -212,10 +215,7 @@ impl Links<'_, '_> {
                 field => exprs(field.iter().flat_map(held_by)),
             },
             Step::Returned(name) => exprs(members(name).flat_map(|method| returned(&method, None))),
-            Step::Annotation(names) => {
-                let all = definition.annotations.iter().map(|id| code.expr(*id));
-                exprs(all.filter(|each| each.name().is_some_and(|name| names.matches(name))))
-            }
+            Step::Annotation(names) => exprs(self.annotations_named(symbol, names)),
             Step::Parameter(index) => {
                 let parameter = definition
                     .body

@@ -23,6 +23,8 @@ pub(super) struct Site {
     pub entry: Option<(Operand, Operand)>,
     /// The wrappers that it is reached through, innermost first, each with the call to it.
     pub wrappers: Vec<(Symbol, ExprRef)>,
+    /// The name of the framework's annotation, if it is reached through one of the project's own.
+    pub wrapped_name: Option<String>,
 }
 
 impl Site {
@@ -34,10 +36,11 @@ impl Site {
             definition: None,
             entry: None,
             wrappers: Vec::new(),
+            wrapped_name: None,
         }
     }
 
-    fn of_definition(rule: &Rc<Rule>, symbol: &Symbol, expr: Option<ExprRef>) -> Self {
+    pub fn of_definition(rule: &Rc<Rule>, symbol: &Symbol, expr: Option<ExprRef>) -> Self {
         Self {
             rule: rule.clone(),
             code: ParsedFile::of(symbol),
@@ -45,6 +48,7 @@ impl Site {
             definition: Some(symbol.clone()),
             entry: None,
             wrappers: Vec::new(),
+            wrapped_name: None,
         }
     }
 
@@ -109,6 +113,7 @@ impl Links<'_, '_> {
             let before = sites.len();
             if rule.call.is_empty() {
                 add_other_sites(rule, body, &symbols, &mut sites);
+                self.add_wrapped_annotations(rule, &symbols, &mut sites);
             } else {
                 let matching = named.iter().filter(|(name, _)| rule.call.matches(name));
                 sites.extend(matching.map(|(_, call)| Site::of_expr(rule, (*call).clone())));
@@ -170,6 +175,10 @@ fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut
     if !rule.compare.is_empty() {
         return sites.extend(body.exprs().filter_map(|expr| comparison(rule, expr)));
     }
+    if !rule.entry.is_empty() {
+        let maps = body.exprs().filter(|expr| has_entry(expr, &rule.entry));
+        return sites.extend(maps.map(|map| Site::of_expr(rule, map)));
+    }
     if !rule.export.is_empty() {
         return sites.extend(exports(rule, &body.code, symbols));
     }
@@ -187,6 +196,14 @@ fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut
             sites.extend(matching.map(|expr| Site::of_definition(rule, symbol, Some(expr))));
         }
     }
+}
+
+fn has_entry(expr: &ExprRef, keys: &Patterns) -> bool {
+    let ExpressionKind::Map(entries) = expr.kind() else {
+        return false;
+    };
+    let mut own = entries.iter().map(|(key, _)| expr.at(*key));
+    own.any(|key| key.literal().is_some_and(|key| keys.matches(key)))
 }
 
 /// What a module exports under the rule's names, which are the `$key` of each `$entry`.

@@ -45,7 +45,7 @@ impl Links<'_, '_> {
                 .filter(|rule| accepts(family, rule))
             {
                 match self
-                    .triggers(rule)
+                    .triggers(family, rule)
                     .filter(|_| rule.path.is_empty() || !rule.words.is_empty())
                 {
                     Some(words) => {
@@ -70,7 +70,7 @@ impl Links<'_, '_> {
             if !rules.any(|(.., rule)| rule.allows_path(path)) {
                 continue;
             }
-            if (snapshot.file(path)).is_some_and(|file| file.size < MAX_FILE_BYTES) {
+            if self.is_readable(path) {
                 chosen.insert(mention.path);
             } else if Role::of(path) == Role::Source {
                 (self.reader).note(path, None, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
@@ -82,7 +82,13 @@ impl Links<'_, '_> {
             .collect()
     }
 
-    fn triggers(&self, rule: &Rule) -> Option<Vec<String>> {
+    /// Whether a file is small enough to be searched for links.
+    pub(super) fn is_readable(&self, path: &str) -> bool {
+        let file = self.codebase.snapshot().file(path);
+        file.is_some_and(|file| file.size < MAX_FILE_BYTES)
+    }
+
+    fn triggers(&self, family: Language, rule: &Rule) -> Option<Vec<String>> {
         let channel = self.rules.channels.get(&rule.channel);
         match rule.triggers() {
             None if channel.is_some_and(|channel| channel.keys == Keys::Procedure) => Some(
@@ -91,7 +97,12 @@ impl Links<'_, '_> {
                     .flat_map(|each| each.spellings())
                     .collect(),
             ),
-            words => words.map(|words| words.into_iter().map(str::to_owned).collect()),
+            None => None,
+            Some(words) => {
+                let own = self.wrappers_of_annotations(family, &rule.annotation);
+                let own = own.iter().map(|each| each.name.clone());
+                Some(words.into_iter().map(str::to_owned).chain(own).collect())
+            }
         }
     }
 
@@ -123,7 +134,12 @@ impl Links<'_, '_> {
                         .as_ref()
                         .is_none_or(|except| self.program(path) != *except)
                 });
-                Rc::new(Table::new(self.endpoints_in(&files, is_wanted)))
+                let mut endpoints = self.endpoints_in(&files, is_wanted);
+                match side {
+                    Side::Sends => endpoints.extend(self.operation_sends(channel)),
+                    _ => endpoints.extend(self.scheduled_in_files(channel, side)),
+                }
+                Rc::new(Table::new(endpoints))
             })
     }
 
@@ -173,7 +189,8 @@ impl Links<'_, '_> {
                 .iter()
                 .map(|side| self.table(&channel.name, *side, None))
         });
-        tables.flat_map(|table| table.endpoints.clone()).collect()
+        let all = tables.flat_map(|table| table.endpoints.clone());
+        all.filter(|each| !each.is_test_double()).collect()
     }
 
     /// The endpoints whose handler is a body, lies within it, or is a function literal around it.
@@ -206,6 +223,7 @@ impl Links<'_, '_> {
                     .cloned(),
             );
         }
+        found.retain(|each| !each.is_test_double());
         found.retain(|each| !each.needs_partner || self.has_partner(each));
         found
     }

@@ -38,4 +38,7 @@ pub use parallel::{lock, parallel_map};
 pub use role::{Role, looks_generated};
 pub use symbol::{Symbol, SymbolName, component_name};
 pub use text::{Printable, clip, decode_text, is_binary, shell_quote};
-pub use words::{composed, contains_word, is_word_character, pascal_case, spellings, split_words};
+pub use words::{
+    camel, composed, contains_word, is_word_character, pascal, pascal_case, snake, spellings,
+    split_words,
+};

@@ -81,3 +81,31 @@ pub fn contains_word(text: &str, word: &str) -> bool {
             && !text[index + word.len()..].starts_with(is_word_character)
     })
 }
+
+/// `sendMail` for `send_mail` and `SendMail`.
+pub fn camel(text: &str) -> String {
+    let pascal = pascal(text);
+    let (first, rest) = pascal.split_at(pascal.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}
+
+/// `SendMail` for `send_mail` and `sendMail`.
+pub fn pascal(text: &str) -> String {
+    let capitalised = split_words(text).map(|word| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        if text.contains(char::is_lowercase) {
+            first.to_uppercase() + rest
+        } else {
+            first.to_uppercase() + &rest.to_lowercase()
+        }
+    });
+    capitalised.collect()
+}
+
+/// `send_mail` for `sendMail` and `SendMail`.
+pub fn snake(text: &str) -> String {
+    split_words(text)
+        .collect::<Vec<_>>()
+        .join("_")
+        .to_lowercase()
+}

@@ -18,6 +18,7 @@ pub const FILES: &[(&str, &str)] = files![
     "express",
     "flask",
     "go",
+    "graphql",
     "grpc",
     "javascript-clients",
     "kafka",
@@ -30,9 +31,12 @@ pub const FILES: &[(&str, &str)] = files![
     "rabbitmq",
     "rails",
     "redis",
+    "remix",
     "rust",
+    "schedules",
     "slim",
     "spring",
     "symfony",
+    "trpc",
     "values"
 ];

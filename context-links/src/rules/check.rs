@@ -41,7 +41,8 @@ pub(super) fn families(rule: &Rule, default: &Patterns) -> Result<Vec<Language>,
 pub(super) fn fields(rule: &Rule, channels: &[&str]) -> Result<(), String> {
     let matchers = rule.matchers().into_iter();
     if matchers.filter(|names| !names.is_empty()).count() != 1 {
-        let fields = "`call`, `annotation`, `definition`, `export`, `base`, `compare` and `sql`";
+        let fields =
+            "`call`, `annotation`, `definition`, `export`, `base`, `compare`, `sql` and `entry`";
         return Err(format!("a rule needs exactly one of {fields}"));
     }
     if let Some(field) = misplaced_field(rule) {
@@ -65,17 +66,20 @@ pub(super) fn fields(rule: &Rule, channels: &[&str]) -> Result<(), String> {
 
 fn misplaced_field(rule: &Rule) -> Option<&'static str> {
     let not_groups = [SOUGHT, &[Purpose::Values]].concat();
-    let fields: [(_, _, &[Purpose]); 34] = [
+    let fields: [(_, _, &[Purpose]); 37] = [
         ("annotation", !rule.annotation.is_empty(), &not_groups),
         ("definition", !rule.definition.is_empty(), SOUGHT),
         ("export", !rule.export.is_empty(), SOUGHT),
         ("base", !rule.base.is_empty(), SOUGHT),
         ("compare", !rule.compare.is_empty(), SOUGHT),
         ("sql", !rule.sql.is_empty(), SOUGHT),
+        ("entry", !rule.entry.is_empty(), SOUGHT),
+        ("absolute", rule.absolute, &[Purpose::Handles]),
+        ("tokens", !rule.tokens.is_empty(), &[Purpose::Handles]),
         ("words", !rule.words.is_empty(), SOUGHT),
         ("path", !rule.path.is_empty(), SOUGHT),
-        ("channel", !rule.channel.is_empty(), ENDPOINTS),
-        ("each", rule.each.is_some(), ENDPOINTS),
+        ("channel", !rule.channel.is_empty(), SOUGHT),
+        ("each", rule.each.is_some(), SOUGHT),
         ("key", rule.key.is_some(), ENDPOINTS),
         ("method", rule.method.is_some(), ENDPOINTS),
         ("name", rule.name.is_some(), ENDPOINTS),

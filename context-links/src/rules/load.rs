@@ -14,6 +14,9 @@ use context_graph::internal::formats::{Reader, line_at};
 /// Where a repository keeps rule files of its own.
 const OWN_RULES: &str = ".ctx/links";
 
+/// A repository's rules may have a channel of their own under one of these names.
+const REPLACEABLE: [&str; 4] = ["graphql", "key", "schedule", "trpc"];
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct RuleFile {
@@ -104,7 +107,10 @@ impl Rules {
                 *word = stem(word);
             }
             // To replace a channel would change what the rules of other files mean.
-            (self.channels.entry(name.clone())).or_insert(Rc::new(Channel { name, ..channel }));
+            if !self.channels.contains_key(&name) || REPLACEABLE.contains(&name.as_str()) {
+                self.channels
+                    .insert(name.clone(), Rc::new(Channel { name, ..channel }));
+            }
         }
         Ok(placed)
     }

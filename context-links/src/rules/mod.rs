@@ -40,6 +40,8 @@ pub enum Keys {
     Url,
     /// As methods that a `.proto` file declares.
     Procedure,
+    /// As names joined by dots, of which a sender may have more in front.
+    Path,
     /// As names of tables, whatever their case and number.
     Table,
 }
@@ -52,6 +54,8 @@ pub enum Reach {
     Repository,
     SameProgram,
     OtherPrograms,
+    /// Nothing in the code sends on it, as on a schedule.
+    Outside,
 }
 
 /// What a rule makes of the syntax that it matches.
@@ -82,6 +86,7 @@ pub struct Rule {
     pub base: Patterns,
     pub compare: Patterns,
     pub sql: Patterns,
+    pub entry: Patterns,
 
     // Conditions.
     pub words: Patterns,
@@ -116,6 +121,10 @@ pub struct Rule {
     pub passive: bool,
     /// The pattern is so loose that a match counts only if it has a partner.
     pub partnered: bool,
+    /// The mounts around it add no prefix.
+    pub absolute: bool,
+    /// What stands for each placeholder of a route or its prefixes.
+    pub tokens: BTreeMap<String, Template>,
 
     // Of mounts and groups.
     pub prefix: Option<Template>,
@@ -130,7 +139,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    fn matchers(&self) -> [&Patterns; 7] {
+    fn matchers(&self) -> [&Patterns; 8] {
         [
             &self.call,
             &self.annotation,
@@ -139,6 +148,7 @@ impl Rule {
             &self.base,
             &self.compare,
             &self.sql,
+            &self.entry,
         ]
     }
 

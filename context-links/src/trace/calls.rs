@@ -15,7 +15,6 @@ const MAX_CALL_DEPTH: usize = 5;
 /// How many functions are read for one handler, and for the whole trace.
 const MAX_FUNCTIONS_EACH: usize = 80;
 const MAX_FUNCTIONS: usize = 800;
-const MAX_IMPLEMENTATIONS: usize = 3;
 
 /// A function that a body reaches by calls alone.
 pub struct Reached {
@@ -53,7 +52,9 @@ impl<'w, 'a> CallSearch<'w, 'a> {
                 break;
             }
             self.functions += 1;
-            let sends = self.links.sends_in(&body);
+            let mut sends = self.links.sends_in(&body);
+            self.links
+                .add_sends_without_rule(&body, path.len() <= 1, &mut sends.endpoints);
             if path.len() < MAX_CALL_DEPTH {
                 let exprs = body.exprs().filter(|expr| !sends.calls.contains(&expr.id));
                 for callee in exprs.flat_map(|expr| self.callees(&body, &expr)) {
@@ -118,35 +119,7 @@ impl<'w, 'a> CallSearch<'w, 'a> {
         };
         referents
             .filter(runs)
-            .flat_map(|callee| self.implementations(callee))
+            .flat_map(|callee| self.links.implementations(callee))
             .collect()
-    }
-
-    /// A function itself, or what implements it if it has no body.
-    fn implementations(
-        &self,
-        (function, confidence): (Symbol, Confidence),
-    ) -> Vec<(Symbol, Confidence)> {
-        if !function.definition().is_declaration || function.facts.is_generated {
-            return vec![(function, confidence)];
-        }
-        let mut files = self.links.files_naming(&function);
-        files.retain(|path| Role::of(path) == Role::Source);
-        let mut found = self.links.resolver.implementations(&function, &files);
-        found.retain(|(each, _)| {
-            !each.definition().is_declaration && Role::of(&each.path) == Role::Source
-        });
-        let limit = if found.len() == 1 {
-            confidence
-        } else {
-            Confidence::Inferred
-        };
-        match found.len() {
-            1..=MAX_IMPLEMENTATIONS => found
-                .into_iter()
-                .map(|(each, own)| (each, own.min(limit)))
-                .collect(),
-            _ => vec![(function, confidence)],
-        }
     }
 }

@@ -23,6 +23,8 @@ const MIN_WEIGHT: f32 = 0.25;
 /// The share of a send that leads nowhere.
 const DEAD_END: f32 = 0.7;
 
+const NO_HANDLER: &str = "no handler found";
+
 pub struct Walk<'w, 'a> {
     links: &'w Links<'w, 'a>,
     queue: VecDeque<(Row, Body)>,
@@ -194,7 +196,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             (false, _) => "",
             (true, false) => "the key is not known here",
             (true, true) if send.url.is_external() => "another host",
-            (true, true) => "no handler found",
+            (true, true) => NO_HANDLER,
         };
         let is_new = self.sent.insert(send.identity());
         let asides = [
@@ -218,7 +220,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             } else {
                 LINK
             };
-        let row = tree.add_endpoint(parent, rows::endpoint(send, send.confidence, &aside), share);
+        let row = if end == NO_HANDLER {
+            tree.add_alone(self.links, parent, send, &aside, share)
+        } else {
+            tree.add_endpoint(parent, rows::endpoint(send, send.confidence, &aside), share)
+        };
         if !is_new {
             return;
         }

@@ -31,6 +31,8 @@ pub enum Direction {
     Up,
     /// Up to the nearest senders and their callers, and no further.
     Senders,
+    /// Down to the handlers of some endpoints, and no further.
+    Handlers,
     /// From the code that first leads to it, down through it.
     Through,
 }
@@ -54,14 +56,15 @@ impl Links<'_, '_> {
         let mut up = up::Walk::new(self, direction == Direction::Up);
         for start in starts {
             match (start, direction) {
-                (Start::Symbol(symbol), Direction::Down | Direction::Through) => {
-                    down.begin_with(&mut tree, symbol)
-                }
+                (
+                    Start::Symbol(symbol),
+                    Direction::Down | Direction::Handlers | Direction::Through,
+                ) => down.begin_with(&mut tree, symbol),
                 (Start::Symbol(symbol), _) => {
                     let root = tree.add(None, symbol.location(Section::Definition), 1.0);
                     up.enter(root, Body::of(symbol));
                 }
-                (Start::Endpoints(endpoints), Direction::Down) => {
+                (Start::Endpoints(endpoints), Direction::Down | Direction::Handlers) => {
                     down.begin_at(&mut tree, None, endpoints)
                 }
                 (Start::Endpoints(endpoints), Direction::Through) => {
@@ -71,7 +74,8 @@ impl Links<'_, '_> {
                 (Start::Endpoints(endpoints), _) => up.begin_at(&mut tree, endpoints),
             }
         }
-        let is_cut = down.run(&mut tree) | up.run(&mut tree);
+        let goes_on = direction != Direction::Handlers || matches!(starts, [Start::Symbol(_), ..]);
+        let is_cut = goes_on && (down.run(&mut tree) | up.run(&mut tree));
         Trace {
             is_cut,
             ..tree.flatten()

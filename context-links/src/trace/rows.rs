@@ -1,11 +1,15 @@
 //! The tree of a trace, and its rows.
 
-use context_core::internal::Role;
+use std::collections::HashSet;
+
+use context_core::internal::{Role, clip};
 use context_core::{Confidence, Evidence, Section};
 
 use super::Trace;
+use crate::Links;
 use crate::code::{Body, ParsedFile};
 use crate::endpoint::Endpoint;
+use crate::unruled::KeyLine;
 
 /// How a row's weight compares with its parent's.
 pub const LINK: f32 = 0.95;
@@ -13,6 +17,11 @@ pub const CALL_TO_LINK: f32 = 0.88;
 pub const PLAIN_CALL: f32 = 0.6;
 const IN_TEST: f32 = 0.55;
 const UNFAVOURED: f32 = 0.6;
+
+/// How many lines that hold a key are shown, and how many a key may have for any to be.
+const MAX_KEY_LINES: usize = 3;
+const MAX_RARE_LINES: usize = 20;
+const MAX_LINE_WIDTH: usize = 120;
 
 pub type Row = usize;
 
@@ -27,6 +36,8 @@ pub struct Tree<'t> {
     roots: Vec<Row>,
     favoured: &'t [String],
     endpoints: usize,
+    /// The keys whose lines are in the tree.
+    searched: HashSet<String>,
 }
 
 impl<'t> Tree<'t> {
@@ -36,6 +47,7 @@ impl<'t> Tree<'t> {
             roots: Vec::new(),
             favoured,
             endpoints: 0,
+            searched: HashSet::new(),
         }
     }
 
@@ -61,6 +73,45 @@ impl<'t> Tree<'t> {
     pub fn add_endpoint(&mut self, parent: Option<Row>, evidence: Evidence, share: f32) -> Row {
         self.endpoints += 1;
         self.add(parent, evidence, share)
+    }
+
+    /// Adds an endpoint with no partner, and below it the first other lines that hold its key.
+    pub fn add_alone(
+        &mut self,
+        links: &Links<'_, '_>,
+        parent: Option<Row>,
+        alone: &Endpoint,
+        aside: &str,
+        share: f32,
+    ) -> Row {
+        let lines = links.lines_with_key(alone);
+        let aside = match lines.len() {
+            0 => format!("{aside}, and no other line of source has the key"),
+            count if count <= MAX_KEY_LINES => aside.to_owned(),
+            count => format!("{aside} among {count} lines with the key"),
+        };
+        let row = self.add_endpoint(parent, endpoint(alone, alone.confidence, &aside), share);
+        // The lines of a common word would say nothing.
+        let is_telling = lines.len() <= MAX_RARE_LINES && self.searched.insert(alone.label());
+        for KeyLine { path, line } in lines.iter().take(MAX_KEY_LINES).filter(|_| is_telling) {
+            let text = links
+                .codebase
+                .snapshot()
+                .read_text(path)
+                .unwrap_or_default();
+            let text = text
+                .lines()
+                .nth(*line as usize - 1)
+                .unwrap_or_default()
+                .trim();
+            let evidence = Evidence::new(Section::Match, path.clone()).with_line(*line);
+            self.add(
+                Some(row),
+                evidence.with_text(clip(text, 0, MAX_LINE_WIDTH)),
+                CALL_TO_LINK,
+            );
+        }
+        row
     }
 
     pub fn weight(&self, row: Option<Row>) -> f32 {

@@ -10,11 +10,13 @@ use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
 use crate::Links;
 use crate::code::{Body, ExprRef};
 use crate::endpoint::{Endpoint, Link, Side};
+use crate::operations::GRAPHQL;
 use crate::rules::Keys;
 
 /// How many functions have their callers looked up. Each costs a text search.
 const MAX_LOOKUPS: usize = 40;
 const MAX_CALLERS: usize = 8;
+const MAX_TESTS: usize = 3;
 /// How many callers are shown before a sender in a trace that starts from it.
 const MAX_LEAD_IN: usize = 4;
 const MIN_WEIGHT: f32 = 0.35;
@@ -65,13 +67,20 @@ impl<'w, 'a> Walk<'w, 'a> {
         for (sender, confidence) in &senders {
             self.add_sender(tree, schema, sender, *confidence);
         }
+        // What a subscription's handler listens to in turn is what it will send on.
+        for handler in others
+            .iter()
+            .filter(|each| each.channel.name == GRAPHQL)
+            .flat_map(|each| &each.handlers)
+        {
+            let within = self.links.registrations_of(handler, Some(&[])).into_iter();
+            for inner in within.filter(|each| each.channel.name != GRAPHQL) {
+                self.add_registration(tree, None, &inner);
+            }
+        }
         if senders.is_empty() {
             for receiver in others.iter().filter(|each| each.side == Side::Handles) {
-                tree.add_endpoint(
-                    None,
-                    rows::endpoint(receiver, receiver.confidence, "no sender found"),
-                    1.0,
-                );
+                self.add_registration(tree, None, receiver);
             }
         }
     }
@@ -143,35 +152,58 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn expand(&mut self, tree: &mut Tree<'_>, row: Row, body: &Body) {
-        for receiver in self.links.registrations_of(body, None) {
+        let mut registrations = self.links.registrations_of(body, None);
+        registrations.extend(self.links.schedules_of(body));
+        if let Some(function) = body.symbol().filter(|_| registrations.is_empty()) {
+            let mentions = self.links.callers(&function);
+            registrations = self.links.shared_registrations(&function, &mentions);
+        }
+        for receiver in &registrations {
             match receiver.is_direct() {
-                true => self.add_sender(tree, Some(row), &receiver, receiver.confidence),
-                false => self.add_registration(tree, Some(row), &receiver),
+                true => self.add_sender(tree, Some(row), receiver, receiver.confidence),
+                false => self.add_registration(tree, Some(row), receiver),
             }
         }
-        for caller in self.add_callers(tree, row, body) {
+        for caller in self.add_callers(tree, row, body, &registrations) {
             self.enter(caller.0, caller.1);
         }
     }
 
     fn add_registration(&mut self, tree: &mut Tree<'_>, parent: Option<Row>, receiver: &Endpoint) {
         let links = self.links.links_to(receiver);
-        let aside = if links.is_empty() {
-            "no sender found"
-        } else {
-            ""
-        };
         let share = LINK * tree.interest(receiver);
-        let row = tree.add_endpoint(
-            parent,
-            rows::endpoint(receiver, receiver.confidence, aside),
-            share,
-        );
+        let row = if links.is_empty() && receiver.has_senders() {
+            tree.add_alone(self.links, parent, receiver, "no sender found", share)
+        } else {
+            tree.add_endpoint(
+                parent,
+                rows::endpoint(receiver, receiver.confidence, ""),
+                share,
+            )
+        };
+        // A schedule is its own cause, so what it runs is all that there is to show.
+        for handler in receiver
+            .handlers
+            .iter()
+            .filter(|_| parent.is_none() && !receiver.has_senders())
+        {
+            tree.add(Some(row), rows::body(Section::Definition, handler), LINK);
+        }
+        let mut tests = 0;
         for Link {
             sender, confidence, ..
         } in &links
         {
-            self.add_sender(tree, Some(row), sender, *confidence);
+            tests += usize::from(sender.code.is_test());
+            if sender.code.is_test() && tests > MAX_TESTS {
+                tree.add_endpoint(
+                    Some(row),
+                    rows::endpoint(sender, *confidence, ""),
+                    PLAIN_CALL / 2.0,
+                );
+            } else {
+                self.add_sender(tree, Some(row), sender, *confidence);
+            }
         }
     }
 
@@ -192,17 +224,24 @@ impl<'w, 'a> Walk<'w, 'a> {
         } else if around.lines.1 - around.lines.0 < THIN_LINES
             && self.entered.insert(around.identity())
         {
-            self.add_callers(tree, row, &around);
+            self.add_callers(tree, row, &around, &[]);
         }
     }
 
-    fn add_callers(&mut self, tree: &mut Tree<'_>, row: Row, body: &Body) -> Vec<(Row, Body)> {
+    fn add_callers(
+        &mut self,
+        tree: &mut Tree<'_>,
+        row: Row,
+        body: &Body,
+        shown: &[Endpoint],
+    ) -> Vec<(Row, Body)> {
         let callers = body
             .symbol()
             .map_or_else(Vec::new, |symbol| self.callers(&symbol));
         let outside = callers
             .iter()
-            .filter(|caller| caller.code.path != body.code.path || !body.spans(caller.line()));
+            .filter(|caller| caller.code.path != body.code.path || !body.spans(caller.line()))
+            .filter(|caller| !registers(shown, caller));
         let added = outside.enumerate().map(|(index, caller)| {
             let share = if index < MAX_CALLERS {
                 CALL_TO_LINK * LINK
@@ -225,21 +264,24 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         self.lookups += 1;
         let served = self.links.served_by(function);
-        let registers = |caller: &ExprRef| {
-            served.iter().any(|each| {
-                *each.path() == caller.code.path && each.line.abs_diff(caller.line()) < 3
-            })
-        };
         let callers = self.links.callers(function);
-        let in_source = callers
-            .iter()
-            .filter(|caller| Role::of(&caller.code.path) != Role::Test && !registers(caller));
+        let in_source = callers.iter().filter(|caller| {
+            Role::of(&caller.code.path) != Role::Test && !registers(&served, caller)
+        });
         let mut seen = HashSet::new();
         in_source
             .filter(|caller| seen.insert((caller.code.path.clone(), caller.line())))
             .cloned()
             .collect()
     }
+}
+
+/// Whether a mention of a function is part of one of its registrations.
+fn registers(registrations: &[Endpoint], mention: &ExprRef) -> bool {
+    let is_there = |each: &Endpoint| {
+        *each.path() == mention.code.path && each.line.abs_diff(mention.line()) < 3
+    };
+    registrations.iter().any(is_there)
 }
 
 fn is_route(endpoint: &Endpoint) -> bool {

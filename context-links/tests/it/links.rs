@@ -194,3 +194,21 @@ fn a_key_that_is_too_deep_to_follow_is_a_gap() {
         ["a.js:10: a value takes too many steps to follow, so a link may be missed; read it."]
     );
 }
+
+#[test]
+fn own_rules_may_declare_a_channel_that_the_engine_has_too() {
+    let rules = OWN_RULE.replace("mailbox", "schedule")
+        + "[[handles]]\nchannel = 'schedule'\ncall = 'collect'\nkey = '{0}'";
+    let code = "Outbox.drop('bills')\ncollect('bills')";
+    let project = Project::new(&format!("//- .ctx/links/a.toml\n{rules}\n//- a.ts\n{code}"));
+    let resolver = Resolver::new(&project);
+    let links = Links::new(&resolver);
+    let endpoints = links.endpoints();
+    assert_eq!(
+        endpoints
+            .iter()
+            .flat_map(|each| links.links_from(each))
+            .count(),
+        1
+    );
+}

@@ -4,3 +4,5 @@
 mod fuzz;
 mod guards;
 mod links;
+mod routes;
+mod unruled;

@@ -1,6 +1,7 @@
 //! Reads where a trace could begin, and which way the wording looks first.
 
-use context_links::Direction;
+use context_core::internal::FileType;
+use context_links::{Direction, RECEIVING_VERBS, SENDING_VERBS};
 
 use super::question::{Question, Shape, Token};
 use super::reading::Reading;
@@ -41,6 +42,13 @@ impl Flow {
         flow
     }
 
+    /// Whether a name stands in quotes, and so is no ordinary word.
+    pub(crate) fn is_quoted(&self, name: &str) -> bool {
+        let before = |(index, _)| &self.text[..index];
+        (self.text.match_indices(name).map(before))
+            .any(|before| before.ends_with(['"', '\'', '`', '“']))
+    }
+
     pub(super) fn of_question(question: &Question<'_>) -> Self {
         let tokens = question.tokens.as_slice();
         let has = |verbs| tokens.iter().any(|token| token.is_form_of(verbs));
@@ -73,9 +81,17 @@ impl Flow {
 }
 
 pub(super) fn is_cue(token: &Token<'_>) -> bool {
-    [RECEIVE, SEND, CAUSE, OUTCOME, WHOLE_WAY]
-        .iter()
-        .any(|verbs| token.is_form_of(verbs))
+    [
+        RECEIVING_VERBS,
+        RECEIVE,
+        SENDING_VERBS,
+        SEND,
+        CAUSE,
+        OUTCOME,
+        WHOLE_WAY,
+    ]
+    .iter()
+    .any(|verbs| token.is_form_of(verbs))
 }
 
 /// Filler elsewhere, but here what a user does.
@@ -89,10 +105,15 @@ fn is_url(tokens: &[Token<'_>], index: usize) -> bool {
     let follows_method = before.any(|token| token.is(METHODS) && token.is_capitalised());
     let (first, path) = text.split_once(' ').unwrap_or_default();
     let is_quoted_request = METHODS.contains(&first.to_lowercase().as_str()) && path.contains('/');
+    let speaks_of_http = |token: &Token<'_>| {
+        token.is(METHODS) && token.is_capitalised()
+            || token.is(&["request", "endpoint", "route", "url"])
+    };
+    let is_of_a_request = FileType::of(text).is_none() && tokens.iter().any(speaks_of_http);
     let starts = ["/", "http://", "https://", "api/"];
     is_quoted_request
         || starts.iter().any(|start| text.starts_with(start))
-        || follows_method && text.contains('/')
+        || (follows_method || is_of_a_request) && text.contains('/')
 }
 
 fn request(tokens: &[Token<'_>], index: usize) -> (Option<String>, String) {
@@ -110,7 +131,11 @@ fn request(tokens: &[Token<'_>], index: usize) -> (Option<String>, String) {
     let method = near
         .or(shouted)
         .map(|token| token.lower.replace("posts", "post"));
-    (method, tokens[index].text.to_owned())
+    // `.../roles/7` leaves out the start of the path.
+    (
+        method,
+        tokens[index].text.trim_start_matches(['.', '…']).to_owned(),
+    )
 }
 
 /// The way that the first verb of the asking sentence looks. The other way is shown after it, so a
@@ -138,7 +163,7 @@ fn direction(tokens: &[Token<'_>]) -> Direction {
         Direction::Down
     } else if verb.is_form_of(CAUSE) {
         Direction::Up
-    } else if verb.is_form_of(SEND) || verb.is(USE) {
+    } else if verb.is_form_of(SENDING_VERBS) || verb.is_form_of(SEND) || verb.is(USE) {
         Direction::Senders
     } else {
         Direction::Down

@@ -115,6 +115,9 @@ fn quoted(text: &str) -> Option<(Option<Token<'_>>, &str)> {
 
 fn unquoted(text: &str, is_first: bool) -> (Option<Token<'_>>, &str) {
     let (raw, after) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
+    if let Some((name, rest)) = before_operands(text, raw).filter(|_| !is_first) {
+        return (Token::new(name, shape_of(name)), rest);
+    }
     // On its own or in mid-sentence, `valid?` is a Ruby method and not the end of a question.
     let goes_on = after.trim_start().starts_with(char::is_lowercase);
     let is_whole = (is_first && after.is_empty()) || (goes_on && raw.ends_with(['?', '!']));
@@ -133,6 +136,25 @@ fn unquoted(text: &str, is_first: bool) -> (Option<Token<'_>>, &str) {
         }),
         after,
     )
+}
+
+/// The name in `emit("saved")`, `find(id: 7)` or `DEBUG=1`, and the text that follows it.
+fn before_operands<'a>(text: &'a str, raw: &'a str) -> Option<(&'a str, &'a str)> {
+    let (name, operands) = raw.split_once(['(', '='])?;
+    let is_call = raw[name.len()..].starts_with('(');
+    let is_cut = match shape_of(name) {
+        Shape::Symbol | Shape::Word if is_call => {
+            operands.starts_with(['"', '\'']) || !operands.contains(')')
+        }
+        Shape::Constant | Shape::Symbol => !is_call,
+        _ => false,
+    };
+    let rest = if is_call {
+        &text[name.len() + 1..]
+    } else {
+        &text[raw.len()..]
+    };
+    (is_cut && !name.is_empty()).then_some((name, rest))
 }
 
 fn without_punctuation(raw: &str) -> &str {

@@ -92,19 +92,11 @@ pub(super) const OUTCOME: &[&str] = &["run", "happen", "execute", "follow", "dow
 /// Ask for the whole way.
 pub(super) const WHOLE_WAY: &[&str] = &["trace", "flow", "chain", "lifecycle"];
 
-/// Ask for the receiving side.
-#[rustfmt::skip]
-pub(super) const RECEIVE: &[&str] = &[
-    "handle", "handler", "listen", "listener", "consume", "subscribe", "receive", "process",
-    "serve", "respond", "observe", "react",
-];
+/// Ask for the receiving side, beside the verbs that code uses for it too.
+pub(super) const RECEIVE: &[&str] = &["react", "answer"];
 
-/// Ask for the sending side.
-#[rustfmt::skip]
-pub(super) const SEND: &[&str] = &[
-    "emit", "emitter", "publish", "produce", "dispatch", "enqueue", "fire", "send", "sender", "sent",
-    "broadcast", "schedule", "push", "hit",
-];
+/// Ask for the sending side, likewise.
+pub(super) const SEND: &[&str] = &["emitter", "sender", "sent", "push", "hit"];
 
 /// Ask for everything that comes before.
 pub(super) const CAUSE: &[&str] = &["trigger", "lead", "cause", "upstream"];

@@ -91,6 +91,9 @@ pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> boo
     }
 }
 
+/// With the eighth that an answer may go over, a question in words takes at most 1,500 tokens.
+const QUESTION_BUDGET: usize = 1_333;
+
 /// The budget of an operation's answer, unless the query or the host has set one.
 pub(crate) fn usual_budget(operation: &Operation) -> usize {
     match operation {
@@ -98,6 +101,7 @@ pub(crate) fn usual_budget(operation: &Operation) -> usize {
         Operation::Read(_) => read::USUAL_BUDGET,
         Operation::Ask(question) if ask::is_read(question) => read::USUAL_BUDGET,
         Operation::Search(options) => search::usual_budget(options),
+        Operation::Ask(question) if question.trim().contains(' ') => QUESTION_BUDGET,
         // These give a line of text for each place, or whole short functions.
         Operation::Ask(_) | Operation::Context(_) | Operation::References(_) => 2 * USUAL_BUDGET,
         _ => USUAL_BUDGET,

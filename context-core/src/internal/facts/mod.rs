@@ -116,6 +116,25 @@ impl ScopeId {
 }
 
 impl FileFacts {
+    /// The facts of a file that holds nothing.
+    pub fn empty(language: Language) -> Self {
+        Self {
+            language,
+            is_generated: false,
+            has_errors: false,
+            unparsed_lines: Vec::new(),
+            has_lone_returns: false,
+            names: Vec::new(),
+            scopes: vec![Scope::default()],
+            definitions: Vec::new(),
+            bindings: Vec::new(),
+            imports: Vec::new(),
+            exports: Vec::new(),
+            expressions: Vec::new(),
+            lookups: Lookups::default(),
+        }
+    }
+
     /// Each definition with its index.
     pub fn each_definition(&self) -> impl Iterator<Item = (DefinitionId, &Definition)> {
         (0..).map(DefinitionId).zip(&self.definitions)

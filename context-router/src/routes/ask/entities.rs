@@ -247,6 +247,7 @@ fn in_full(
             let mut findings = references::of(cx, resolver, subject, lookup);
             if let [only] = lookup.best.as_slice() {
                 trace::add_senders(links, &mut findings, &only.main, &subject.name);
+                trace::add_receivers(links, &mut findings, &only.main, &subject.name);
             }
             if entity.name.is_function && !lookup.others.is_empty() {
                 let query = Query::symbol(&subject.name).with_all(true);

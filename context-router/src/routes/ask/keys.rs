@@ -1,7 +1,8 @@
 //! Names that no parser defines: settings, environment variables, headers and the keys of messages.
 
 use context_core::internal::{
-    Codebase, Language, Role, SearchOptions, SymbolName, is_word_character, path, split_words,
+    Codebase, Language, Role, SearchOptions, SymbolName, camel, is_word_character, pascal, path,
+    split_words,
 };
 use context_core::{Confidence, Evidence, Section};
 
@@ -14,34 +15,106 @@ const MAX_USES: usize = 40;
 const USUAL_MENTIONS: usize = 4;
 /// How many other names for a key's value are followed.
 const MAX_ALIASES: usize = 2;
+const MAX_HOPS: usize = 2;
+const MAX_GETTER_LINES: u32 = 6;
 /// The uses of another name come after those of the key.
 const ALIAS_SCORE: f32 = 0.5;
 
 /// Every line that holds a key, with those in code first, and the uses of the names that its value
 /// is stored under. `None` if no code holds it, or too much does.
-pub(super) fn answer(cx: &QueryContext<'_>, key: &str) -> Option<Findings> {
-    let mut findings = lines(cx, key)?;
-    let mut aliases: Vec<String> = Vec::new();
-    for item in findings.candidates.iter().filter(|item| is_use(item)) {
-        let before = item.evidence.text().and_then(|text| text.split_once(key));
-        let alias = before.and_then(|(before, _)| assigned_name(before));
-        // One plain word is a local variable, or has too many namesakes.
-        let alias = alias.filter(|name| item.role == Role::Source && split_words(name).count() > 1);
-        if let Some(alias) = alias.filter(|name| !aliases.iter().any(|known| known == name)) {
-            aliases.push(alias.to_owned());
-        }
-    }
-    for alias in aliases.iter().take(MAX_ALIASES) {
-        for mut item in uses(cx, alias) {
-            if !findings.holds(&item.evidence) {
-                item.evidence = item.evidence.with_remark(format!("as {alias}"));
-                item.score = ALIAS_SCORE;
-                findings.candidates.push(item);
+pub(in crate::routes) fn answer(cx: &QueryContext<'_>, key: &str) -> Option<Findings> {
+    let (mut findings, mut aliases) = match lines(cx, key) {
+        Some(findings) => (findings, Vec::new()),
+        None => bound_by_convention(cx, key)?,
+    };
+    aliases.extend(holders(cx, &findings.candidates, key));
+    let mut followed = vec![key.to_owned()];
+    // A value is often read into a field, which a getter then gives out.
+    for _ in 0..MAX_HOPS {
+        aliases.retain(|alias| !followed.contains(alias));
+        let mut next = Vec::new();
+        for alias in aliases.into_iter().take(MAX_ALIASES) {
+            let found = uses(cx, &alias);
+            next.extend(holders(cx, &found, &alias));
+            for mut item in found {
+                if !findings.holds(&item.evidence) {
+                    item.evidence = item.evidence.with_remark(format!("as {alias}"));
+                    item.score = ALIAS_SCORE;
+                    findings.candidates.push(item);
+                }
             }
+            followed.push(alias);
         }
+        aliases = next;
     }
     findings.limit(Section::Match, USUAL_MENTIONS, findings.show_all.clone());
     Some(findings)
+}
+
+/// The names under which some lines keep a key's value: a variable or a field that it is assigned
+/// to, one that it annotates, or a getter that returns it.
+fn holders(cx: &QueryContext<'_>, lines: &[Candidate], key: &str) -> Vec<String> {
+    let holder = |Candidate { evidence, .. }: &Candidate| {
+        let (before, _) = evidence.text()?.split_once(key)?;
+        let short = || {
+            let facts = cx.facts(evidence.path())?;
+            let definition = &facts[facts.enclosing(evidence.line()?)?];
+            let is_read = definition.body.is_none_or(|body| {
+                facts[body].parameters.is_empty() && !facts[body].returns.is_empty()
+            });
+            let is_short = definition.end_line - definition.start_line < MAX_GETTER_LINES;
+            (is_read && is_short && !definition.kind.is_type())
+                .then(|| facts[definition.name].to_owned())
+        };
+        // One plain word is a local variable, or has too many namesakes.
+        let is_distinct = |name: &String| split_words(name).count() > 1 && name != key;
+        let assigned =
+            assigned_name(before).map(|name| name.rsplit('.').next().unwrap_or(name).to_owned());
+        assigned
+            .filter(is_distinct)
+            .or_else(|| short().filter(is_distinct))
+    };
+    let in_source = lines
+        .iter()
+        .filter(|item| is_use(item) && item.role == Role::Source);
+    let mut names: Vec<String> = Vec::new();
+    for name in in_source.filter_map(holder) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// A setting that only configuration or the docs spell out, and the field that a library binds it
+/// to: the longest end of its name that the code has, in any style.
+fn bound_by_convention(cx: &QueryContext<'_>, key: &str) -> Option<(Findings, Vec<String>)> {
+    let is_setting = key.contains(['.', '-']) || !key.contains(char::is_lowercase);
+    let findings = search::budgeted(cx, &SearchOptions::words([key]))
+        .ok()
+        .filter(|_| is_setting)?;
+    let is_configured = findings
+        .candidates
+        .iter()
+        .any(|item| item.role != Role::Source);
+    if !is_configured
+        || findings
+            .candidates
+            .iter()
+            .filter(|item| item.role == Role::Source)
+            .count()
+            > MAX_USES
+    {
+        return None;
+    }
+    let words = Vec::from_iter(split_words(key).map(str::to_lowercase));
+    let ends = (0..words.len().saturating_sub(1)).map(|start| words[start..].join("_"));
+    let styled = Vec::from_iter(ends.flat_map(|end| [camel(&end), pascal(&end), end]));
+    let mentions = cx.mentions(&Vec::from_iter(styled.iter().map(String::as_str)));
+    let field = mentions
+        .iter()
+        .find(|each| each.may_define && Role::of(&each.path) == Role::Source)?;
+    Some((findings, vec![styled[field.word].clone()]))
 }
 
 /// The lines of source that use a key.

@@ -13,6 +13,8 @@ use context_core::{Error, Query, Result, Route};
 use context_resolve::Resolver;
 use context_search::paths::Quality;
 
+pub(super) use keys::answer as uses_of_key;
+
 use super::{concept, context, find, outline, read, references, search, symbol, test_selection};
 use crate::findings::Findings;
 use crate::names::{Lookup, Subject, is_substantial, split_range};

@@ -37,6 +37,16 @@ pub(super) fn answer(cx: &QueryContext<'_>, resolver: &Resolver<'_>, named: &Nam
             if let Some(traced) = traced {
                 trace::add_flat(&mut findings, traced.candidates, Query::trace(&flow.text));
             }
+            if names_channel || flow.has_cue && named.asks_which {
+                trace::add_to_passages(cx, &links, &mut findings);
+            }
+            if links
+                .channels_named(&words)
+                .iter()
+                .any(|it| it == "schedule")
+            {
+                trace::add_schedules(&links, &mut findings);
+            }
             if let Some((_, url)) = &flow.request {
                 let note = format!("No known route takes {url}; these match its words.");
                 findings.notes.push(note);

@@ -20,6 +20,7 @@ pub(in crate::routes) fn endpoints(
     (findings.layout, findings.order) = (Layout::Sections, Order::Given);
     let lower = filter.to_lowercase();
     let mut all = links.endpoints();
+    links.prefetch(&all);
     all.sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
     for endpoint in all.iter().take_while(|_| !cx.interrupt().should_stop()) {
         let remark = format!("{}{}", endpoint.deed(), partners(&links, endpoint));

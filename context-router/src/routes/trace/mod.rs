@@ -1,20 +1,23 @@
 //! What runs after something, or leads to it, across calls and runtime links.
 
 mod diagram;
+mod further;
 mod list;
 mod start;
 mod symbol;
 
-use context_core::internal::{Layout, Role, Symbol};
-use context_core::{Evidence, Query, Route, Section};
-use context_links::{Direction, Links, Start, Trace};
+use context_core::internal::{Layout, Role};
+use context_core::{Query, Route, Section};
+use context_links::{Direction, Links, Trace};
 use context_resolve::Resolver;
 
+use further::add_trace;
+pub(super) use further::{add_flat, add_receivers, add_schedules, add_senders, add_to_passages};
 pub(super) use list::endpoints;
 use start::Starts;
 pub(super) use symbol::add_links;
 
-use crate::findings::{Candidate, Findings, Omitted, Order};
+use crate::findings::{Findings, Omitted, Order};
 use crate::plan::Flow;
 use crate::present::is_cheap_to_show;
 use crate::query_context::QueryContext;
@@ -22,8 +25,6 @@ use crate::query_context::QueryContext;
 /// More rows than this are read less than they cost.
 const USUAL_ROWS: usize = 24;
 const NARROW_ROWS: usize = 12;
-/// The links that follow another part of an answer.
-const FURTHER_LINKS: usize = 5;
 /// Rows that weigh less are counted and not shown.
 const USUAL_WEIGHT: f32 = 0.3;
 
@@ -43,6 +44,12 @@ pub(super) fn run(
     let links = Links::new(resolver);
     let trace = start::first_trace(cx, resolver, &links, &flow, Starts::Any, |_| true)
         .map(|traced| traced.trace);
+    // A setting has no two sides, but leads to the code that uses its value.
+    if trace.is_none()
+        && let Some(setting) = super::ask::uses_of_key(cx, text)
+    {
+        return setting;
+    }
     let note = match &trace {
         None => Some(format!(
             "No symbol, route, event or topic fits {text}; {} shows the endpoints.",
@@ -95,7 +102,7 @@ fn both_ways(
     let (other, query) = match traced.direction {
         Direction::Through => return Some(findings),
         Direction::Down => (Direction::Senders, Query::trace_up(&flow.text)),
-        _ => (Direction::Down, Query::trace(&flow.text)),
+        _ => (Direction::Handlers, Query::trace(&flow.text)),
     };
     add_trace(
         &mut findings,
@@ -103,63 +110,6 @@ fn both_ways(
         query,
     );
     Some(findings)
-}
-
-/// Adds the code that sends to a symbol, if a link runs it.
-pub(super) fn add_senders(
-    links: &Links<'_, '_>,
-    findings: &mut Findings,
-    symbol: &Symbol,
-    address: &str,
-) {
-    if symbol.definition().kind.is_callable() && symbol::is_served(links, findings, symbol) {
-        let trace = links.trace(&[Start::Symbol(symbol.clone())], Direction::Senders, &[]);
-        add_trace(findings, trace, Query::trace_up(address));
-    }
-}
-
-fn add_trace(findings: &mut Findings, trace: Trace, query: Query) {
-    if trace.endpoints == 0 {
-        return;
-    }
-    let candidate = |(evidence, score): (Evidence, f32)| Candidate {
-        role: Role::of(evidence.path()),
-        evidence,
-        score,
-    };
-    add_flat(
-        findings,
-        trace.rows.into_iter().map(candidate).collect(),
-        query,
-    );
-}
-
-/// Adds the nearest links and handlers among the rows of a trace as a list.
-pub(super) fn add_flat(findings: &mut Findings, mut rows: Vec<Candidate>, query: Query) {
-    rows.retain(|Candidate { evidence, .. }| {
-        let is_end = evidence.remark().is_some() || evidence.section() == Section::Definition;
-        is_end && !findings.holds(evidence)
-    });
-    let depth = |row: &Candidate| row.evidence.depth().unwrap_or(0);
-    let nearest = rows.iter().map(depth).min().unwrap_or(0);
-    rows.retain(|row| depth(row) - nearest <= 1);
-    rows.sort_by(|a, b| b.score.total_cmp(&a.score));
-    for Candidate { evidence, .. } in &mut rows {
-        let mut flat = Evidence::new(evidence.section(), evidence.path())
-            .with_line(evidence.line().unwrap_or(1))
-            .with_symbol(evidence.symbol().unwrap_or_default());
-        if let Some(remark) = evidence.remark() {
-            flat = flat.with_remark(remark);
-        }
-        if let Some((start, end)) = evidence.range() {
-            flat = flat.with_range(start, end);
-        }
-        if let Some(confidence) = evidence.confidence() {
-            flat = flat.with_confidence(confidence);
-        }
-        *evidence = flat;
-    }
-    findings.add_further(rows, FURTHER_LINKS, query);
 }
 
 fn findings(

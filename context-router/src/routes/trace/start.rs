@@ -75,7 +75,10 @@ pub(super) fn first_trace(
     }
     // The last name is the subject in `CartService EmptyCart`, and code outranks a capital letter.
     let is_allowed = |name: &&String| {
-        allowed == Starts::Any || !is_plain(name) || !name.chars().all(char::is_alphanumeric)
+        allowed == Starts::Any
+            || !is_plain(name)
+            || flow.is_quoted(name)
+            || !name.chars().all(char::is_alphanumeric)
     };
     let mut names: Vec<_> = (flow.names.iter().rev().filter(is_allowed))
         .take(MAX_NAMES)
@@ -103,6 +106,18 @@ pub(super) fn first_trace(
             .iter()
             .filter(|name| !is_plain(name))
             .find_map(|name| from_keys(links.with_route_name(name)))
+    })
+    .or_else(|| {
+        // The name of a client's method may be the key that it sends.
+        let last = |name: &str| name.rsplit(['.', ':']).next().unwrap_or(name).to_owned();
+        let mut keys = names
+            .iter()
+            .flat_map(|name| [(*name).clone(), last(name)])
+            .filter(|key| !is_plain(key));
+        keys.find_map(|key| {
+            from_keys(links.with_operation(&key))
+                .or_else(|| from_keys(links.with_shared(&key, Vec::new())))
+        })
     });
     if allowed == Starts::Named {
         return named;
@@ -155,13 +170,22 @@ impl Reader<'_, '_, '_> {
 
     /// The endpoints with a name as their key, or with its last part if it is a qualified constant.
     fn keys(&self, name: &str, exactly: bool) -> Vec<Endpoint> {
-        let found = self.links.with_name(name, exactly, self.words);
+        let mut found = self.links.with_name(name, exactly, self.words);
         let last = name.rsplit(['.', ':', '/', '\\']).next().unwrap_or(name);
         let may_be_constant = last != name && last.starts_with(char::is_uppercase);
-        match found.is_empty() && may_be_constant && !self.is_function(name) {
-            true => self.links.with_name(last, exactly, self.words),
-            false => found,
+        let mut key = name;
+        if found.is_empty() && may_be_constant && !self.is_function(name) {
+            key = last;
+            found = self.links.with_name(last, exactly, self.words);
         }
+        if found.is_empty() && exactly {
+            found = self.links.with_operation(last);
+        }
+        let is_word = is_plain(name) && name.chars().all(char::is_alphanumeric);
+        if exactly && (!found.is_empty() || !is_word || self.flow.is_quoted(name)) {
+            found = self.links.with_shared(key, found);
+        }
+        found
     }
 
     /// In Go and C#, `Store.Delete` is spelled like a constant.

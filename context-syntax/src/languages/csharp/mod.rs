@@ -30,6 +30,10 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
             let callee = l.value(node.field("function"));
             call(l, callee, node.field("arguments"))
         }
+        "constructor_initializer" if node.tokens().any(|token| token.is("base")) => {
+            let callee = l.base(node)?;
+            call(l, callee, node.child("argument_list"))
+        }
         "attribute" if node.nth(1).exists() => {
             let callee = l.value(node.field("name"));
             call(l, callee, node.nth(1))

@@ -1,0 +1,92 @@
+//! The operations of OpenAPI and Swagger descriptions.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use context_core::internal::{FileEntry, Key, Role, camel, pascal, path, snake};
+use context_graph::internal::formats::yaml::Yaml;
+
+use super::Operation;
+use crate::Links;
+use crate::extract::HTTP_METHODS;
+
+/// A larger description is not read, and its operations are known only by their URLs.
+const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_FILES: usize = 20;
+
+fn is_description(file: &FileEntry) -> bool {
+    let lower = file.path.to_lowercase().replace(['-', '_'], "");
+    matches!(path::extension(&lower), "json" | "yaml" | "yml")
+        && (lower.contains("openapi") || lower.contains("swagger") || path::stem(&lower) == "api")
+        && !matches!(Role::of(&file.path), Role::Test | Role::Vendored)
+        && file.size <= MAX_FILE_BYTES
+}
+
+impl Links<'_, '_> {
+    pub(super) fn openapi_operations(&self) -> Vec<Operation> {
+        let files = self
+            .codebase
+            .snapshot()
+            .files()
+            .filter(|file| is_description(file));
+        let mut all = Vec::from_iter(
+            files
+                .take(MAX_FILES)
+                .flat_map(|file| self.described_in(&file.path)),
+        );
+        let mut seen = HashSet::new();
+        all.retain(|each| seen.insert((each.name.clone(), each.key.clone())));
+        all
+    }
+
+    /// A description may take longer to parse than all the rest of a trace, so the result is stored.
+    fn described_in(&self, file: &Arc<str>) -> Vec<Operation> {
+        let text = self.codebase.snapshot().read_text(file).unwrap_or_default();
+        let (store, key) = (self.codebase.store(), Key::of(&("openapi", file, &text)));
+        if let Some(known) = store
+            .get(key)
+            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
+        {
+            return known;
+        }
+        let operations = parse(file, &text);
+        if let Ok(bytes) = postcard::to_stdvec(&operations) {
+            store.put(key, &bytes);
+        }
+        operations
+    }
+}
+
+/// JSON is YAML too.
+fn parse(file: &Arc<str>, text: &str) -> Vec<Operation> {
+    let yaml = Yaml::parse(text).unwrap_or_default();
+    let mut operations = Vec::new();
+    for (url, item) in yaml
+        .documents()
+        .flat_map(|root| root.get("paths").entries())
+    {
+        for method in HTTP_METHODS {
+            let id = item.get(&method.to_lowercase()).get("operationId");
+            let Some((url, name)) = url.text().zip(id.text()) else {
+                continue;
+            };
+            let mut spellings = vec![
+                camel(name),
+                snake(name),
+                pascal(name),
+                pascal(name) + "Async",
+            ];
+            spellings.dedup();
+            operations.push(Operation {
+                channel: "http".to_owned(),
+                name: name.to_owned(),
+                key: url.to_owned(),
+                methods: vec![method.to_owned()],
+                spellings,
+                path: file.clone(),
+                line: id.line().unwrap_or(1),
+            });
+        }
+    }
+    operations
+}

@@ -1,0 +1,156 @@
+//! The links that follow another kind of answer, as a short list.
+
+use context_core::internal::{Codebase, Role, Symbol};
+use context_core::{Evidence, Query, Section};
+use context_links::{Direction, Links, Start, Trace};
+
+use super::symbol;
+use crate::findings::{Candidate, Findings};
+use crate::query_context::QueryContext;
+
+const FURTHER_LINKS: usize = 5;
+const LINKED_PASSAGES: usize = 2;
+/// A function this short is only the client's side of a link.
+const THIN_LINES: u32 = 15;
+
+/// Adds the code that sends to a symbol, if a link runs it.
+pub(in crate::routes) fn add_senders(
+    links: &Links<'_, '_>,
+    findings: &mut Findings,
+    symbol: &Symbol,
+    address: &str,
+) {
+    let is_served = || symbol::is_served(links, findings, symbol) || links.is_named_abroad(symbol);
+    if symbol.definition().kind.is_callable() && is_served() {
+        let trace = links.trace(&[Start::Symbol(symbol.clone())], Direction::Senders, &[]);
+        add_trace(findings, trace, Query::trace_up(address));
+    }
+}
+
+/// Adds the code that handles what a function sends, if that is all that the function does.
+pub(in crate::routes) fn add_receivers(
+    links: &Links<'_, '_>,
+    findings: &mut Findings,
+    symbol: &Symbol,
+    address: &str,
+) {
+    let definition = symbol.definition();
+    if definition.kind.is_callable() && definition.end_line - definition.start_line < THIN_LINES {
+        let receivers = links.receivers_of(symbol);
+        let trace = links.trace(&[Start::Endpoints(receivers)], Direction::Handlers, &[]);
+        add_trace(findings, trace, Query::trace(address));
+    }
+}
+
+/// Adds what runs the functions of the best passages, and what handles what they send.
+pub(in crate::routes) fn add_to_passages(
+    cx: &QueryContext<'_>,
+    links: &Links<'_, '_>,
+    findings: &mut Findings,
+) {
+    let function = |Candidate { evidence, role, .. }: &Candidate| {
+        let facts = cx
+            .facts(evidence.path())
+            .filter(|_| *role == Role::Source)?;
+        let id = facts.enclosing(evidence.line()?)?;
+        let path = evidence.path().into();
+        facts[id]
+            .kind
+            .is_callable()
+            .then_some(Symbol { path, facts, id })
+    };
+    let best = Vec::from_iter(
+        findings
+            .candidates
+            .iter()
+            .take(LINKED_PASSAGES)
+            .filter_map(function),
+    );
+    for symbol in best {
+        let address = symbol.qualified_name();
+        let served = links.served_by(&symbol);
+        if !served.is_empty() {
+            let trace = links.trace(&[Start::Endpoints(served)], Direction::Senders, &[]);
+            add_trace(findings, trace, Query::trace_up(&address));
+        }
+        add_receivers(links, findings, &symbol, &address);
+    }
+}
+
+/// Adds the repository's schedules, with what each runs.
+pub(in crate::routes) fn add_schedules(links: &Links<'_, '_>, findings: &mut Findings) {
+    let trace = links.trace(
+        &[Start::Endpoints(links.schedules())],
+        Direction::Handlers,
+        &[],
+    );
+    add_trace(findings, trace, Query::endpoints("schedule"));
+}
+
+pub(super) fn add_trace(findings: &mut Findings, trace: Trace, query: Query) {
+    if trace.endpoints == 0 {
+        return;
+    }
+    let candidate = |(evidence, score): (Evidence, f32)| Candidate {
+        role: Role::of(evidence.path()),
+        evidence,
+        score,
+    };
+    add_flat(
+        findings,
+        trace.rows.into_iter().map(candidate).collect(),
+        query,
+    );
+}
+
+/// Adds the nearest links and handlers among the rows of a trace as a list.
+pub(in crate::routes) fn add_flat(findings: &mut Findings, mut rows: Vec<Candidate>, query: Query) {
+    label_passages(findings, &rows);
+    rows.retain(|Candidate { evidence, .. }| {
+        let is_end = evidence.remark().is_some() || evidence.section() == Section::Definition;
+        is_end && !findings.holds(evidence)
+    });
+    let depth = |row: &Candidate| row.evidence.depth().unwrap_or(0);
+    let nearest = rows.iter().map(depth).min().unwrap_or(0);
+    rows.retain(|row| depth(row) - nearest <= 1);
+    rows.sort_by(|a, b| b.score.total_cmp(&a.score));
+    for Candidate { evidence, .. } in &mut rows {
+        *evidence = flattened(evidence);
+    }
+    findings.add_further(rows, FURTHER_LINKS, query);
+}
+
+/// A passage that stands at the line of a link becomes that link, and keeps its place and text.
+fn label_passages(findings: &mut Findings, rows: &[Candidate]) {
+    for Candidate {
+        evidence: passage, ..
+    } in &mut findings.candidates
+    {
+        let mut links = rows
+            .iter()
+            .map(|row| &row.evidence)
+            .filter(|row| row.section() == Section::Link);
+        let link =
+            links.find(|link| (link.path(), link.line()) == (passage.path(), passage.line()));
+        if let Some(link) = link.filter(|_| passage.section() == Section::Match) {
+            *passage = flattened(link).with_excerpt(passage.excerpt().to_vec());
+        }
+    }
+}
+
+/// A row of a tree as an item of a list.
+fn flattened(row: &Evidence) -> Evidence {
+    let mut flat = Evidence::new(row.section(), row.path())
+        .with_line(row.line().unwrap_or(1))
+        .with_symbol(row.symbol().unwrap_or_default());
+    if let Some(remark) = row.remark() {
+        flat = flat.with_remark(remark);
+    }
+    if let Some((start, end)) = row.range() {
+        flat = flat.with_range(start, end);
+    }
+    if let Some(confidence) = row.confidence() {
+        flat = flat.with_confidence(confidence);
+    }
+    flat
+}
