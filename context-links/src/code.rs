@@ -25,7 +25,7 @@ impl ParsedFile {
 
     /// A template or a file of data, which has endpoints though no parser reads it.
     pub fn unparsed(path: &Arc<str>) -> Self {
-        let language = Language::of_template(path).unwrap_or(Language::TypeScript);
+        let language = Language::of(path).unwrap_or(Language::TypeScript);
         Self {
             path: path.clone(),
             facts: Arc::new(FileFacts::empty(language)),

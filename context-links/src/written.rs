@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use context_core::internal::{FileEntry, Language, Role, parallel_map, path};
+use context_core::internal::{FileEntry, Language, Role, parallel_map};
 use regex::Regex;
 
 use super::Links;
@@ -15,11 +15,6 @@ use super::rules::Channel;
 use super::text::HOLE;
 use super::url::{HELPER, NAMED, Url, helper_words};
 
-/// Templates that no language claims.
-const MARKUP: &[&str] = &[
-    "html", "htm", "twig", "jinja", "jinja2", "j2", "tmpl", "gotmpl", "gohtml", "tpl", "hbs",
-    "ejs", "njk", "liquid", "pug", "ftl", "templ",
-];
 /// A longer line is minified code or data.
 const MAX_LINE_BYTES: usize = 1000;
 /// How far from a URL the tag or the call that holds it may state its method.
@@ -75,12 +70,12 @@ pub(super) struct Written {
 pub(super) type Index = HashMap<String, Vec<Written>>;
 
 fn is_template(file: &str) -> bool {
-    Language::of_template(file).is_some() || MARKUP.contains(&path::extension(file))
+    Language::ALL.iter().any(|language| language.may_fill(file))
 }
 
 fn scan(file: &Arc<str>, text: &str) -> Vec<Written> {
     let lines = Vec::from_iter(text.lines());
-    let has_helpers = Language::of(file).or(Language::of_template(file)) == Some(Language::Ruby);
+    let has_helpers = Language::of(file) == Some(Language::Ruby) || Language::Ruby.may_fill(file);
     let mut found = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let code = line.trim_start();

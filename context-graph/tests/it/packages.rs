@@ -339,3 +339,84 @@ fn deeply_nested_manifests_are_refused_with_their_line() {
         assert!(graph.notes()[0].starts_with(&format!("{path}:1: ")));
     }
 }
+
+#[test]
+fn a_dependency_may_be_renamed_moved_or_listed_in_an_older_place() {
+    check(
+        r#"
+//- Cargo.toml
+[workspace.dependencies]
+core2 = { package = "shop-core", path = "core" }
+//- a/Cargo.toml
+package.name = "a"
+dependencies.core2.workspace = true
+//- core/Cargo.toml
+package.name = "shop-core"
+//- jvm/settings.gradle.kts
+include(":app", ":lib", ":data")
+project(":data").projectDir = file("modules/data")
+//- jvm/app/build.gradle.kts
+implementation(project(path = ":lib"))
+implementation(project(":data"))
+//- jvm/lib/build.gradle.kts
+//- jvm/modules/data/build.gradle.kts
+//- pa/setup.py
+from setuptools import setup
+setup(name="pa", install_requires=["x[fast]", "pb>=1"], packages=["pc"])
+//- pb/pyproject.toml
+[tool.poetry]
+name = "pb"
+dev-dependencies.pc = "*"
+//- pc/pyproject.toml
+project.name = "pc"
+"#,
+        "
+cargo workspace root []
+cargo a [a] shop-core
+cargo shop-core [core]
+gradle app [jvm/app] lib data
+gradle lib [jvm/lib]
+gradle data [jvm/modules/data]
+python pa [pa] pb
+python pb [pb] pc
+python pc [pc]
+",
+    );
+}
+
+#[test]
+fn a_host_may_be_in_a_file_an_alias_a_default_or_a_namespace() {
+    check(
+        "
+//- .env
+CACHE=
+//- web.env
+DB_HOST=db
+//- compose.yml
+services:
+  web:
+    env_file: web.env
+    environment:
+      CACHE_HOST: ${CACHE:-redis}
+      SEARCH_URL: http://find:9200
+      CART_URL: http://cart.prod:8080
+      PAY_URL: https://pay.com
+  db:
+  redis:
+  cart:
+  pay:
+  search:
+    networks:
+      back:
+        aliases: [find]
+",
+        "
+service web [-] db redis cart search
+service db [-]
+service redis [-]
+service cart [-]
+service pay [-]
+service search [-]
+",
+    );
+}

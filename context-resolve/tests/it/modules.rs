@@ -113,3 +113,37 @@ func main() { cart.Open() }
         &["cart/open.go"],
     );
 }
+
+#[test]
+fn an_import_leads_where_the_compiler_takes_it() {
+    check(
+        r##"
+//- base.json
+{ "compilerOptions": { "paths": { "@app/*": ["${configDir}/src/*"] } } }
+//- ui/package.json
+{ "name": "@shop/ui" }
+//- ui/src/index.ts
+//- pkg/tsconfig.json
+{ "extends": "../base.json" }
+//- pkg/package.json
+{ "dependencies": { "ui": "workspace:@shop/ui@*" },
+  "imports": { "#io": { "node": "./src/node.ts", "default": "./src/web.ts" } } }
+//- pkg/src/a.mts
+//- pkg/src/a.ts
+//- pkg/src/node.ts
+//- pkg/src/util.ts
+//- pkg/src/web.ts
+//- pkg/src/main.ts
+import './a.mjs'
+import '#io'
+import '@app/util'
+import 'ui'
+"##,
+        &[
+            "pkg/src/a.mts",
+            "pkg/src/node.ts",
+            "pkg/src/util.ts",
+            "ui/src/index.ts",
+        ],
+    );
+}

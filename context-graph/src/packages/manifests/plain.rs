@@ -41,6 +41,15 @@ pub(super) fn python(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         }
         let text = text.replace(" = ", "=");
         manifest.name = quoted_after(&text, "name=").next().map(str::to_owned);
+        let list = text
+            .split_once("install_requires=")
+            .and_then(|(_, rest)| rest.strip_prefix(['[', '(']));
+        // A bracket inside a requirement, as in `a[fast]`, stands in an odd part and ends nothing.
+        let parts = list.unwrap_or_default().split(['"', '\'']).enumerate();
+        let inside = parts.take_while(|(index, part)| index % 2 == 1 || !part.contains([']', ')']));
+        for (_, requirement) in inside.filter(|(index, _)| index % 2 == 1) {
+            add_requirement(&mut manifest, file, requirement);
+        }
     } else {
         for line in text.lines() {
             add_requirement(&mut manifest, file, line);
@@ -95,9 +104,18 @@ pub(super) fn gradle(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"))
     {
-        let projects = quoted_after(line, "project(").chain(quoted_after(line, "project(path:"));
-        for project in projects {
-            manifest.add_folder(&settings, &project.replace(':', "/"));
+        let markers = [
+            "project(",
+            "project(path:",
+            "project(path =",
+            "project(path=",
+        ];
+        for project in markers.iter().flat_map(|marker| quoted_after(line, marker)) {
+            let moved = moved_to(&settings_text, project).map(str::to_owned);
+            manifest.add_folder(
+                &settings,
+                &moved.unwrap_or_else(|| project.replace(':', "/")),
+            );
         }
         // `projects.coreData` stands for a folder `coreData`, `core-data` or `core_data`.
         for rest in line.split("projects.").skip(1) {
@@ -109,6 +127,15 @@ pub(super) fn gradle(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         }
     }
     Some(manifest)
+}
+
+/// The folder of `project(":a").projectDir = file("b")`, or of `new File(rootDir, "b")`.
+fn moved_to<'s>(settings: &'s str, project: &str) -> Option<&'s str> {
+    settings.lines().find_map(|line| {
+        let (named, folder) = line.split_once(".projectDir")?;
+        let is_meant = quoted_after(named, "project(").any(|own| own == project);
+        folder.split(['"', '\'']).nth(1).filter(|_| is_meant)
+    })
 }
 
 fn separated(camel_case: &str, separator: char) -> String {

@@ -1,5 +1,8 @@
 //! `Cargo.toml` and `pyproject.toml`.
 
+use std::cell::OnceCell;
+
+use context_core::internal::path;
 use serde_json::Value;
 
 use super::plain::add_requirement;
@@ -12,6 +15,7 @@ pub(super) fn cargo(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         is_workspace: !toml["workspace"].is_null(),
         ..Manifest::default()
     };
+    let workspace = OnceCell::new();
     let kinds = ["dependencies", "dev-dependencies", "build-dependencies"];
     let platforms = [&toml].into_iter().chain(values(&toml["target"]));
     let tables = platforms.flat_map(|platform| kinds.map(|kind| &platform[kind]));
@@ -19,10 +23,20 @@ pub(super) fn cargo(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         if let Some(folder) = dependency["path"].as_str() {
             manifest.add_folder(file, folder);
         } else if dependency["workspace"] == true {
-            manifest.names.push(name.clone());
+            let shared = workspace.get_or_init(|| workspace_of(reader, file));
+            let real = shared["dependencies"][name]["package"].as_str();
+            manifest.names.push(real.unwrap_or(name).to_owned());
         }
     }
     Some(manifest)
+}
+
+/// The `[workspace]` table that a crate belongs to.
+fn workspace_of(reader: &Reader<'_>, file: &str) -> Value {
+    let manifests =
+        path::ancestors(file).filter_map(|folder| reader.toml(&path::join(folder, "Cargo.toml")?));
+    let mut tables = manifests.map(|toml| toml["workspace"].clone());
+    tables.find(|table| !table.is_null()).unwrap_or_default()
 }
 
 pub(super) fn pyproject(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
@@ -45,7 +59,10 @@ pub(super) fn pyproject(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         );
     }
     let groups = [poetry].into_iter().chain(values(&poetry["group"]));
-    for table in groups.filter_map(|group| group["dependencies"].as_object()) {
+    let tables = groups
+        .map(|group| &group["dependencies"])
+        .chain([&poetry["dev-dependencies"]]);
+    for table in tables.filter_map(Value::as_object) {
         manifest.names.extend(table.keys().cloned());
     }
     Some(manifest)

@@ -18,7 +18,12 @@ pub(super) fn services(reader: &Reader<'_>, file: &str, yaml: &Yaml) -> Vec<Serv
         .documents()
         .flat_map(|root| root.get("services").entries());
     let service = |(name, body): (Node<'_>, Node<'_>)| {
-        let aliases = ["container_name", "hostname"].map(|key| body.get(key).text());
+        let networks = body.get("networks").entries().into_iter();
+        let in_networks = networks.flat_map(|(_, network)| network.get("aliases").items());
+        let aliases = ["container_name", "hostname"]
+            .map(|key| body.get(key))
+            .into_iter()
+            .chain(in_networks);
         Some(Service {
             name: name.text()?.to_owned(),
             manifest: file.to_owned(),
@@ -28,8 +33,12 @@ pub(super) fn services(reader: &Reader<'_>, file: &str, yaml: &Yaml) -> Vec<Serv
                 .get("image")
                 .text()
                 .map(|image| variables.expand(image)),
-            aliases: aliases.into_iter().flatten().map(str::to_owned).collect(),
-            hosts: hosts(body, &variables),
+            aliases: aliases.filter_map(Node::text).map(str::to_owned).collect(),
+            hosts: [
+                hosts(body, &variables),
+                hosts_in_files(reader, file, body.get("env_file")),
+            ]
+            .concat(),
         })
     };
     declared.filter_map(service).collect()
@@ -74,6 +83,20 @@ fn hosts(service: Node<'_>, variables: &Variables) -> Vec<String> {
     hosts
 }
 
+/// The hosts in the files of an `env_file`, which is a path, or a list of paths or of tables.
+fn hosts_in_files(reader: &Reader<'_>, compose: &str, files: Node<'_>) -> Vec<String> {
+    let names = [files].into_iter().chain(files.items());
+    let names = names.filter_map(|each| each.text().or(each.get("path").text()));
+    let texts = names.filter_map(|name| reader.text(&path::join(path::parent(compose), name)?));
+    let mut hosts = Vec::new();
+    for text in texts {
+        for (name, value) in text.lines().filter_map(assignment::parse) {
+            hosts.extend(hosts_in(name, value));
+        }
+    }
+    hosts
+}
+
 /// The variables of an `.env` file.
 struct Variables(HashMap<String, String>);
 
@@ -96,7 +119,12 @@ impl Variables {
             let (reference, after) = braced.unwrap_or_else(|| split_name(part));
             let (name, modifier) = split_name(reference);
             let default = modifier.trim_start_matches(':').strip_prefix('-');
-            let value = self.0.get(name).map(String::as_str).or(default);
+            // With the colon, an empty value counts as none.
+            let own = self
+                .0
+                .get(name)
+                .filter(|own| !own.is_empty() || !modifier.starts_with(':'));
+            let value = own.map(String::as_str).or(default);
             expanded.extend([value.unwrap_or_default(), after]);
             if expanded.len() > MAX_VALUE_BYTES {
                 return String::new();

@@ -13,6 +13,9 @@ use super::{Component, Ecosystem, Reader, tidy};
 use crate::formats::MAX_MANIFEST_BYTES;
 use crate::formats::yaml::Yaml;
 
+/// The length of `com` or `dev`. Few public domains have a longer ending.
+const MAX_DOMAIN_ENDING: usize = 3;
+
 /// One declaration of a service. Those of one name, in any file, are one service.
 #[derive(Default)]
 struct Service {
@@ -28,7 +31,11 @@ struct Service {
 }
 
 pub(super) fn is_source(file: &str) -> bool {
-    is_yaml(file) || is_dockerfile(file) || path::name(file) == ".env"
+    is_yaml(file) || is_dockerfile(file) || is_environment(file)
+}
+
+fn is_environment(file: &str) -> bool {
+    path::name(file).starts_with(".env") || path::extension(file) == "env"
 }
 
 fn is_yaml(file: &str) -> bool {
@@ -147,7 +154,12 @@ fn hosts_in(name: &str, value: &str) -> Vec<String> {
         let authority = rest.split('/').next()?.rsplit('@').next()?;
         let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
         let label = host.split('.').next()?;
-        let is_internal = label == host || host.contains(".svc") || host.ends_with(".local");
+        // `cart.prod` is a service and its namespace, where `cart.com` is somebody's domain.
+        let is_namespaced = host
+            .split_once('.')
+            .is_some_and(|(_, rest)| rest.len() > MAX_DOMAIN_ENDING && !rest.contains('.'));
+        let is_internal =
+            label == host || host.contains(".svc") || host.ends_with(".local") || is_namespaced;
         let is_host = is_url || is_address || port.starts_with(|c: char| c.is_ascii_digit());
         let is_name = label.chars().all(|c| is_word_character(c) || c == '-');
         (is_host && is_internal && is_name).then(|| label.to_owned())

@@ -85,8 +85,8 @@ impl Modules<'_> {
         };
         match base.rsplit_once('.') {
             // TypeScript imports `a.ts` by the name of what it compiles to.
-            Some((stem, "js" | "jsx" | "mjs" | "cjs")) => self
-                .file_at("", &format!("{stem}.ts"))
+            Some((stem, compiled @ ("js" | "jsx" | "mjs" | "cjs"))) => self
+                .file_at("", &format!("{stem}.{}", compiled.replace('j', "t")))
                 .or_else(|| self.file_at("", base))
                 .or_else(|| with_extension(stem)),
             _ => with_extension(base).or_else(|| self.file_at("", base)),

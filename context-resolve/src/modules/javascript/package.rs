@@ -37,10 +37,23 @@ impl Modules<'_> {
         let slashes = usize::from(module.starts_with('@'));
         let end = module.match_indices('/').nth(slashes);
         let (name, rest) = module.split_at(end.map_or(module.len(), |(at, _)| at));
-        let folders = self.packages().get(name)?.iter();
+        let aliased = || self.packages().get(&self.workspace_alias(from, name)?);
+        let folders = self.packages().get(name).or_else(aliased)?.iter();
         let folder =
             folders.max_by_key(|folder| path::shared_depth(from, &format!("{folder}/")))?;
         Some((folder, format!(".{rest}")))
+    }
+
+    /// The package that a dependency such as `"ui": "workspace:@shop/ui@*"` stands for.
+    fn workspace_alias(&self, from: &str, name: &str) -> Option<String> {
+        let manifest =
+            path::ancestors(from).find_map(|folder| self.file_at(folder, "package.json"))?;
+        let json = self.json(&manifest)?;
+        let version = ["dependencies", "devDependencies"]
+            .iter()
+            .find_map(|table| json[table][name].as_str())?;
+        let (real, _) = version.strip_prefix("workspace:")?.rsplit_once('@')?;
+        Some(real.to_owned())
     }
 
     /// The file that the package in a folder offers at a subpath, `.` for its main entry.
@@ -58,7 +71,7 @@ impl Modules<'_> {
             .or_else(|| entries.find_map(|entry| self.source_of(folder, entry)))
     }
 
-    /// Any condition will do, since all of them are built from the same source.
+    /// Any condition will do, since most are built from the same source. `default` is the last resort.
     fn conditional_target(&self, folder: &str, target: &Value, rest: &str) -> Option<Arc<str>> {
         let follow = |target| self.conditional_target(folder, target, rest);
         match target {
@@ -66,8 +79,10 @@ impl Modules<'_> {
             Value::Array(targets) => targets.iter().find_map(follow),
             Value::Object(conditions) => conditions
                 .iter()
-                .filter(|(condition, _)| !condition.starts_with('.'))
-                .find_map(|(_, target)| follow(target)),
+                .filter(|(condition, _)| !condition.starts_with('.') && *condition != "default")
+                .map(|(_, target)| target)
+                .chain(conditions.get("default"))
+                .find_map(follow),
             _ => None,
         }
     }

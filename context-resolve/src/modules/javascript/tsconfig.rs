@@ -18,6 +18,18 @@ pub(super) struct Config {
     base_url: Option<String>,
     /// The table, and the folder of the file that declares it.
     paths: Option<(Value, String)>,
+    /// What `${configDir}` stands for: the folder of the file that extends the others.
+    folder: String,
+}
+
+impl Config {
+    /// The folder that a path in `folder`'s file starts from, and the rest of it.
+    fn placed<'p>(&'p self, folder: &'p str, path: &'p str) -> (&'p str, &'p str) {
+        let own = path.strip_prefix("${configDir}");
+        own.map_or((folder, path), |rest| {
+            (&self.folder, rest.trim_start_matches('/'))
+        })
+    }
 }
 
 impl Modules<'_> {
@@ -33,7 +45,10 @@ impl Modules<'_> {
             let (targets, rest) = best_match(table, module)?;
             let folder = config.base_url.as_ref().unwrap_or(folder);
             let mut targets = strings(targets).into_iter();
-            targets.find_map(|target| self.script_at(folder, &target.replace('*', rest)))
+            targets.find_map(|target| {
+                let (folder, target) = config.placed(folder, target);
+                self.script_at(folder, &target.replace('*', rest))
+            })
         });
         mapped.or_else(|| self.script_at(config.base_url.as_ref()?, module))
     }
@@ -55,8 +70,10 @@ impl Modules<'_> {
     }
 
     fn read_config(&self, file: Arc<str>) -> Config {
-        let own_folder = path::parent(&file).to_owned();
-        let mut config = Config::default();
+        let mut config = Config {
+            folder: path::parent(&file).to_owned(),
+            ..Config::default()
+        };
         // A file overrides what it extends, and a later base an earlier one.
         let mut pending = vec![file];
         for _ in 0..MAX_EXTENDED {
@@ -66,10 +83,8 @@ impl Modules<'_> {
             };
             let (folder, options) = (path::parent(&file), &json["compilerOptions"]);
             if let (None, Some(url)) = (&config.base_url, options["baseUrl"].as_str()) {
-                config.base_url = match url.strip_prefix("${configDir}") {
-                    Some(url) => path::join(&own_folder, url),
-                    None => path::join(folder, url),
-                };
+                let (folder, url) = config.placed(folder, url);
+                config.base_url = path::join(folder, url);
             }
             if config.paths.is_none() && options["paths"].is_object() {
                 config.paths = Some((options["paths"].clone(), folder.to_owned()));
