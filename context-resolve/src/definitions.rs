@@ -20,9 +20,10 @@ impl Resolver<'_> {
         let Some(qualifier) = name.qualifiers.last().map(String::as_str) else {
             let mut found = self.merged(self.defined_in(&self.may_define(word, None), word));
             let is_code = |kind: DefinitionKind| kind.is_callable() || kind.is_type();
-            if !found.iter().any(|symbol| is_code(symbol.definition().kind)) {
-                found.extend(self.named_by_their_files(word));
-            }
+            let has_code = found.iter().any(|symbol| is_code(symbol.definition().kind));
+            // Beside a function or a type of the name, a module that exports a value is no rival.
+            let is_rival = |other: &Symbol| !has_code || other.facts.language.is_component();
+            found.extend(self.named_by_their_files(word).into_iter().filter(is_rival));
             return found;
         };
         let mentions = self.mentions(&[word, qualifier]);

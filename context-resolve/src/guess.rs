@@ -1,5 +1,6 @@
 //! What the spelling of names suggests when no type is known.
 
+use context_core::internal::english::number_key;
 use context_core::internal::facts::{ExpressionId, ExpressionKind, ScopeId};
 use context_core::internal::{Symbol, split_words};
 
@@ -73,6 +74,14 @@ pub(super) fn is_named_after_name(receiver: &str, holder: &str) -> bool {
     // The `I` of an interface, and the `Impl` of its implementation.
     holder.retain(|word| word != "i" && word != "impl");
     !holder.is_empty() && receiver.ends_with(&holder)
+}
+
+/// Whether a receiver's name is the last words of a type's in either number, as `ledger` is of
+/// `FiscalLedgers`.
+pub(super) fn is_short_for(receiver: &str, holder: &Symbol) -> bool {
+    let words =
+        |name| Vec::from_iter(split_words(name).map(|word| number_key(&word.to_lowercase())));
+    receiver.contains(char::is_alphabetic) && words(holder.name()).ends_with(&words(receiver))
 }
 
 /// Whether a library is unlikely to have a member of a symbol's name too.

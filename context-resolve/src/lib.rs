@@ -68,7 +68,7 @@ use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
 pub use inspect::{Declaration, Type};
 pub use modules::Memo;
-pub use uses::{Doubt, OtherLine, Use, UseKind};
+pub use uses::{Doubt, Namesake, OtherLine, Use, UseKind};
 
 use file::File;
 use modules::Modules;

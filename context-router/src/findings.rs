@@ -39,6 +39,8 @@ pub(crate) struct Findings {
     pub(crate) notes: Vec<String>,
     /// Notes which say that some lines are all there are. They go if any line is left out.
     pub(crate) claims: Vec<String>,
+    /// Nothing could be proven, so what matches by name is shown beside what is inferred.
+    pub(crate) shows_guesses: bool,
     /// A note which says that nothing uses the subject. Any gap takes it back.
     pub(crate) denial: Option<String>,
     /// The name whose every line the findings account for.
@@ -125,6 +127,7 @@ impl Findings {
             is_second_best: false,
             notes: Vec::new(),
             claims: Vec::new(),
+            shows_guesses: false,
             denial: None,
             accounted_name: None,
             gaps: Vec::new(),

@@ -276,6 +276,11 @@ impl Language {
         matches!(self, Self::Light(_))
     }
 
+    /// Whether each of its files is one component, with a script and a template.
+    pub fn is_component(self) -> bool {
+        matches!(self, Self::Astro | Self::Svelte | Self::Vue)
+    }
+
     /// Whether it describes data, interfaces or resources, and is no programming language.
     pub fn is_declarative(self) -> bool {
         matches!(self, Self::Light(light) if light.content() == Content::Declarative)

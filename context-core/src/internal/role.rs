@@ -214,7 +214,7 @@ fn has_test_name(file: &str) -> bool {
     let endings = [
         "_test", "_tests", "_spec", ".test", ".spec", ".cy", "-spec", "Test", "Tests",
     ];
-    Language::of(file).is_some()
+    Language::of_any_tier(file).is_some()
         && (stem.starts_with("test_")
             || matches!(stem, "tests" | "conftest")
             || endings.iter().any(|ending| stem.ends_with(ending)))

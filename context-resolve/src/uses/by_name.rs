@@ -62,11 +62,10 @@ impl Resolver<'_> {
     }
 }
 
-/// Whether a receiver is named after a symbol's owner or its file.
+/// Whether a receiver is named after a symbol's owner or, if it has none, its file.
 fn is_qualified_by(symbol: &Symbol, receiver: &str) -> bool {
     let owner = symbol.facts.name_path(symbol.id).into_iter().rev().nth(1);
     // A file's own table or module, such as Lua's `M`, has a name that says nothing.
     let owner = owner.filter(|owner| owner.len() > 1);
-    owner.is_some_and(|owner| is_named_after_name(receiver, owner))
-        || is_named_after_name(receiver, path::stem(&symbol.path))
+    is_named_after_name(receiver, owner.unwrap_or(path::stem(&symbol.path)))
 }

@@ -19,7 +19,12 @@ impl Resolver<'_> {
         target: &Target,
     ) -> Option<Confidence> {
         if file.facts.language.is_light() {
-            return Some(self.match_by_name(file, id, target));
+            return match target.constructed() {
+                Some(class) if file.facts.last_name(id) == Some(class.name()) => {
+                    file.arguments_of(id).map(|_| Confidence::Inferred)
+                }
+                _ => Some(self.match_by_name(file, id, target)),
+            };
         }
         if let Some(class) = target.constructed()
             && (file.facts.last_name(id) != Some(target.symbol.name())

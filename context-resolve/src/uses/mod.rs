@@ -20,7 +20,7 @@ use context_core::internal::{Language, Symbol};
 
 use super::{File, Resolver, family};
 use kind::kind_of;
-pub use other_lines::{Doubt, OtherLine};
+pub use other_lines::{Doubt, Namesake, OtherLine};
 use target::Target;
 
 /// How many times a symbol may be renamed on its way to a use. Each costs a text search.

@@ -22,14 +22,27 @@ pub enum OtherLine {
     Unresolved(Doubt),
     /// The name is in an import, a string or a comment.
     Text,
-    /// It defines another symbol.
-    Defines(Symbol),
-    /// It uses another symbol.
-    Uses(Symbol, Confidence),
-    /// It names a module of the project, at this path.
+    /// The name is something else's.
+    Namesake(Namesake),
+}
+
+/// The other thing that a name means on a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Namesake {
+    /// A symbol that the line defines.
+    Defined(Symbol),
+    /// A symbol that the line uses.
+    Used(Symbol, Confidence),
+    /// A module of the project, at this path.
     Module(Arc<str>),
-    /// It names a parameter or variable, with the line that binds it if there is one.
+    /// A parameter or variable, with the line that binds it if there is one.
     Variable(Option<u32>),
+}
+
+impl From<Namesake> for OtherLine {
+    fn from(namesake: Namesake) -> Self {
+        Self::Namesake(namesake)
+    }
 }
 
 /// What speaks against a name that did not resolve.
@@ -52,9 +65,9 @@ impl OtherLine {
             Self::Part(_) => 0,
             Self::Unresolved(_) => 1,
             Self::Text => 2,
-            Self::Defines(_) => 3,
-            Self::Uses(..) | Self::Module(_) => 4,
-            Self::Variable(_) => 5,
+            Self::Namesake(Namesake::Defined(_)) => 3,
+            Self::Namesake(Namesake::Used(..) | Namesake::Module(_)) => 4,
+            Self::Namesake(Namesake::Variable(_)) => 5,
         }
     }
 }
@@ -105,7 +118,7 @@ impl Resolver<'_> {
             } else if self.is_same(&symbol, target) {
                 OtherLine::Part(symbol)
             } else {
-                OtherLine::Defines(symbol)
+                Namesake::Defined(symbol).into()
             };
             (line, found)
         });
@@ -113,7 +126,7 @@ impl Resolver<'_> {
         let bindings = bindings.map(|own| {
             (
                 own.position.line,
-                OtherLine::Variable(Some(own.position.line)),
+                Namesake::Variable(Some(own.position.line)).into(),
             )
         });
         let imports = facts.imports.iter().enumerate();
@@ -176,7 +189,9 @@ impl Resolver<'_> {
             ) {
                 NameResolution::Local(binding) => match self.destructured_from(file, binding) {
                     Some(member) => return self.judge_name(file, member, target),
-                    None => return OtherLine::Variable(Some(file.facts[binding].position.line)),
+                    None => {
+                        return Namesake::Variable(Some(file.facts[binding].position.line)).into();
+                    }
                 },
                 NameResolution::Other(_) => (self.meaning(file, id), None),
             },
@@ -191,7 +206,7 @@ impl Resolver<'_> {
         }
         let is_variable = matches!(file.facts[id].kind, ExpressionKind::Variable(_));
         if is_variable && target.definition().kind != DefinitionKind::Variable {
-            return OtherLine::Variable(None);
+            return Namesake::Variable(None).into();
         }
         let doubt = match object {
             Some(object) => self
@@ -208,11 +223,11 @@ impl Resolver<'_> {
     /// The definition or module of the project that is among some values.
     fn found_among(&self, values: &Values, target: &Symbol) -> Option<OtherLine> {
         values.iter().find_map(|(value, confidence)| match value {
-            Value::Module(module) => Some(OtherLine::Module(module.path.clone())),
-            Value::Package(_, folder) => Some(OtherLine::Module(folder.clone())),
+            Value::Module(module) => Some(Namesake::Module(module.path.clone()).into()),
+            Value::Package(_, folder) => Some(Namesake::Module(folder.clone()).into()),
             _ => match value.symbol()? {
                 symbol if self.is_same(&symbol, target) => Some(OtherLine::Text),
-                symbol => Some(OtherLine::Uses(symbol, confidence)),
+                symbol => Some(Namesake::Used(symbol, confidence).into()),
             },
         })
     }

@@ -107,7 +107,8 @@ impl Resolver<'_> {
             } else if is_property && split_words(it.word).count() < 2 {
                 Confidence::NameOnly
             } else {
-                self.by_name_alone(target)
+                let by_receiver = self.match_receiver_name(receiver, target);
+                by_receiver.unwrap_or_else(|| self.by_name_alone(target))
             },
         )
     }

@@ -5,7 +5,7 @@ use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind
 use context_core::internal::{Role, Symbol, path, split_words};
 
 use super::target::Target;
-use crate::guess::{is_common, is_distinctive, is_named_after, receiver_name};
+use crate::guess::{is_common, is_distinctive, is_named_after, is_short_for, receiver_name};
 use crate::languages::{Globals, HasLanguage, UnknownName};
 use crate::names::{NameKind, NameResolution};
 use crate::value::{ExternalKind, Identity, Instance, Value, Values};
@@ -113,6 +113,9 @@ impl Resolver<'_> {
         {
             return Some(Confidence::Inferred);
         }
+        if let Some(confidence) = self.match_receiver_name(receiver, target) {
+            return Some(confidence);
+        }
         let names = |class: &Symbol| file.name_id(class.name()).is_some();
         let is_named_in_file = container.as_ref().is_some_and(names);
         // What a typed library returns is mostly its own.
@@ -128,6 +131,24 @@ impl Resolver<'_> {
             false if is_foreign => Confidence::NameOnly,
             false => self.by_name_alone(target),
         })
+    }
+
+    /// Chooses between the target and its namesakes, if a receiver's name fits the class of any.
+    pub(super) fn match_receiver_name(
+        &self,
+        receiver: &str,
+        target: &Target,
+    ) -> Option<Confidence> {
+        let holder = (target.holder.as_ref()).filter(|_| is_distinctive(&target.symbol))?;
+        let fits =
+            |class: &Symbol| is_named_after(receiver, class) || is_short_for(receiver, class);
+        let mut rivals =
+            (target.namesakes(self).iter()).filter_map(|other| self.declaring_type(other));
+        if rivals.any(|rival| fits(&rival)) {
+            Some(Confidence::NameOnly)
+        } else {
+            fits(holder).then_some(Confidence::Inferred)
+        }
     }
 
     /// Judges a receiver of a known type in which the member was not found.

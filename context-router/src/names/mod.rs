@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{
-    Codebase, Language, Role, Symbol, SymbolName, component_name, split_words,
+    Codebase, Language, Role, Symbol, SymbolName, component_name, path, split_words,
 };
 use context_resolve::Resolver;
 
@@ -273,8 +273,11 @@ fn likelihood(cx: &QueryContext<'_>, symbol: &Symbol, scope: &[String]) -> impl 
         .flat_map(|hint| split_words(hint))
         .filter(|word| in_place(word));
     let definition = symbol.definition();
+    let is_in_folder =
+        |hint: &String| hint.contains('/') && path::is_within(&symbol.path, hint.trim_matches('/'));
     (
         role < Role::Generated,
+        scope.iter().any(is_in_folder),
         scope_words.count(),
         !cx.view.is_remote(&symbol.path),
         Reverse(role),

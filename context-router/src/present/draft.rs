@@ -235,7 +235,8 @@ fn describe(section: Section, is_guess: bool, group: &[&Item]) -> String {
     match section {
         _ if is_guess => "by name only".to_owned(),
         Section::Mention => "in imports, comments and other text".to_owned(),
-        Section::Namesake => "of namesakes".to_owned(),
+        Section::Namesake if group.len() == 1 => "namesake".to_owned(),
+        Section::Namesake => "namesakes".to_owned(),
         Section::Match if !group.is_empty() => {
             let files: HashSet<&str> = group.iter().map(|item| item.evidence.path()).collect();
             format!("more in {}", counted(files.len(), "file", "files"))

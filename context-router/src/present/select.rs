@@ -138,7 +138,7 @@ fn withhold(
         .map(|item| item.evidence.section())
         .collect();
     has_sure.dedup();
-    let mut shown: HashMap<Section, usize> = HashMap::new();
+    let mut shown: HashMap<(Section, bool), usize> = HashMap::new();
     items.into_iter().partition(|item| {
         let section = item.evidence.section();
         let mut limit = match findings.overflow(section) {
@@ -146,13 +146,13 @@ fn withhold(
             _ => usize::MAX,
         };
         if is_guess(item) {
-            limit = if has_sure.contains(&section) {
+            limit = if has_sure.contains(&section) && !findings.shows_guesses {
                 0
             } else {
                 limit.min(USUAL_GUESSES)
             };
         }
-        let shown = shown.entry(section).or_default();
+        let shown = shown.entry((section, is_guess(item))).or_default();
         let is_shown = *shown < limit && !is_unasked_namesake(item);
         *shown += usize::from(is_shown);
         is_shown

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use context_router::{Bundle, Engine, EngineBuilder, Query};
+use context_router::{Bundle, Engine, EngineBuilder, Evidence, Query, Section};
 use tempfile::TempDir;
 
 /// A small application with a service, its callers, a namesake and a test.
@@ -133,6 +133,28 @@ impl Project {
 
     pub fn answer(&self, query: Query) -> Bundle {
         self.engine.query(&query).unwrap()
+    }
+
+    /// Compares the references of a name, each written as `PATH:LINE CONFIDENCE`, in any order.
+    #[track_caller]
+    pub fn check_uses(&self, name: &str, expected: &[&str]) {
+        let bundle = self.answer(Query::references(name).with_all(true));
+        let uses = bundle
+            .evidence()
+            .iter()
+            .filter(|item| item.section() == Section::Reference);
+        let describe = |item: &Evidence| {
+            format!(
+                "{}:{} {:?}",
+                item.path(),
+                item.line().unwrap(),
+                item.confidence().unwrap()
+            )
+        };
+        let (mut found, mut expected) = (Vec::from_iter(uses.map(describe)), expected.to_vec());
+        found.sort();
+        expected.sort_unstable();
+        assert_eq!(found, expected, "{bundle}");
     }
 
     /// Compares the text form, which starts on the line after the opening quote.

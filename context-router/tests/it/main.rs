@@ -1,17 +1,20 @@
 //! Tests of the engine through its public API.
 #![allow(clippy::unwrap_used)]
 
+mod accounting;
 mod backends;
 mod briefs;
 mod budget;
 mod bundles;
 mod composing;
 mod concepts;
+mod documents;
 mod errors;
 mod fixture;
 mod freshness;
 mod graph;
 mod hints;
+mod languages;
 mod locating;
 mod meaning;
 mod ranking;
@@ -24,9 +27,11 @@ mod searching;
 mod servers;
 #[cfg(feature = "sessions")]
 mod sessions;
+mod templates;
 mod test_plans;
 mod test_reports;
 mod test_runners;
 mod tools;
 mod tracing;
+mod uses;
 mod wording;

@@ -6,7 +6,7 @@ pub fn parts(text: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut open_levels: Vec<usize> = Vec::new();
     // What closes the block of code, or the front matter, that is open.
-    let mut fence = text.starts_with("---").then_some("---");
+    let mut fence = (text.starts_with("---") && text.contains("\n---")).then_some("---");
     let mut paragraph: Option<(u32, &str)> = None;
     for (number, line) in (1..).zip(text.lines()).skip(usize::from(fence.is_some())) {
         let trimmed = line.trim();

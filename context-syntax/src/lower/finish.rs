@@ -87,14 +87,10 @@ impl Lowerer<'_> {
             let key = (definition.scope, definition.name);
             let Some(id) = members.get(&key) else {
                 // TypeScript declares its fields, so this one is inherited.
-                if !matches!(
-                    self.facts.language,
-                    Language::TypeScript
-                        | Language::Tsx
-                        | Language::Vue
-                        | Language::Svelte
-                        | Language::Astro
-                ) {
+                let language = self.facts.language;
+                if !matches!(language, Language::TypeScript | Language::Tsx)
+                    && !language.is_component()
+                {
                     members.insert(key, self.add_definition(definition, start));
                 }
                 continue;

@@ -3,18 +3,19 @@
 use std::fs;
 use std::path::Path;
 
-use context_syntax::may_define;
+use context_core::internal::Language;
+use context_syntax::{may_define, parses};
 use expect_test::expect_file;
 
 use crate::parse;
 use crate::render::render;
 
-/// The path and text of each fixture.
+/// The path and text of each fixture whose language this build has.
 pub fn fixtures() -> Vec<(String, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let paths = fs::read_dir(folder).expect("the folder of fixtures");
     let paths = paths.map(|entry| entry.expect("a fixture").path().display().to_string());
-    let sources = paths.filter(|path| !path.ends_with(".facts"));
+    let sources = paths.filter(|path| Language::of_any_tier(path).is_some_and(parses));
     sources
         .map(|path| (path.clone(), fs::read_to_string(path).expect("a text file")))
         .collect()

@@ -69,6 +69,8 @@ fn check_nesting(path: &'static str, nesting: Nesting<'_>, depth: usize) {
 #[test]
 fn deep_nesting_fits_a_small_stack() {
     let places = [
+        ("a.astro", "<p>{", "}</p>"),
+        ("a.blade.php", "{{ ", " }}"),
         ("a.c", "int a = ", ";"),
         ("a.cpp", "int a = ", ";"),
         ("a.cs", "var a = ", ";"),
@@ -81,6 +83,7 @@ fn deep_nesting_fits_a_small_stack() {
         ("a.rb", "a = ", ""),
         ("a.rs", "const A: B = ", ";"),
         ("a.rs", "a!(", ");"),
+        ("a.svelte", "<p>{", "}</p>"),
         ("a.ts", "const a = ", ""),
         ("a.vue", "<template>{{ ", " }}</template>"),
     ];

@@ -14,7 +14,7 @@ use context_resolve::Resolver;
 use super::{search, several, symbol};
 use crate::findings::{Findings, Omitted};
 use crate::lsp::LspTarget;
-use crate::names::{Entity, Lookup, Subject, written_name};
+use crate::names::{Entity, Lookup, Subject, split_range, written_name};
 use crate::query_context::QueryContext;
 pub(super) use files::Effort;
 
@@ -66,6 +66,9 @@ pub(super) fn of(
     let show_all = Query::references(&address).with_all(true);
     let mut findings = Findings::new(Route::References, &subject.name, show_all);
     add_entity(cx, resolver, &mut findings, entity, &address);
+    findings
+        .notes
+        .extend(others_on_line(cx, subject, &entity.main));
     let askable = [Section::Reference, Section::Implementation];
     findings.lsp_target = Some(LspTarget::new(&entity.main, askable));
     with_limits(findings, &entity.main)
@@ -105,6 +108,22 @@ fn add_entity(
     add_other_lines(cx, resolver, findings, main, &examined);
 }
 
+/// `PATH:LINE` picks the first definition of a line, which may have more.
+fn others_on_line(cx: &QueryContext<'_>, subject: &Subject, picked: &Symbol) -> Option<String> {
+    let (line, _) = split_range(&subject.name).1?;
+    let mut others = picked
+        .facts
+        .definitions_on(line..=line)
+        .into_iter()
+        .map(|id| picked.sibling(id));
+    let other = others.find(|other| other.id > picked.id && other.name() != picked.name())?;
+    let example = Query::references(format!("{}:{}", other.path, other.qualified_name()));
+    Some(format!(
+        "The line defines more than this. Pick another by name, as in: {}",
+        cx.hint(&example)
+    ))
+}
+
 /// Counts the lines of a name that has no definition to sort them by, or too many.
 fn count_lines(cx: &QueryContext<'_>, findings: &mut Findings, name: &str) {
     let options = SearchOptions::words([name]);
@@ -141,6 +160,7 @@ fn with_limits(mut findings: Findings, symbol: &Symbol) -> Findings {
     }
     let language = symbol.facts.language;
     if language.is_light() {
+        findings.shows_guesses = true;
         (findings.notes).push(format!("In {}, uses are matched by name.", language.name()));
     }
     findings.accounted_name = Some(written_name(symbol));

@@ -9,7 +9,7 @@ use context_core::internal::{
     Codebase, Mention, Role, SearchOptions, Symbol, composed, is_word_character,
 };
 use context_core::{Confidence, Evidence, Section};
-use context_resolve::{Doubt, OtherLine, Resolver};
+use context_resolve::{Doubt, Namesake, OtherLine, Resolver};
 
 use super::files::Examined;
 use crate::findings::{Findings, with_enclosing};
@@ -20,6 +20,16 @@ use crate::unsearched::note_binary_sources;
 
 /// Beside 1 for the rest of its section, the score of a line that is less likely to matter.
 const LESSER_SCORE: f32 = 0.15;
+
+/// A symbol, and how its lines are found.
+#[derive(Clone, Copy)]
+struct Sought<'a> {
+    target: &'a Symbol,
+    /// What is searched for.
+    word: &'a str,
+    /// What a use spells, which is the word with any mark such as Ruby's `?`.
+    spelling: &'a str,
+}
 
 /// The lines that have evidence already, by file.
 struct Listed(HashMap<String, HashSet<u32>>);
@@ -57,61 +67,83 @@ pub(in crate::routes) fn add_other_lines(
     // A search for `valid` is what finds `valid?`, and the setter `size=` is used as `size = 1`.
     let word = Some(name.trim_matches(|it| !is_word_character(it))).filter(|it| !it.is_empty());
     let word = word.unwrap_or(&name);
-    let spelling = if name.ends_with('=') { word } else { &name };
+    let sought = Sought {
+        target,
+        word,
+        spelling: if name.ends_with('=') { word } else { &name },
+    };
     let (listed, skipped) = (Listed::of(findings), examined.skipped_paths());
-    for file in cx
-        .mentions(&[word])
-        .iter()
-        .filter(|file| !skipped.contains(&file.path))
-    {
-        let numbers = listed.others(file);
-        if numbers.is_empty() {
-            continue;
-        }
-        let text = cx.text(&file.path).unwrap_or_default();
-        let texts: Vec<&str> = text.lines().collect();
-        let text_of = |number: u32| texts.get(number as usize - 1).copied().unwrap_or_default();
-        let (numbers, unlike): (Vec<u32>, Vec<u32>) =
-            (numbers.into_iter()).partition(|number| composed(text_of(*number)).contains(spelling));
-        let is_related =
-            file.language.family() == target.facts.language.family() && !numbers.is_empty();
-        let judged = if is_related {
-            resolver.other_lines(target, spelling, &file.path, &numbers)
-        } else {
-            vec![OtherLine::Text; numbers.len()]
-        };
-        let facts = is_related.then(|| cx.facts(&file.path)).flatten();
-        for (number, judged) in numbers.into_iter().zip(judged) {
-            if let OtherLine::Part(part) = &judged {
-                findings.push(
-                    part.location(Section::Definition),
-                    LESSER_SCORE,
-                    cx.role(&file.path),
-                );
-                continue;
-            }
-            let mut evidence = row(&file.path, &judged)
-                .with_line(number)
-                .with_text(line_text(text_of(number), word));
-            if let Some(facts) = &facts {
-                evidence = with_enclosing(evidence, facts);
-            }
-            let is_lesser = !is_related || evidence.section() == Section::Reference;
-            findings.push(
-                evidence,
-                if is_lesser { LESSER_SCORE } else { 1.0 },
-                cx.role(&file.path),
-            );
-        }
-        for number in unlike {
-            let evidence = Evidence::new(Section::Namesake, file.path.clone())
-                .with_line(number)
-                .with_text(line_text(text_of(number), word))
-                .with_remark(format!("{word} is not {name}"));
-            findings.push(evidence, LESSER_SCORE, Role::of(&file.path));
+    for file in cx.mentions(&[word]) {
+        let numbers = listed.others(&file);
+        if !numbers.is_empty() && !skipped.contains(&file.path) {
+            add_source_lines(cx, resolver, findings, &sought, &file, numbers);
         }
     }
     add_unparsed_lines(cx, findings, &listed, word);
+}
+
+fn add_source_lines(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    findings: &mut Findings,
+    sought: &Sought<'_>,
+    file: &Mention,
+    numbers: Vec<u32>,
+) {
+    let Sought {
+        target,
+        word,
+        spelling,
+    } = *sought;
+    let text = cx.text(&file.path).unwrap_or_default();
+    let texts: Vec<&str> = text.lines().collect();
+    let text_of = |number: u32| texts.get(number as usize - 1).copied().unwrap_or_default();
+    let row = |section, number| line_row(section, &file.path, number, text_of(number), word);
+    let is_spelled = |number: &u32| composed(text_of(*number)).contains(spelling);
+    let (numbers, unlike): (Vec<u32>, Vec<u32>) = numbers.into_iter().partition(is_spelled);
+    let role = cx.role(&file.path);
+    for number in unlike {
+        let evidence =
+            row(Section::Namesake, number).with_remark(format!("{word} is not {spelling}"));
+        findings.push(evidence, LESSER_SCORE, role);
+    }
+    let language = target.facts.language;
+    if file.language.family() != language.family() || numbers.is_empty() {
+        // It is code in other languages that uses a table or a message.
+        let may_use = language.is_declarative() && role < Role::Generated;
+        for number in numbers {
+            let evidence = if may_use {
+                row(Section::Reference, number).with_confidence(Confidence::NameOnly)
+            } else {
+                row(Section::Mention, number)
+            };
+            findings.push(evidence, if may_use { 1.0 } else { LESSER_SCORE }, role);
+        }
+        return;
+    }
+    let facts = cx.facts(&file.path);
+    let judged = resolver.other_lines(target, spelling, &file.path, &numbers);
+    for (number, judged) in numbers.into_iter().zip(judged) {
+        let (mut evidence, score) = match judged {
+            OtherLine::Part(part) => {
+                findings.push(part.location(Section::Definition), LESSER_SCORE, role);
+                continue;
+            }
+            OtherLine::Text => (row(Section::Mention, number), 1.0),
+            OtherLine::Unresolved(doubt) => {
+                let guess = row(Section::Reference, number).with_confidence(Confidence::NameOnly);
+                (guess.with_remark(doubt_remark(&doubt)), LESSER_SCORE)
+            }
+            OtherLine::Namesake(other) => (
+                row(Section::Namesake, number).with_remark(namesake_remark(&other)),
+                1.0,
+            ),
+        };
+        if let Some(facts) = &facts {
+            evidence = with_enclosing(evidence, facts);
+        }
+        findings.push(evidence, score, role);
+    }
 }
 
 /// Adds each line that is not yet listed as a mention, for a name with no definition to judge by.
@@ -128,7 +160,7 @@ pub(super) fn add_mentions(
         for number in listed.others(file) {
             let text = texts.get(number as usize - 1).copied().unwrap_or_default();
             findings.push(
-                mention(&file.path, number, text, name),
+                line_row(Section::Mention, &file.path, number, text, name),
                 1.0,
                 cx.role(&file.path),
             );
@@ -146,7 +178,7 @@ fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, listed: &L
             .filter(|line| !listed.has(&file.path, line.number))
         {
             findings.push(
-                mention(&file.path, line.number, &line.text, word),
+                line_row(Section::Mention, &file.path, line.number, &line.text, word),
                 1.0,
                 role,
             );
@@ -155,52 +187,35 @@ fn add_unparsed_lines(cx: &QueryContext<'_>, findings: &mut Findings, listed: &L
     note_binary_sources(cx, word);
 }
 
-fn mention(file: &Arc<str>, number: u32, text: &str, name: &str) -> Evidence {
-    Evidence::new(Section::Mention, file.clone())
+fn line_row(section: Section, file: &Arc<str>, number: u32, text: &str, name: &str) -> Evidence {
+    Evidence::new(section, file.clone())
         .with_line(number)
         .with_text(line_text(text, name))
 }
 
-/// The section that a line belongs in, with the reason.
-fn row(file: &Arc<str>, judged: &OtherLine) -> Evidence {
-    let (section, remark) = match judged {
-        OtherLine::Part(_) | OtherLine::Text => {
-            return Evidence::new(Section::Mention, file.clone());
-        }
-        OtherLine::Unresolved(doubt) => (
-            Section::Reference,
-            match doubt {
-                Doubt::Receiver(name) => format!("on {name}"),
-                Doubt::ImportedFrom(module) => format!("from {module}"),
-                Doubt::Keyword => "a keyword".to_owned(),
-                Doubt::OutOfReach => "unlikely".to_owned(),
-            },
-        ),
-        OtherLine::Defines(other) => (
-            Section::Namesake,
-            format!("defines {}", other.qualified_name()),
-        ),
-        OtherLine::Uses(other, confidence) => {
+fn doubt_remark(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Receiver(name) => format!("on {name}"),
+        Doubt::ImportedFrom(module) => format!("from {module}"),
+        Doubt::Keyword => "a keyword".to_owned(),
+        Doubt::OutOfReach => "unlikely".to_owned(),
+    }
+}
+
+fn namesake_remark(namesake: &Namesake) -> String {
+    match namesake {
+        Namesake::Defined(other) => format!("defines {}", other.qualified_name()),
+        Namesake::Used(other, confidence) => {
             let hedge = if *confidence == Confidence::Resolved {
                 ""
             } else {
                 "probably "
             };
             let (name, line) = (other.qualified_name(), other.definition().position.line);
-            (
-                Section::Namesake,
-                format!("{hedge}means {name}, {}:{line}", other.path),
-            )
+            format!("{hedge}means {name}, {}:{line}", other.path)
         }
-        OtherLine::Module(path) => (Section::Namesake, format!("means the module {path}")),
-        OtherLine::Variable(Some(line)) => {
-            (Section::Namesake, format!("a variable of line {line}"))
-        }
-        OtherLine::Variable(None) => (Section::Namesake, "a variable".to_owned()),
-    };
-    let evidence = Evidence::new(section, file.clone()).with_remark(remark);
-    match section {
-        Section::Reference => evidence.with_confidence(Confidence::NameOnly),
-        _ => evidence,
+        Namesake::Module(path) => format!("means the module {path}"),
+        Namesake::Variable(Some(line)) => format!("a variable of line {line}"),
+        Namesake::Variable(None) => "a variable".to_owned(),
     }
 }

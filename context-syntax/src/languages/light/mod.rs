@@ -20,6 +20,8 @@ pub struct Table {
     pub grammar: fn() -> tree_sitter::Language,
     /// The kinds of node that are names.
     pub names: &'static [&'static str],
+    /// The kinds of node inside which variables are local, beside named functions.
+    pub blocks: &'static [&'static str],
     /// What a node defines.
     pub defined: for<'n> fn(Node<'n>) -> Option<Defined<'n>>,
 }
@@ -49,10 +51,13 @@ fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
     if table.names.contains(&node.kind()) {
         return name(l, node);
     }
+    let inside = |l: &mut Lowerer<'_>| node.children().for_each(|child| l.visit(child));
+    if table.blocks.contains(&node.kind()) && !l.context.in_function {
+        return l.function(node, None, inside);
+    }
     let Some(id) = (table.defined)(node).and_then(|defined| define(l, node, &defined)) else {
         return l.visit_children(node);
     };
-    let inside = |l: &mut Lowerer<'_>| node.children().for_each(|child| l.visit(child));
     let kind = l.facts[id].kind;
     if kind.is_callable() || is_value(kind) {
         l.function(node, Some(id), inside)

@@ -1,4 +1,4 @@
-//! For each light language, the nodes that are names and those that define one.
+//! For each light language, the nodes that are names, that hold code and that define a name.
 
 // A build has only the tables of its own features.
 #![cfg_attr(not(feature = "light-languages"), allow(unused))]
@@ -19,66 +19,77 @@ pub fn table(language: LightLanguage) -> Option<Table> {
         LightLanguage::Dart => Some(Table {
             grammar: || tree_sitter_dart_orchard::LANGUAGE.into(),
             names: &["identifier", "type_identifier", "identifier_dollar_escaped"],
+            blocks: &["function_body"],
             defined: dart,
         }),
         #[cfg(feature = "elixir")]
         LightLanguage::Elixir => Some(Table {
             grammar: || tree_sitter_elixir::LANGUAGE.into(),
             names: &["identifier", "alias"],
+            blocks: &[],
             defined: elixir,
         }),
         #[cfg(feature = "graphql")]
         LightLanguage::GraphQl => Some(Table {
             grammar: || tree_sitter_graphql::LANGUAGE.into(),
             names: &["name"],
+            blocks: &[],
             defined: graphql,
         }),
         #[cfg(feature = "hcl")]
         LightLanguage::Hcl => Some(Table {
             grammar: || tree_sitter_hcl::LANGUAGE.into(),
             names: &["identifier"],
+            blocks: &[],
             defined: hcl,
         }),
         #[cfg(feature = "lua")]
         LightLanguage::Lua => Some(Table {
             grammar: || tree_sitter_lua::LANGUAGE.into(),
             names: &["identifier"],
+            blocks: &["block"],
             defined: lua,
         }),
         #[cfg(feature = "protobuf")]
         LightLanguage::Protobuf => Some(Table {
             grammar: || tree_sitter_proto::LANGUAGE.into(),
             names: &["identifier"],
+            blocks: &[],
             defined: protobuf,
         }),
         #[cfg(feature = "scala")]
         LightLanguage::Scala => Some(Table {
             grammar: || tree_sitter_scala::LANGUAGE.into(),
             names: &["identifier", "type_identifier"],
+            blocks: &["block", "indented_block", "case_block"],
             defined: scala,
         }),
         #[cfg(feature = "shell")]
         LightLanguage::Shell => Some(Table {
             grammar: || tree_sitter_bash::LANGUAGE.into(),
             names: &["word", "variable_name"],
+            blocks: &[],
             defined: shell,
         }),
         #[cfg(feature = "sql")]
         LightLanguage::Sql => Some(Table {
             grammar: || tree_sitter_sequel::LANGUAGE.into(),
             names: &["identifier"],
+            blocks: &[],
             defined: sql,
         }),
         #[cfg(feature = "swift")]
         LightLanguage::Swift => Some(Table {
             grammar: || tree_sitter_swift::LANGUAGE.into(),
             names: &["simple_identifier", "type_identifier"],
+            blocks: &["statements"],
             defined: swift,
         }),
         #[cfg(feature = "zig")]
         LightLanguage::Zig => Some(Table {
             grammar: || tree_sitter_zig::LANGUAGE.into(),
             names: &["identifier"],
+            blocks: &["block"],
             defined: zig,
         }),
         #[cfg(not(feature = "light-languages"))]
@@ -111,7 +122,8 @@ fn dart(node: Node<'_>) -> Option<Defined<'_>> {
             let signature = outer.find(is_signature).or(outer);
             let kind = match signature.kind() {
                 "getter_signature" | "setter_signature" => Field,
-                kind if kind.contains("constructor") => Constructor,
+                // One with a name of its own is called as a static method is.
+                kind if kind.contains("constructor") && !signature.has(".") => Constructor,
                 _ => Function,
             };
             named(kind, signature.children_of("identifier").last()?)
@@ -227,15 +239,9 @@ fn scala(node: Node<'_>) -> Option<Defined<'_>> {
     named(kind, node.field("name").or(node.field("pattern")))
 }
 
+/// A variable is as likely to be the environment's, and any assignment to it is one of many.
 fn shell(node: Node<'_>) -> Option<Defined<'_>> {
-    match node.kind() {
-        "function_definition" => named(Function, node.field("name")),
-        // Before a command, an assignment only sets that command's environment.
-        "variable_assignment" if !node.parent().is("command") => {
-            named(Variable, node.field("name"))
-        }
-        _ => None,
-    }
+    named(Function, node.field("name")).filter(|_| node.is("function_definition"))
 }
 
 fn sql(node: Node<'_>) -> Option<Defined<'_>> {
