@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the programs that the tests drive, at pinned versions, and links them into DIR/bin:
 # the language servers tsc, ty and gopls (with go), the test runner pytest, the linters, ripgrep as
-# a peer to compare with, the agents Pi and Oh My Pi, the MCP inspector, and OpenSearch in DIR/opensearch.
+# a peer to compare with, the agents Pi and Oh My Pi, the MCP inspector, OpenSearch in DIR/opensearch,
+# and in DIR/runners the other test runners whose commands `ctx tests` prints.
 #
 # Each installer uses the registry that it is configured for. What is already installed at the
 # pinned version is left alone, so a second run takes no time.
@@ -17,6 +18,8 @@ readonly AGENT_PACKAGES=(
   @earendil-works/pi-coding-agent@1.10.0 @oh-my-pi/pi-coding-agent@18.2.3 bun@1.5.0
   @modelcontextprotocol/inspector@2.12.0 @biomejs/biome@2.6.11 @types/node@26.6.12
 )
+readonly RUNNER_NPM_PACKAGES=(jest@30.5.2 jest-junit@17.0.0 vitest@5.1.2 mocha@12.0.3 @playwright/test@1.66.1)
+readonly RUNNER_PYTHON_PACKAGES=(pytest==9.2.0 pytest-cov==7.1.0 django==5.2.20)
 
 fail() {
   echo "install-test-tools: $1" >&2
@@ -65,6 +68,15 @@ install_agents() {
   done
 }
 
+# They run on the agents' Node.js. Playwright needs no browser for a test that opens no page.
+install_runners() {
+  mkdir "$1"
+  PATH="$dir/agents/node/bin:$PATH" npm install --prefix "$1" --no-audit --no-fund --ignore-scripts \
+    "${RUNNER_NPM_PACKAGES[@]}" || return
+  python3 -m venv "$1/python" &&
+    "$1/python/bin/pip" install --disable-pip-version-check "${RUNNER_PYTHON_PACKAGES[@]}"
+}
+
 # ensure NAME PINS: fills DIR/NAME by install_NAME, unless it already holds these pins.
 ensure() {
   local home="$dir/$1" log="$dir/$1.log"
@@ -104,6 +116,7 @@ ensure python "${PYTHON_PACKAGES[*]}"
 ensure conda "${CONDA_PACKAGES[*]}"
 ensure opensearch "$OPENSEARCH_PACKAGE"
 ensure agents "$AGENT_NODE ${AGENT_PACKAGES[*]}"
+ensure runners "${RUNNER_NPM_PACKAGES[*]} ${RUNNER_PYTHON_PACKAGES[*]}"
 
 link npm/node_modules/.bin tsc
 link python/bin ty pytest ruff mypy

@@ -24,6 +24,12 @@ pub trait Checkout {
     /// make it run a program, write, or show another repository.
     fn git(&self, arguments: &[&str]) -> io::Result<Vec<u8>>;
 
+    /// The same in a repository that lies in one of its folders, such as a submodule.
+    fn git_in(&self, folder: &str, arguments: &[&str]) -> io::Result<Vec<u8>>;
+
+    /// Whether the worktree has been set up to hold only some of the tracked files.
+    fn may_be_sparse(&self) -> bool;
+
     /// The address of the remote that is named `origin`.
     fn origin_url(&self) -> Option<String>;
 

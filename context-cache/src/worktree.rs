@@ -238,6 +238,17 @@ impl Checkout for Worktree {
         self.git.run(arguments)
     }
 
+    fn git_in(&self, folder: &str, arguments: &[&str]) -> io::Result<Vec<u8>> {
+        match folder {
+            "" => self.git.run(arguments),
+            _ => self.git.nested(folder)?.run(arguments),
+        }
+    }
+
+    fn may_be_sparse(&self) -> bool {
+        GitDirs::of(self.root()).is_some_and(|dirs| dirs.has_sparse_patterns())
+    }
+
     fn origin_url(&self) -> Option<String> {
         GitDirs::of(self.root())?;
         self.git.setting("--local", "remote.origin.url").pop()

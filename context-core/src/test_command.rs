@@ -34,6 +34,8 @@ pub struct TestCommand {
     tier: Tier,
     folder: String,
     arguments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    caveat: Option<String>,
 }
 
 impl TestCommand {
@@ -43,7 +45,13 @@ impl TestCommand {
             tier,
             folder,
             arguments,
+            caveat: None,
         }
+    }
+
+    #[doc(hidden)]
+    pub fn with_caveat(self, caveat: Option<String>) -> Self {
+        Self { caveat, ..self }
     }
 
     /// How much it runs.
@@ -59,6 +67,11 @@ impl TestCommand {
     /// The program and then its arguments, unquoted. A program with a `/` is relative to the folder.
     pub fn arguments(&self) -> &[String] {
         &self.arguments
+    }
+
+    /// Why it may not run the tests that it is meant to, if the project's files leave that in doubt.
+    pub fn caveat(&self) -> Option<&str> {
+        self.caveat.as_deref()
     }
 }
 

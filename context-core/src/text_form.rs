@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use crate::internal::{BundleParts, Layout, Printable, path};
-use crate::{Confidence, Evidence, Line, Omission, Section, Status, TestCommand};
+use crate::{Confidence, Evidence, Line, Omission, Route, Section, Status, TestCommand};
 
 const INDENT: usize = 2;
 
@@ -24,6 +24,7 @@ const HEADINGS: [(Section, &str); 13] = [
 ];
 
 const NEAR_HEADING: &str = "Also near";
+const CHANGED_HEADING: &str = "Changed files";
 
 impl fmt::Display for BundleParts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -68,7 +69,7 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts, rows: &[Evidence]
             write_instructions(f, run)?;
             continue;
         }
-        let indent = match heading(section, index == 0, bundle.layout) {
+        let indent = match heading(section, index == 0, bundle) {
             Some(heading) => writeln!(f, "{heading}").map(|()| INDENT)?,
             None => 0,
         };
@@ -90,8 +91,12 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts, rows: &[Evidence]
     write_omissions(f, omissions.into_iter(), 0)
 }
 
-/// Files and matches need no heading when they open the answer.
-fn heading(section: Section, is_first: bool, layout: Layout) -> Option<&'static str> {
+/// Files and matches need no heading when they open the answer, unless it is a plan.
+fn heading(section: Section, is_first: bool, bundle: &BundleParts) -> Option<&'static str> {
+    let layout = bundle.layout;
+    if (bundle.route, section) == (Route::Tests, Section::File) {
+        return Some(CHANGED_HEADING);
+    }
     if (layout, section) == (Layout::Listing, Section::File) {
         return Some(NEAR_HEADING);
     }
@@ -105,7 +110,9 @@ fn heading(section: Section, is_first: bool, layout: Layout) -> Option<&'static 
 /// A row's file, which must not pass for any other kind of line.
 fn address(row: &Evidence) -> String {
     let address = row.address();
-    match address == NEAR_HEADING || HEADINGS.iter().any(|(_, heading)| *heading == address) {
+    match [NEAR_HEADING, CHANGED_HEADING].contains(&&*address)
+        || HEADINGS.iter().any(|(_, heading)| *heading == address)
+    {
         true => format!("'{address}'"),
         false => path::shown(&address).into_owned(),
     }
@@ -113,7 +120,11 @@ fn address(row: &Evidence) -> String {
 
 /// One heading a tier. Tiers that run the same commands share theirs.
 fn write_commands(f: &mut Formatter<'_>, commands: &[TestCommand]) -> fmt::Result {
-    let lines = |tier: &[TestCommand]| Vec::from_iter(tier.iter().map(ToString::to_string));
+    let line = |command: &TestCommand| match command.caveat() {
+        Some(caveat) => format!("{command}  # {caveat}"),
+        None => command.to_string(),
+    };
+    let lines = |tier: &[TestCommand]| Vec::from_iter(tier.iter().map(line));
     let tiers: Vec<&[TestCommand]> = commands.chunk_by(|a, b| a.tier() == b.tier()).collect();
     for alike in tiers.chunk_by(|a, b| lines(a) == lines(b)) {
         let names = Vec::from_iter(alike.iter().map(|tier| tier[0].tier().to_string()));

@@ -64,6 +64,53 @@ impl Purpose {
     }
 }
 
+/// Whether a command is run for the figures that it prints: sizes, counts, timings or coverage.
+pub(crate) fn measures(command: &str) -> bool {
+    const PROGRAMS: &[&str] = &[
+        "du",
+        "df",
+        "wc",
+        "size",
+        "cloc",
+        "tokei",
+        "hyperfine",
+        "perf",
+        "top",
+        "stats",
+        "wrk",
+        "k6",
+        "psql",
+        "mysql",
+        "sqlite3",
+        "nyc",
+        "c8",
+        "tarpaulin",
+        "pprof",
+    ];
+    const WORDS: &[&str] = &[
+        "bench",
+        "benchmark",
+        "benchmarks",
+        "cov",
+        "cover",
+        "coverage",
+        "durations",
+        "timings",
+    ];
+    command.split_whitespace().any(|word| {
+        // The folders of a path may have any name.
+        let name = word
+            .split('=')
+            .next()
+            .unwrap_or(word)
+            .rsplit('/')
+            .next()
+            .unwrap_or(word);
+        let mut parts = name.split(|character: char| !character.is_ascii_alphanumeric());
+        PROGRAMS.contains(&name) || parts.any(|part| WORDS.contains(&part))
+    })
+}
+
 /// `git blame`, or `git show REVISION:FILE`.
 fn shows_source<'a>(mut words: impl Iterator<Item = &'a str>) -> bool {
     match words.next() {

@@ -30,6 +30,14 @@ struct Window {
 }
 
 impl Pipeline {
+    pub(crate) fn new(keeps_figures: bool) -> Self {
+        let mut pipeline = Self::default();
+        if keeps_figures {
+            pipeline.window.digest.keep_figures();
+        }
+        pipeline
+    }
+
     pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.terminal
             .push(bytes, &mut |number, text| self.window.add(number, text));

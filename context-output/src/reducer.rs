@@ -4,18 +4,21 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::command::Purpose;
+use crate::command::{Purpose, measures};
 use crate::digest::Page;
 use crate::exit::Exit;
 use crate::origin::Origin;
 use crate::pipeline::Pipeline;
-use crate::text::{clip, terminal};
+use crate::text::{clip, json, terminal};
 
 /// This much of each end of the raw output is held, to pass it unchanged or to fall back on.
 const HEAD_BYTES: usize = 64 * 1024;
 const TAIL_BYTES: usize = 8 * 1024;
 /// The fallback shows this much of the start of a report.
 const FALLBACK_HEAD_BYTES: usize = 4 * 1024;
+/// A JSON document of up to this size is held, and shortened to about the second.
+const MAX_DOCUMENT_BYTES: usize = 16 << 20;
+const SHORTENED_DOCUMENT_BYTES: usize = 6_000;
 /// A result that saves less than this part of a clean input is not worth its omissions.
 const MIN_SAVING_PERCENT: usize = 15;
 
@@ -28,6 +31,8 @@ pub struct Reducer {
     root: Option<String>,
     /// Absent for source text, and after an internal fault: then only the ends are shown.
     pipeline: Option<Pipeline>,
+    /// All the output, while it may be one JSON document.
+    document: Option<Vec<u8>>,
     head: Vec<u8>,
     tail: VecDeque<u8>,
     bytes: u64,
@@ -51,7 +56,8 @@ impl Reducer {
         Self {
             purpose,
             root: None,
-            pipeline: (purpose != Purpose::Source).then(Pipeline::default),
+            pipeline: (purpose != Purpose::Source).then(|| Pipeline::new(measures(command))),
+            document: (purpose != Purpose::Source).then(Vec::new),
             head: Vec::new(),
             tail: VecDeque::new(),
             bytes: 0,
@@ -77,6 +83,14 @@ impl Reducer {
             .extend(&chunk[chunk.len().saturating_sub(TAIL_BYTES)..]);
         self.tail
             .drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.document.take_if(|document| {
+            let first = document.first().or(chunk.first());
+            let fits = document.len() + chunk.len() <= MAX_DOCUMENT_BYTES;
+            !fits || first.is_some_and(|byte| !b"{[".contains(byte))
+        });
+        if let Some(document) = &mut self.document {
+            document.extend(chunk);
+        }
         if let Some(pipeline) = &mut self.pipeline
             && catch_unwind(AssertUnwindSafe(|| pipeline.push(chunk))).is_err()
         {
@@ -114,11 +128,20 @@ impl Reducer {
             catch_unwind(AssertUnwindSafe(|| pipeline.finish(exit.passed(), ceiling))).ok()
         });
         let (page, origins) = read.unzip();
+        let page = self.shortened_document().or(page);
         let has_failed = !exit.passed() && self.purpose == Purpose::Report;
         Reduced {
             origins: origins.filter(|_| has_failed).unwrap_or_default(),
             ..self.render(page, exit, recall)
         }
+    }
+
+    fn shortened_document(&self) -> Option<Page> {
+        let document = terminal::inert(self.document.as_ref()?);
+        let shorten = || json::shorten(str::from_utf8(&document).ok()?, SHORTENED_DOCUMENT_BYTES);
+        let shortened = catch_unwind(shorten).ok()??;
+        let fits = shortened.text.len() <= self.purpose.ceiling_bytes();
+        fits.then(|| Page::of_text(shortened.text, self.lines(), shortened.omitted_lines))
     }
 
     fn render(mut self, page: Option<Page>, exit: Exit, recall: Option<&str>) -> Reduced {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -18,6 +18,8 @@ use crate::Fault;
 
 const MAX_ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
+/// A server that asks for a longer pause is not asked again.
+const MAX_PAUSE: Duration = Duration::from_secs(60);
 pub(crate) const MAX_REPLY_BYTES: u64 = 256 << 20;
 
 /// A node that does not accept a connection must leave time to try another.
@@ -47,6 +49,19 @@ pub struct Connection {
     /// The node that is tried first. It moves on when that node fails.
     preferred: AtomicUsize,
     authorization: Option<String>,
+}
+
+/// A request that failed, with the pause that the server asked for.
+struct Failure {
+    fault: Fault,
+    retry_after: Option<Duration>,
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        let retry_after = None;
+        Self { fault, retry_after }
+    }
 }
 
 impl Connection {
@@ -92,10 +107,13 @@ impl Connection {
         let mut attempt = 1;
         loop {
             let index = self.preferred.load(Ordering::Relaxed) % self.nodes.len();
-            let fault = match self.send_once(index, method, path, body.clone(), interrupt) {
-                Ok(reply) => return serde_json::from_slice(&reply).map_err(|_| Fault::Malformed),
-                Err(fault) => fault,
-            };
+            let Failure { fault, retry_after } =
+                match self.send_once(index, method, path, body.clone(), interrupt) {
+                    Ok(reply) => {
+                        return serde_json::from_slice(&reply).map_err(|_| Fault::Malformed);
+                    }
+                    Err(failure) => failure,
+                };
             let may_pass = matches!(
                 fault,
                 Fault::Unreachable | Fault::Throttled | Fault::Status(502..=504)
@@ -103,7 +121,7 @@ impl Connection {
             if may_pass || fault == Fault::TimedOut {
                 self.preferred.store(index + 1, Ordering::Relaxed);
             }
-            if !may_pass || !pause_before_retry(attempt, interrupt) {
+            if !may_pass || !pause_before_retry(attempt, retry_after, interrupt) {
                 return Err(fault);
             }
             attempt += 1;
@@ -118,7 +136,7 @@ impl Connection {
         path: &str,
         body: Arc<str>,
         interrupt: &Interrupt,
-    ) -> Result<Vec<u8>, Fault> {
+    ) -> Result<Vec<u8>, Failure> {
         let (base, agent) = self.nodes[node].clone();
         let kind = if path.contains("_bulk") {
             "application/x-ndjson"
@@ -137,7 +155,9 @@ impl Connection {
         });
         let (sender, receiver) = mpsc::channel();
         let work = move || {
-            let reply = request.body(body.as_bytes()).map_err(|_| Fault::Refused);
+            let reply = request
+                .body(body.as_bytes())
+                .map_err(|_| Fault::Refused.into());
             let _ = sender.send(reply.and_then(|request| exchange(&agent, request, timeout)));
         };
         thread::Builder::new()
@@ -147,44 +167,64 @@ impl Connection {
             match receiver.recv_timeout(POLL) {
                 Ok(reply) => return reply,
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Fault::Malformed),
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(Fault::Malformed.into()),
             }
         }
-        Err(Fault::TimedOut)
+        Err(Fault::TimedOut.into())
     }
 }
 
-/// Waits, longer after each attempt. Returns false if there is to be no further attempt.
-pub(crate) fn pause_before_retry(attempt: u32, interrupt: &Interrupt) -> bool {
-    let pause = FIRST_PAUSE * 4_u32.saturating_pow(attempt - 1);
-    let has_time = interrupt
-        .deadline
-        .is_none_or(|at| Instant::now() + pause < at);
-    let retries = attempt < MAX_ATTEMPTS && has_time && !interrupt.should_stop();
-    if retries {
-        thread::sleep(pause);
+/// Waits as long as the server asked, and longer after each attempt. Returns false if there is to
+/// be no further attempt.
+pub(crate) fn pause_before_retry(
+    attempt: u32,
+    asked: Option<Duration>,
+    interrupt: &Interrupt,
+) -> bool {
+    let pause = (FIRST_PAUSE * 4_u32.saturating_pow(attempt - 1)).max(asked.unwrap_or_default());
+    if attempt >= MAX_ATTEMPTS || pause > MAX_PAUSE {
+        return false;
     }
-    retries
+    let end = Instant::now() + pause;
+    if interrupt.deadline.is_some_and(|at| at <= end) {
+        return false;
+    }
+    while Instant::now() < end && !interrupt.should_stop() {
+        thread::sleep(POLL);
+    }
+    !interrupt.should_stop()
 }
 
-fn exchange(agent: &Agent, request: Request<&[u8]>, timeout: Duration) -> Result<Vec<u8>, Fault> {
+/// The value of `Retry-After` is a number of seconds or a date.
+fn pause_asked(value: &str) -> Option<Duration> {
+    let until = || {
+        httpdate::parse_http_date(value)
+            .ok()?
+            .duration_since(SystemTime::now())
+            .ok()
+    };
+    value.parse().map(Duration::from_secs).ok().or_else(until)
+}
+
+fn exchange(agent: &Agent, request: Request<&[u8]>, timeout: Duration) -> Result<Vec<u8>, Failure> {
     let request = agent
         .configure_request(request)
         .timeout_global(Some(timeout))
         .build();
     let mut response = agent.run(request).map_err(fault)?;
-    match response.status().as_u16() {
-        200..=299 => response
-            .body_mut()
-            .with_config()
-            .limit(MAX_REPLY_BYTES)
-            .read_to_vec()
-            .map_err(fault),
-        401 | 403 => Err(Fault::Refused),
-        404 => Err(Fault::Missing),
-        429 => Err(Fault::Throttled),
-        status => Err(Fault::Status(status)),
-    }
+    let fault = match response.status().as_u16() {
+        200..=299 => {
+            let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES);
+            return Ok(body.read_to_vec().map_err(fault)?);
+        }
+        401 | 403 => Fault::Refused,
+        404 => Fault::Missing,
+        429 => Fault::Throttled,
+        status => Fault::Status(status),
+    };
+    let header = response.headers().get("retry-after");
+    let retry_after = header.and_then(|value| pause_asked(value.to_str().ok()?));
+    Err(Failure { fault, retry_after })
 }
 
 /// The client's own messages may hold the address, so only their kind is kept.

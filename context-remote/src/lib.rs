@@ -5,6 +5,7 @@
 //! that it uses for a checkout. So a server's dialect never changes what a pattern means.
 
 mod corpus;
+mod go_regex;
 mod http;
 mod literals;
 mod opensearch;

@@ -37,18 +37,7 @@ impl Required {
     /// What a search requires. An invalid pattern requires nothing; the matcher will report it.
     pub fn of(options: &SearchOptions) -> Self {
         let of_pattern = |pattern: &String| {
-            let regex = if options.fixed {
-                &regex_syntax::escape(pattern)
-            } else {
-                pattern
-            };
-            let mut parser = ParserBuilder::new()
-                .case_insensitive(options.ignore_case)
-                .utf8(false)
-                .build();
-            parser
-                .parse(regex)
-                .map_or(Self::Nothing, |hir| Self::of_hir(&hir))
+            parse(pattern, options).map_or(Self::Nothing, |hir| Self::of_hir(&hir))
         };
         let required = Self::any(options.patterns.iter().map(of_pattern).collect());
         if required.texts().len() > MAX_TEXTS {
@@ -129,6 +118,20 @@ impl Required {
         parts.push(Self::text(&run, any_case));
         Self::all(parts)
     }
+}
+
+/// One pattern of a search, as the local matcher reads it.
+pub(crate) fn parse(pattern: &str, options: &SearchOptions) -> Option<Hir> {
+    let regex = if options.fixed {
+        &regex_syntax::escape(pattern)
+    } else {
+        pattern
+    };
+    let mut parser = ParserBuilder::new()
+        .case_insensitive(options.ignore_case)
+        .utf8(false)
+        .build();
+    parser.parse(regex).ok()
 }
 
 /// The ASCII letter that a class is made of the cases of. Servers agree on how those fold.

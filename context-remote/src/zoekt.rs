@@ -1,6 +1,6 @@
 //! The JSON API of `zoekt-webserver -rpc`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::http::MAX_REPLY_BYTES;
-use crate::{Connection, Corpus, Fault, Fetched, Need, RemoteFile, Required, Scope};
+use crate::{Connection, Corpus, Fault, Fetched, Need, RemoteFile, Required, Scope, go_regex};
 
 /// Zoekt indexes no file of over 2 MiB by default, so a later line is a fault of the reply.
 const MAX_LINE: usize = 4 << 20;
@@ -20,6 +20,12 @@ const NOT_INDEXED: &str = "NOT-INDEXED: ";
 
 /// The most lines of context that are asked for.
 const MAX_CONTEXT: usize = 100;
+
+/// Past this many matches for each file that is asked for, the server may stop without a trace.
+const MATCHES_A_FILE: u64 = 100;
+
+/// Zoekt's name for the first branch that was indexed, whatever that is called.
+const DEFAULT_BRANCH: &str = "HEAD";
 
 /// An existing Zoekt server.
 #[derive(Debug)]
@@ -32,16 +38,20 @@ impl Zoekt {
     pub fn new(connection: Connection) -> Self {
         Self { connection }
     }
-}
 
-impl Corpus for Zoekt {
-    fn fetch(&self, need: &Need, scope: &Scope, interrupt: &Interrupt) -> Result<Fetched, Fault> {
+    fn search(
+        &self,
+        query: &str,
+        need: &Need,
+        scope: &Scope,
+        interrupt: &Interrupt,
+    ) -> Result<(Vec<FileMatch>, Vec<String>), Fault> {
         let context = match need {
             Need::Lines(options) => options.before.max(options.after).min(MAX_CONTEXT),
             _ => 0,
         };
         let request = json!({
-            "Q": query(need, scope),
+            "Q": query,
             "Opts": {
                 "ChunkMatches": true,
                 "Whole": !matches!(need, Need::Lines(_) | Need::Paths(_)),
@@ -52,32 +62,68 @@ impl Corpus for Zoekt {
         let reply: Reply =
             self.connection
                 .send("POST", "/api/search", request.to_string(), interrupt)?;
-        let Outcome {
-            files,
-            file_count,
-            files_skipped,
-            shards_skipped,
-            crashes,
-        } = reply.result;
-        let files = files.unwrap_or_default();
-        let given = files.len() as u64;
-        let Fetched { files, mut gaps } = remote_files(files, need)?;
-        if crashes > 0 {
-            gaps.push(format!("lost {crashes} of its shards during the search"));
-        }
-        // Ranked search wants only the likeliest files, so for it a limit is no gap.
-        if !matches!(need, Need::Words(_)) {
-            if files_skipped > 0 || shards_skipped > 0 {
-                gaps.push(
-                    "stopped at its limit on time or matches; narrow the question".to_owned(),
-                );
-            } else if file_count > given {
-                gaps.push(format!(
-                    "gave {given} of {file_count} candidate files; narrow the question"
-                ));
+        let gaps = reply.result.gaps(need, scope);
+        Ok((reply.result.files.unwrap_or_default(), gaps))
+    }
+}
+
+impl Corpus for Zoekt {
+    /// A repository that was indexed from a folder has no branch, and a query that names one misses
+    /// it. So the default branch is asked for only once a reply shows another.
+    fn fetch(&self, need: &Need, scope: &Scope, interrupt: &Interrupt) -> Result<Fetched, Fault> {
+        let query = query(need, scope);
+        let (mut files, mut gaps) = self.search(&query, need, scope, interrupt)?;
+        if files.iter().any(FileMatch::may_be_of_another_branch) {
+            let query = format!("{query} branch:{DEFAULT_BRANCH}");
+            let (of_default, own_gaps) = self.search(&query, need, scope, interrupt)?;
+            files.retain(|file| !file.may_be_of_another_branch());
+            files.extend(of_default);
+            let mut seen = HashSet::new();
+            files.retain(|file| seen.insert((file.repository.clone(), file.file_name.clone())));
+            if !own_gaps.is_empty() {
+                gaps = own_gaps;
             }
         }
-        Ok(Fetched { files, gaps })
+        let mut fetched = remote_files(files, need)?;
+        fetched.gaps.extend(gaps);
+        Ok(fetched)
+    }
+}
+
+impl Outcome {
+    fn gaps(&self, need: &Need, scope: &Scope) -> Vec<String> {
+        let mut gaps = Vec::new();
+        if self.crashes > 0 {
+            gaps.push(format!(
+                "lost {} of its shards during the search",
+                self.crashes
+            ));
+        }
+        // Ranked search wants only the likeliest files, so for it a limit is no gap.
+        if matches!(need, Need::Words(_)) {
+            return gaps;
+        }
+        let (given, found) = (
+            self.files.as_ref().map_or(0, Vec::len) as u64,
+            self.file_count,
+        );
+        if self.files_skipped > 0 || self.shards_skipped > 0 {
+            gaps.push("stopped at its limit on time or matches; narrow the question".to_owned());
+        } else if found > given {
+            gaps.push(format!(
+                "gave {given} of {found} candidate files; narrow the question"
+            ));
+        } else if self.match_count > MATCHES_A_FILE.saturating_mul(scope.max_files as u64) {
+            gaps.push("may have stopped at its limit on matches; narrow the question".to_owned());
+        }
+        gaps
+    }
+}
+
+impl FileMatch {
+    fn may_be_of_another_branch(&self) -> bool {
+        let branches = self.branches.as_deref().unwrap_or_default();
+        !branches.is_empty() && !branches.iter().any(|name| name == DEFAULT_BRANCH)
     }
 }
 
@@ -118,16 +164,7 @@ fn lines_query(options: &SearchOptions) -> String {
     let required = Required::of(options);
     let any_case = options.ignore_case || required.texts().iter().any(|(_, any_case)| *any_case);
     let condition = condition(&required).unwrap_or_else(|| {
-        let regex = |pattern: &String| {
-            atom(
-                "content",
-                &if options.fixed {
-                    escape(pattern)
-                } else {
-                    pattern.clone()
-                },
-            )
-        };
+        let regex = |pattern: &String| atom("content", &go_regex::translate(pattern, options));
         group(options.patterns.iter().map(regex).collect(), " or ")
     });
     format!("case:{} {condition}", if any_case { "no" } else { "yes" })
@@ -231,6 +268,8 @@ struct Reply {
 struct Outcome {
     files: Option<Vec<FileMatch>>,
     file_count: u64,
+    #[serde(default)]
+    match_count: u64,
     files_skipped: u64,
     shards_skipped: u64,
     crashes: u64,
@@ -242,6 +281,7 @@ struct FileMatch {
     file_name: String,
     repository: String,
     version: Option<String>,
+    branches: Option<Vec<String>>,
     content: Option<String>,
     chunk_matches: Option<Vec<Chunk>>,
 }

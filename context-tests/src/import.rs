@@ -1,19 +1,21 @@
 //! Adding a report to what has been learned of the tests.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::sync::Arc;
 
-use context_core::internal::{Codebase, Key};
+use context_core::internal::{Codebase, Key, Language, Printable, path};
 use context_core::{Error, Result};
 
 use crate::reports::names::Names;
+use crate::reports::titles::Titles;
 use crate::reports::{self, Execution, Outcome, Report};
-use crate::{Learned, is_test_file};
+use crate::{Learned, is_test_file, may_be_test};
 
 /// A run with more changed files than this does not say which of them broke a test.
 const MAX_SUSPECTS: usize = 20;
-const MAX_SEARCHED_NAMES: usize = 2_000;
+const NAMES_A_SEARCH: usize = 2_000;
 
 /// The report of a test runner or a coverage tool.
 #[derive(Debug)]
@@ -75,13 +77,7 @@ impl Learned {
             Report::Coverage(executions) => import.coverage(executions, only_test),
         }
         if import.summary.test_files + import.summary.source_files == 0 {
-            return Err(Error::invalid(
-                format!(
-                    "this {} report names no file of the repository",
-                    report.format
-                ),
-                "import it in the repository that it was made in",
-            ));
+            return Err(import.refusal(report));
         }
         Ok(import.summary)
     }
@@ -95,11 +91,56 @@ struct Import<'a> {
 }
 
 impl Import<'_> {
+    /// Why nothing could be taken from a report.
+    fn refusal(&self, report: &ParsedReport) -> Error {
+        let refuse = |cause: &str, remedy| {
+            Error::invalid(format!("this {} report {cause}", report.format), remedy)
+        };
+        if self.summary.unmatched == 0 {
+            return refuse(
+                "is of a run in which no test ran",
+                "run the tests again, and see that some are found",
+            );
+        }
+        let mut names: Box<dyn Iterator<Item = &str>> = match &report.content {
+            Report::Results(outcomes) => {
+                Box::new(outcomes.iter().flat_map(|it| &it.names).map(|it| &**it))
+            }
+            Report::Coverage(executions) => Box::new(executions.iter().map(|it| &*it.file)),
+        };
+        let mut has_path = false;
+        let ambiguous = names.find(|name| {
+            has_path |= Language::of(name).is_some();
+            self.names.fits_several(name)
+        });
+        match ambiguous {
+            Some(name) => refuse(
+                &format!("names {}, which fits several files", Printable(name)),
+                "write it with paths from the project's folder, as `pytest --cov=.` does",
+            ),
+            None if has_path => refuse(
+                "names no file of the repository",
+                "import it in the repository that it was made in",
+            ),
+            None => refuse(
+                "gives no paths, and the names of its tests fit no single test file here",
+                "if it was made in this repository, have the reporter write each test's file",
+            ),
+        }
+    }
+
     fn results(&mut self, outcomes: &[Outcome], report: u64, suspects: &[String]) {
         let mut placed: Vec<(Option<Arc<str>>, &Outcome)> = Vec::new();
         let mut unplaced = Vec::new();
+        let snapshot = self.codebase.snapshot();
+        let titles = LazyCell::new(|| Titles::new(snapshot));
         for outcome in outcomes {
-            match outcome.names.iter().find_map(|name| self.names.test(name)) {
+            let traced = outcome.trace.iter().filter_map(|it| self.names.file(it));
+            let named = outcome.names.iter().find_map(|name| self.names.test(name));
+            match named
+                .or_else(|| traced.rev().find(|file| may_be_test(file)))
+                .or_else(|| titles.file_of(outcome))
+            {
                 Some(file) => placed.push((Some(file.into()), outcome)),
                 None => unplaced.push(outcome),
             }
@@ -119,29 +160,36 @@ impl Import<'_> {
 
     /// The one test file that holds each word. Go and Rust name a test by its function alone.
     fn files_by_function(&self, outcomes: &[&Outcome]) -> Vec<Option<Arc<str>>> {
-        let words: Vec<&str> = outcomes.iter().map(|outcome| outcome.function()).collect();
-        let mut files = vec![Vec::new(); words.len()];
-        let searched = &words[..words.len().min(MAX_SEARCHED_NAMES)];
-        for mention in self
-            .codebase
-            .mentions(searched)
-            .into_iter()
-            .filter(|one| one.may_define)
-        {
-            files[mention.word].push(mention.path);
+        let words = Vec::from_iter(BTreeSet::from_iter(outcomes.iter().map(|it| it.function())));
+        let mut files: BTreeMap<&str, Vec<Arc<str>>> = BTreeMap::new();
+        for words in words.chunks(NAMES_A_SEARCH) {
+            for mention in self.codebase.mentions(words) {
+                if mention.may_define && is_test_file(self.codebase, &mention.path) {
+                    files
+                        .entry(words[mention.word])
+                        .or_default()
+                        .push(mention.path);
+                }
+            }
         }
-        let only_test = |mut files: Vec<Arc<str>>| {
-            files.retain(|file| is_test_file(self.codebase, file));
-            files.pop().filter(|_| files.is_empty())
+        let only_test = |outcome: &&Outcome| {
+            let package = outcome
+                .names
+                .iter()
+                .find_map(|name| self.names.go_place(name));
+            let is_in_package =
+                |file: &&Arc<str>| package.as_ref().is_none_or(|it| path::parent(file) == it);
+            let mut files = files.get(outcome.function())?.iter().filter(is_in_package);
+            files.next().filter(|_| files.next().is_none()).cloned()
         };
-        files.into_iter().map(only_test).collect()
+        outcomes.iter().map(only_test).collect()
     }
 
     fn coverage(&mut self, executions: &[Execution], only_test: Option<&str>) {
         let mut by_file: BTreeMap<&str, BTreeMap<Option<&str>, BTreeSet<u32>>> = BTreeMap::new();
         let mut tests = BTreeSet::new();
         for execution in executions {
-            let Some(file) = self.names.file(&execution.file) else {
+            let Some(file) = self.names.file_in(&execution.folders, &execution.file) else {
                 self.summary.unmatched += 1;
                 continue;
             };

@@ -84,7 +84,7 @@ impl Learned {
         if cache.get(content) != Some(bytes) {
             return Err(Error::invalid(
                 "the cache did not keep the report",
-                "import one report at a time, into a cache with room",
+                "import it into a cache with room",
             ));
         }
         Ok(cache.is_blob_lasting(content))
@@ -200,6 +200,9 @@ impl Learned {
             .map(|(.., names)| names.len())
             .max()
             .unwrap_or(1);
+        if !hits.is_empty() {
+            impact.directly_tested.insert(change.path.clone());
+        }
         for (test, hash, names) in &hits {
             let test_age = if **hash == hash_of(codebase, test) {
                 1.0

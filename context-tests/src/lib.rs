@@ -8,7 +8,7 @@
 //! | `affected` | Clues from the code: a walk back from the change, the names of tests, and shared rare words |
 //! | `history` | Clues from commits in which a test changed with the file |
 //! | `learned` | Clues from imported coverage and failures, and how they age |
-//! | `reports` | Reads JUnit XML, LCOV, Cobertura and coverage.py, and maps their names to files |
+//! | `reports` | Reads the results and coverage that tools write, and maps their names to files |
 //! | `import` | Adds a report to what was learned |
 //! | `selection` | Gathers the clues, ranks the tests and picks the targeted ones |
 //! | `scope` | The packages and services that a change can affect |
@@ -26,7 +26,7 @@ mod selection;
 mod tiers;
 
 pub use affected::{
-    AffectedEndpoint, Caller, Change, Clue, Impact, RankedTest, Reach, Scores, Signal,
+    AffectedEndpoint, Caller, Change, Clue, Impact, RankedTest, Reach, Scores, Signal, is_test_name,
 };
 pub use import::{Imported, ParsedReport};
 pub use learned::Learned;
@@ -34,4 +34,4 @@ pub use scope::Scope;
 pub use selection::Selection;
 pub use tiers::Commands;
 
-use affected::{is_test_file, is_test_name, may_be_test};
+use affected::{is_test_file, may_be_test};

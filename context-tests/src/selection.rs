@@ -3,11 +3,13 @@
 use context_core::internal::git::Git;
 use context_resolve::Resolver;
 
-use crate::{Change, Impact, Learned, RankedTest, Reach, history};
+use crate::{Change, Impact, Learned, RankedTest, Reach, history, may_be_test};
 
 const MAX_TARGETED: usize = 10;
 /// A test is targeted if it scores this share of the best one for the same file.
 const SHARE_OF_BEST: f32 = 0.2;
+/// If no test uses the changed code itself, the best one is only a guess.
+const SHARE_OF_GUESS: f32 = 0.1;
 /// A whole file has more to break than a few of its lines.
 const SHARE_OF_BEST_FOR_FILE: f32 = 0.05;
 /// A best score counts as no more than this, so that a direct user stands beside any test.
@@ -40,7 +42,7 @@ impl Selection {
         let mut tests = impact.scores.ranked();
         tests.retain(|test| codebase.snapshot().contains(&test.path));
         learned.favour_failures(codebase, &mut tests);
-        let (targeted, others) = targeted(tests, changes);
+        let (targeted, others) = targeted(tests, changes, &impact);
         Self {
             impact,
             targeted,
@@ -51,7 +53,11 @@ impl Selection {
 
 /// Splits ranked tests into the targeted ones and the rest. Each changed file's best test comes
 /// before any file's second, so that one well-tested file cannot crowd out the others.
-fn targeted(tests: Vec<RankedTest>, changes: &[Change]) -> (Vec<RankedTest>, Vec<RankedTest>) {
+fn targeted(
+    tests: Vec<RankedTest>,
+    changes: &[Change],
+    impact: &Impact,
+) -> (Vec<RankedTest>, Vec<RankedTest>) {
     // For each test that qualifies, its best place among the tests of any one file.
     let mut places: Vec<Option<usize>> = vec![None; tests.len()];
     for change in changes {
@@ -62,10 +68,12 @@ fn targeted(tests: Vec<RankedTest>, changes: &[Change]) -> (Vec<RankedTest>, Vec
             .filter_map(|(i, t)| Some((i, score(t)?)))
             .collect();
         own.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let share = if change.lines.is_some() {
+        let share = if change.lines.is_none() {
+            SHARE_OF_BEST_FOR_FILE
+        } else if impact.directly_tested.contains(&change.path) || may_be_test(&change.path) {
             SHARE_OF_BEST
         } else {
-            SHARE_OF_BEST_FOR_FILE
+            SHARE_OF_GUESS
         };
         let least = own
             .first()

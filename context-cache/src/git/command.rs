@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use super::{GitDirs, ownership};
 use crate::programs::SearchPath;
+use crate::sys;
 
 /// A named pipe among Git's files would hold it for ever.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -69,6 +70,19 @@ impl Git {
             untrusted: vec![root.to_owned()],
             search_path: OnceLock::new(),
         }
+    }
+
+    /// Git for a repository within this one, with the same guards. No link may lead to it.
+    pub fn nested(&self, folder: &str) -> io::Result<Self> {
+        let root = self.root.join(sys::native_path(folder));
+        if root.canonicalize()? != root {
+            return Err(io::Error::other("the folder is behind a link"));
+        }
+        Ok(Self {
+            root,
+            untrusted: self.untrusted.clone(),
+            search_path: OnceLock::new(),
+        })
     }
 
     pub fn distrust(&mut self, folders: &[PathBuf]) {

@@ -44,6 +44,10 @@ impl GitDirs {
         Some(Self { own, common })
     }
 
+    pub fn has_sparse_patterns(&self) -> bool {
+        self.own.join("info/sparse-checkout").exists()
+    }
+
     /// Changes whenever something is staged. `None` if that cannot be told yet.
     pub fn index_stamp(&self) -> Option<u64> {
         // Git replaces the index by rename, but a new file may reuse the inode of an old one.

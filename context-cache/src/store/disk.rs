@@ -96,6 +96,20 @@ impl Disk {
         Some((file, metadata.len()))
     }
 
+    /// Waits for the lock, which lasts as long as the file. A disk that gives none keeps no values
+    /// either, or has no locks.
+    pub fn lock(&self) -> Option<File> {
+        self.is_usable().then_some(())?;
+        let mut options = sys::private_file();
+        let file = options
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(self.dir.join("lock"))
+            .ok()?;
+        file.lock().ok().map(|()| file)
+    }
+
     pub fn remove(&self, key: Key) {
         if self.is_usable() {
             // It may be gone already.

@@ -22,7 +22,7 @@ const MAX_MEMORY_BYTES: u64 = 256 << 20;
 /// Disposable storage of bounded size, shared safely among threads and processes.
 ///
 /// The folder may be deleted or damaged at any time: a value either comes back intact or counts as
-/// absent. Nothing takes a lock on disk, so no reader waits for a writer. What cannot be written,
+/// absent. No reader waits for a writer. What cannot be written,
 /// as on a full or read-only disk, is kept in memory. Clones share one store.
 ///
 /// ```
@@ -35,6 +35,8 @@ const MAX_MEMORY_BYTES: u64 = 256 << 20;
 pub struct Cache {
     disk: Option<Arc<Disk>>,
     memory: Arc<Mutex<Memory>>,
+    /// Held during an [update](Self::exclusively).
+    updating: Arc<Mutex<()>>,
     max_bytes: u64,
 }
 
@@ -53,6 +55,7 @@ impl Cache {
         Self {
             disk: None,
             memory: Arc::default(),
+            updating: Arc::default(),
             max_bytes: DEFAULT_MAX_BYTES,
         }
     }
@@ -66,6 +69,14 @@ impl Cache {
     pub fn with_max_bytes(mut self, max_bytes: u64) -> Self {
         self.max_bytes = max_bytes;
         self
+    }
+
+    /// Reads, changes and stores values while no other thread or process does so through this method.
+    #[doc(hidden)]
+    pub fn exclusively<T>(&self, update: impl FnOnce() -> T) -> T {
+        let _among_threads = lock(&self.updating);
+        let _among_processes = self.disk.as_ref().and_then(|disk| disk.lock());
+        update()
     }
 
     fn write(&self, key: Key, parts: &[&[u8]]) {

@@ -12,7 +12,7 @@ use crate::args::Global;
 
 #[derive(Debug, Args)]
 pub struct ImportArgs {
-    /// JUnit XML, LCOV, Cobertura XML, or the JSON of coverage.py
+    /// Results or coverage, as Jest, Vitest, Node.js, pytest or Go write them; any JUnit XML or LCOV
     #[arg(value_name = "REPORT", required = true)]
     reports: Vec<PathBuf>,
     /// The one test file whose coverage this is

@@ -20,6 +20,7 @@ mod ranking;
 mod remote;
 #[cfg(unix)]
 mod repositories;
+mod runners;
 mod serve;
 mod session;
 mod settings;

@@ -1,6 +1,6 @@
 //! What the engine asks of Git's history, with typed answers. Another crate runs the program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::RangeInclusive;
 
@@ -12,6 +12,7 @@ use super::path;
 const MAX_SUBJECT_BYTES: usize = 200;
 /// As many commit names as fit on a command line on every system.
 const COMMITS_A_CALL: usize = 600;
+const PATHS_A_CALL: usize = 100;
 
 /// A commit that is no merge.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +36,17 @@ pub struct TreeFile {
     pub id: String,
     /// Its length in bytes, unless the clone lacks the content.
     pub size: Option<u64>,
+}
+
+/// How a file differs from a commit's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// The commit lacks it.
+    Added,
+    /// Its content or mode differs.
+    Modified,
+    /// Only the commit has it.
+    Deleted,
 }
 
 /// One repository. Only [`resolve`](Self::resolve) takes a revision as a user wrote it; the other
@@ -95,10 +107,86 @@ pub trait Git: Sync {
 
     /// The files of the worktree whose content differs from a commit's. Git's plain lists of names
     /// would also hold every file that was merely touched.
-    fn differing_from(&self, commit: &str) -> io::Result<BTreeSet<String>> {
-        let counts = self.run(&["diff", "--numstat", "--no-renames", "-z", commit, "--"])?;
-        let names = fields(&counts).filter_map(|row| row.splitn(3, |byte| *byte == b'\t').nth(2));
-        Ok(names.map(file_name).collect())
+    fn differences(&self, commit: &str) -> io::Result<BTreeMap<String, Difference>> {
+        let output = self.run(&[
+            "diff",
+            "--raw",
+            "--numstat",
+            "--no-renames",
+            "-z",
+            commit,
+            "--",
+        ])?;
+        let (mut kinds, mut differing) = (BTreeMap::new(), BTreeMap::new());
+        let mut fields = fields(&output);
+        while let Some(field) = fields.next() {
+            if field.starts_with(b":") {
+                let kind = match field.last() {
+                    Some(b'A') => Difference::Added,
+                    Some(b'D') => Difference::Deleted,
+                    _ => Difference::Modified,
+                };
+                kinds.extend(fields.next().map(|name| (name, kind)));
+            } else if let Some(name) = field.splitn(3, |byte| *byte == b'\t').nth(2) {
+                differing.insert(
+                    file_name(name),
+                    kinds.get(name).copied().unwrap_or(Difference::Modified),
+                );
+            }
+        }
+        Ok(differing)
+    }
+
+    /// The files that are neither tracked nor ignored.
+    fn untracked(&self) -> io::Result<Vec<String>> {
+        let names = self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        Ok(fields(&names).map(file_name).collect())
+    }
+
+    /// The tracked files that a sparse checkout leaves out of the worktree.
+    fn outside_sparse_checkout(&self) -> io::Result<Vec<String>> {
+        let rows = self.run(&["ls-files", "-t", "-z"])?;
+        Ok(fields(&rows)
+            .filter_map(|row| row.strip_prefix(b"S "))
+            .map(file_name)
+            .collect())
+    }
+
+    /// Whether the clone lacks the start of its history.
+    fn is_shallow(&self) -> bool {
+        let answer = self.run(&["rev-parse", "--is-shallow-repository"]);
+        answer.is_ok_and(|answer| answer.starts_with(b"true"))
+    }
+
+    /// Those of some files that have a filter and are staged as a commit has them, each with the
+    /// size that it had in the worktree when Git last found it unchanged.
+    fn filtered_sizes(&self, commit: &str, files: &[&str]) -> io::Result<Vec<(String, u32)>> {
+        let mut sizes = Vec::new();
+        for files in files.chunks(PATHS_A_CALL) {
+            let pathspecs = Vec::from_iter(files.iter().map(|file| format!(":(literal){file}")));
+            let mut arguments = vec![
+                "ls-files",
+                "--debug",
+                "-z",
+                "--",
+                ":(exclude,attr:!filter)",
+                ":(exclude,attr:-filter)",
+            ];
+            arguments.extend(pathspecs.iter().map(String::as_str));
+            sizes.extend(parse_sizes(&self.run(&arguments)?));
+        }
+        if !sizes.is_empty() {
+            let staged =
+                self.run(&["diff-index", "--cached", "--name-only", "-z", commit, "--"])?;
+            let staged = BTreeSet::from_iter(fields(&staged).map(file_name));
+            sizes.retain(|(file, _)| !staged.contains(file));
+        }
+        Ok(sizes)
+    }
+
+    /// The hash of what a commit has at a path. For a submodule that is a commit of its own.
+    fn object_at(&self, commit: &str, file: &str) -> io::Result<String> {
+        as_hash(&self.run(&["rev-parse", "--verify", &format!("{commit}:{file}")])?)
     }
 
     /// The lines of a file in the worktree that differ from a commit's. A deletion touches the line
@@ -180,6 +268,22 @@ fn parse_log(output: &[u8]) -> Vec<Commit> {
         }
     }
     commits
+}
+
+/// Each name is followed by a NUL and five lines, of which the last starts with the size.
+fn parse_sizes(mut output: &[u8]) -> Vec<(String, u32)> {
+    let mut sizes = Vec::new();
+    while let Some(end) = output.iter().position(|byte| *byte == 0) {
+        let mut lines = output[end + 1..].splitn(6, |byte| *byte == b'\n');
+        let last = String::from_utf8_lossy(lines.nth(4).unwrap_or_default());
+        let size = last
+            .trim_start()
+            .strip_prefix("size: ")
+            .and_then(|it| it.split('\t').next()?.parse().ok());
+        sizes.extend(size.map(|size| (file_name(&output[..end]), size)));
+        output = lines.next().unwrap_or_default();
+    }
+    sizes
 }
 
 /// The lines that a header such as `@@ -3,2 +4,5 @@` gives.

@@ -19,6 +19,7 @@ pub mod english;
 pub mod facts;
 pub mod git;
 pub mod path;
+pub mod place;
 
 pub use crate::bundle::{BundleParts, Layout};
 pub use crate::changes::ChangeSource;

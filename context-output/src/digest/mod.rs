@@ -3,6 +3,7 @@
 mod findings;
 mod lists;
 mod mentions;
+mod outline;
 mod page;
 mod repeats;
 mod slots;
@@ -37,6 +38,11 @@ struct Held {
 }
 
 impl Held {
+    fn clipped(number: u64, text: &str) -> Self {
+        let text = crate::text::clip::clip(text);
+        Self { number, text }
+    }
+
     /// Holds `line` instead, without allocating anew.
     fn replace(&mut self, line: &Line<'_>) {
         self.number = line.number;
@@ -90,6 +96,16 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
+    /// For the output of a command that measures something.
+    pub(crate) fn keep_figures(&mut self) {
+        self.templates.keeps_figures = true;
+    }
+
+    /// Drops a blank line, which ends a paragraph.
+    pub(crate) fn blank(&mut self) {
+        self.templates.end_paragraph();
+    }
+
     /// Drops a line.
     pub(crate) fn noise(&mut self, noise: Noise, line: &Line<'_>) {
         if noise != Noise::Boilerplate {

@@ -155,6 +155,16 @@ impl Page {
         }
     }
 
+    /// A page of one text that stands for all but some lines of an output.
+    pub(crate) fn of_text(text: String, lines: u64, omitted: u64) -> Self {
+        let piece = Piece::new(1, text, Rank::Verdict).literal();
+        Self {
+            pieces: vec![piece.showing(lines.saturating_sub(omitted))],
+            lines,
+            counts: Vec::new(),
+        }
+    }
+
     /// Names in the footer one kind of what was omitted.
     pub(super) fn counting(mut self, count: u64, noun: &str) -> Self {
         self.counts

@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::templates::Example;
-use super::{Allowance, Held};
+use super::Allowance;
+use super::templates::{Context, Example};
 use crate::text::line::Line;
 use crate::text::token::{Kind, Token, tokens};
 
@@ -97,7 +97,7 @@ impl Slots {
     pub(super) fn add(
         &mut self,
         line: &Line<'_>,
-        context: Option<&Held>,
+        context: Context<'_>,
         tokens: &[Token],
         allowance: &mut Allowance,
     ) {

@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use super::outline::Outline;
 use super::slots::Slots;
 use super::{Allowance, Held, Piece, Rank, enumerate};
 use crate::text::clip;
@@ -19,37 +20,53 @@ const MAX_EXAMPLES: usize = 40;
 /// A line is compared with this many of the groups that have its layout.
 const MAX_CANDIDATES: usize = 24;
 const MAX_KNOWN_WORDINGS: usize = 1 << 16;
-const MAX_DEPTH: usize = 12;
+/// A measurement shows this many similar lines in full.
+const MAX_FIGURES: usize = 200;
 /// When there is no room for new groups, this many of the last lines are still kept.
 const OVERFLOW_TAIL: usize = 40;
 /// With more folded groups than this, the last line of each would be noise in itself.
 const FEW_GROUPS: usize = 6;
 
-/// A line of a group, with the line that gives it its meaning.
+/// A line of a group, with the lines that give it its meaning.
 #[derive(Clone, Debug)]
 pub(super) struct Example {
     pub(super) line: Held,
-    context: Option<Held>,
+    context: Vec<Held>,
 }
 
+/// Gives the lines around the current one. Few lines need them, so they are copied only on demand.
+pub(super) type Context<'a> = &'a dyn Fn() -> Vec<Held>;
+
 impl Example {
-    pub(super) fn new(line: &Line<'_>, context: Option<&Held>) -> Self {
-        let hold = |number, text| Held {
-            number,
-            text: clip::clip(text),
-        };
+    pub(super) fn new(line: &Line<'_>, context: Context<'_>) -> Self {
         Self {
-            line: hold(line.number, line.full),
-            context: context.map(|held| hold(held.number, &held.text)),
+            line: Held::clipped(line.number, line.full),
+            context: context(),
         }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.line.text.len() + self.context.as_ref().map_or(0, |held| held.text.len())
+        self.line.text.len()
+            + self
+                .context
+                .iter()
+                .map(|held| held.text.len())
+                .sum::<usize>()
+    }
+
+    /// What tells the line's block from that of another line, if they are in different ones.
+    fn block_beside(&self, other: &Self) -> String {
+        let text = |example: &Self| {
+            String::from_iter(example.context.iter().flat_map(|it| [&*it.text, " "]))
+        };
+        match differences(&text(other), &text(self)) {
+            name if name.is_empty() => format!("line {}", self.line.number),
+            name => name,
+        }
     }
 
     fn lay_out(&self, rank: Rank, note: &str, pieces: &mut Vec<Piece>) {
-        pieces.extend(self.context.as_ref().map(|held| held.piece(rank)));
+        pieces.extend(self.context.iter().map(|held| held.piece(rank)));
         pieces.push(self.line.piece(rank).noting(note));
     }
 }
@@ -63,11 +80,19 @@ struct Group {
     examples: Vec<Example>,
     prints: Vec<u64>,
     last: Held,
+    /// The number of the line that opens the first line's block, if it is in one.
+    block: Option<u64>,
+    /// Whether some line is in another block.
+    spans_blocks: bool,
+    /// All of its lines, if they are figures that were asked for.
+    figures: Vec<Example>,
     slots: Slots,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Templates {
+    /// The command measures something, so lines that differ only in numbers are no repetition.
+    pub(super) keeps_figures: bool,
     groups: Vec<Group>,
     by_layout: HashMap<u64, Vec<usize>>,
     by_wording: HashMap<u64, usize>,
@@ -86,9 +111,26 @@ impl Templates {
         self.tokens.extend(tokens(line.full).take(MAX_TOKENS));
         match self.group_of(line, signal) {
             Some(index) => {
-                let context = heading.or_else(|| self.outline.context(line, signal));
+                let block = self.block_of(line);
+                let hold = |held: &Held| Held::clipped(held.number, &held.text);
+                let context = || match heading {
+                    Some(heading) => vec![hold(heading)],
+                    None => self.outline.context(line, signal).map(hold).collect(),
+                };
                 let allowance = &mut self.allowances[usize::from(signal > Signal::Plain)];
-                self.groups[index].add(line, context, &self.tokens, allowance);
+                let group = &mut self.groups[index];
+                group.spans_blocks |= block
+                    .zip(group.block)
+                    .is_some_and(|(own, first)| own != first);
+                group.add(line, &context, &self.tokens, allowance);
+                let has_figure = || line.text.contains(|it: char| it.is_ascii_digit());
+                if self.keeps_figures
+                    && group.figures.len() < MAX_FIGURES
+                    && has_figure()
+                    && allowance.take(line.full.len())
+                {
+                    group.figures.push(Example::new(line, &context));
+                }
             }
             None => {
                 let is_full = self.overflow.len() == OVERFLOW_TAIL;
@@ -99,6 +141,14 @@ impl Templates {
             }
         }
         self.outline.enter(line);
+    }
+
+    pub(super) fn end_paragraph(&mut self) {
+        self.outline.end_paragraph();
+    }
+
+    fn block_of(&self, line: &Line<'_>) -> Option<u64> {
+        self.outline.block(line).map(|held| held.number).max()
     }
 
     /// Finds or starts the group of the line in `self.tokens`.
@@ -143,6 +193,9 @@ impl Templates {
             examples: Vec::new(),
             prints: Vec::new(),
             last: Held::default(),
+            block: self.block_of(line),
+            spans_blocks: false,
+            figures: Vec::new(),
             slots: Slots::default(),
         });
         Some(index)
@@ -151,9 +204,14 @@ impl Templates {
     pub(super) fn lay_out(self, lines: u64, pieces: &mut Vec<Piece>) {
         let folded = self.groups.iter().filter(|group| group.is_folded()).count();
         for group in &self.groups {
-            if group.is_folded() {
+            if group.figures.len() as u64 == group.count {
+                for example in &group.figures {
+                    example.lay_out(Rank::from(group.signal).min(Rank::Later(1)), "", pieces);
+                }
+            } else if group.is_folded() {
                 let shows_last = folded <= FEW_GROUPS || group.last.number + 2 >= lines;
-                group.lay_out_folded(shows_last, lines, pieces);
+                // Alone, it would seem to belong to whichever block is shown before it.
+                group.lay_out_folded(shows_last && !group.spans_blocks, lines, pieces);
             } else {
                 for example in &group.examples {
                     example.lay_out(group.signal.into(), "", pieces);
@@ -171,7 +229,7 @@ impl Group {
     fn add(
         &mut self,
         line: &Line<'_>,
-        context: Option<&Held>,
+        context: Context<'_>,
         tokens: &[Token],
         allowance: &mut Allowance,
     ) {
@@ -252,7 +310,10 @@ impl Group {
         let first = &self.examples[0].line.text;
         let mut values: Vec<String> = Vec::new();
         for example in &self.examples[1..] {
-            let value = differences(first, &example.line.text);
+            let mut value = differences(first, &example.line.text);
+            if self.spans_blocks && !value.is_empty() {
+                value += &format!(" ({})", example.block_beside(&self.examples[0]));
+            }
             if !value.is_empty()
                 && !values.contains(&value)
                 && !shown.contains(&example.line.number)
@@ -302,37 +363,4 @@ fn logged_message(text: &str) -> u64 {
         &message[..end.map_or(message.len(), |(at, _)| at)]
     });
     opening.map_or(0, |opening| Print::of(opening).shape)
-}
-
-/// The latest line at each depth of indentation.
-#[derive(Debug, Default)]
-struct Outline {
-    levels: Vec<(usize, Held)>,
-    depth: usize,
-}
-
-impl Outline {
-    /// The line that an indented line stands under, or the one before a bare alarm.
-    fn context(&self, line: &Line<'_>, signal: Signal) -> Option<&Held> {
-        let open = &self.levels[..self.depth];
-        let is_record = line.wrapped || line.text.starts_with(|c: char| !c.is_alphabetic());
-        if line.indent == 0 && signal >= Signal::Warning && !is_record {
-            let previous = open.last().map(|(_, held)| held);
-            return previous.filter(|held| held.number + 1 == line.number);
-        }
-        let parent = open.iter().rev().find(|(indent, _)| *indent < line.indent);
-        parent.map(|(_, held)| held)
-    }
-
-    fn enter(&mut self, line: &Line<'_>) {
-        let open = self.levels[..self.depth].iter();
-        let depth = open.take_while(|(indent, _)| *indent < line.indent).count();
-        let depth = depth.min(MAX_DEPTH);
-        if depth == self.levels.len() {
-            self.levels.push(Default::default());
-        }
-        self.levels[depth].0 = line.indent;
-        self.levels[depth].1.replace(line);
-        self.depth = depth + 1;
-    }
 }

@@ -103,13 +103,18 @@ fn essence(code: &str, indentation: Indentation) -> u64 {
 
 /// Equal for changes that replace the same words by the same others, as a rename does everywhere.
 pub(super) fn substitution(changes: &[&Line<'_>]) -> Option<u64> {
+    substitution_between(changes, ['-', '+'])
+}
+
+/// The same for lines that start with these signs, of the old text and the new.
+pub(super) fn substitution_between(changes: &[&Line<'_>], signs: [char; 2]) -> Option<u64> {
     let side = |sign: char| {
         let lines = changes
             .iter()
             .filter_map(move |line| line.full.strip_prefix(sign));
         lines.flat_map(words).collect::<Vec<&str>>()
     };
-    let (old, new) = (side('-'), side('+'));
+    let [old, new] = signs.map(side);
     let mut pairs: Vec<u64> = if old.len() == new.len() {
         let differing = old.iter().zip(&new).filter(|(old, new)| old != new);
         differing.map(|(old, new)| hash_all([*old, *new])).collect()

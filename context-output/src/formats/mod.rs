@@ -3,6 +3,7 @@
 //! Each is given the lines from the current one onwards. If it knows what starts there, it reports
 //! that to the digest and says how many lines it took. One output may mix any number of formats.
 
+mod blocks;
 mod body;
 mod diagnostics;
 mod diff;
@@ -21,6 +22,7 @@ use crate::text::line::Line;
 /// The recognisers that remember something between blocks.
 #[derive(Debug, Default)]
 pub(crate) struct Formats {
+    blocks: blocks::Blocks,
     diff: diff::Diff,
     git: git::Git,
     pytest: pytest::Pytest,
@@ -32,7 +34,8 @@ impl Formats {
     pub(crate) fn read(&mut self, lines: &[Line<'_>], digest: &mut Digest) -> usize {
         (self.git.skip(&lines[0]))
             .or_else(|| self.diff.read(lines, digest))
-            .or_else(|| lines[0].is_blank().then_some(1))
+            .or_else(|| lines[0].is_blank().then(|| digest.blank()).map(|()| 1))
+            .or_else(|| self.blocks.read(lines, digest))
             .or_else(|| self.rspec.read(lines, digest))
             .or_else(|| self.git.read(lines, digest))
             .or_else(|| self.pytest.read(lines, digest))

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::json;
 use super::signal::{Signal, words};
 use super::token::hash;
 
 /// A line of up to this many bytes is shown whole.
 pub(crate) const MAX_WIDTH: usize = 1200;
+/// What a line of JSON is shortened to, which leaves room for the counts of its cuts.
+const JSON_BYTES: usize = 800;
 const HEAD: usize = 200;
 const TAIL: usize = 80;
 const BEFORE_WORD: usize = 50;
@@ -20,15 +23,70 @@ pub(crate) fn tidy(text: &str) -> String {
     squeeze(&clip(text.trim_end()))
 }
 
-/// The line, or if it is very long its ends and what stands out between them.
+/// The line, or if it is very long its ends and what stands out between them. JSON is cut by its
+/// structure, or if it is broken at its commas.
 pub(crate) fn clip(text: &str) -> String {
     if text.len() <= MAX_WIDTH {
         return text.to_owned();
     }
-    let excerpts = notable_offsets(text).into_iter();
-    let excerpts = excerpts.map(|at| at.saturating_sub(BEFORE_WORD)..at + AFTER_WORD);
+    // A log's record may follow a prefix.
+    let (prefix, rest) = text.split_at(text.find("{\"").filter(|at| *at < HEAD).unwrap_or(0));
+    let whole = || Some(json::shorten(text, JSON_BYTES)?.text);
+    let record = || Some(format!("{prefix}{}", json::shorten(rest, JSON_BYTES)?.text));
+    match whole().or_else(record).filter(|it| it.len() <= MAX_WIDTH) {
+        Some(shortened) => shortened,
+        None if text.contains("\":") => keep(
+            text,
+            parts(text)
+                .map(|part| between(text, part, ','))
+                .filter(|part| !part.is_empty()),
+        ),
+        None => keep(text, parts(text)),
+    }
+}
+
+/// Whole words of a long text, in about this many bytes: its start, and what stands out after that.
+pub(super) fn at_words(text: &str, bytes: usize) -> String {
+    let excerpts = excerpts(text).take(bytes / (2 * (BEFORE_WORD + AFTER_WORD)));
+    let excerpts = Vec::from_iter(excerpts);
+    let head = 0..bytes - excerpts.len() * (BEFORE_WORD + AFTER_WORD);
+    let parts = std::iter::once(head).chain(excerpts);
+    keep(
+        text,
+        parts
+            .map(|part| between(text, part, ' '))
+            .filter(|part| !part.is_empty()),
+    )
+}
+
+fn parts(text: &str) -> impl Iterator<Item = Range<usize>> {
     let tail = text.len() - TAIL..text.len();
-    keep(text, std::iter::once(0..HEAD).chain(excerpts).chain([tail]))
+    std::iter::once(0..HEAD).chain(excerpts(text)).chain([tail])
+}
+
+fn excerpts(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let offsets = notable_offsets(text).into_iter();
+    offsets.map(|at| at.saturating_sub(BEFORE_WORD)..at + AFTER_WORD)
+}
+
+/// The most of a range that starts and ends at a separator, or at an end of the text.
+fn between(text: &str, range: Range<usize>, separator: char) -> Range<usize> {
+    let (start, end) = (
+        text.floor_char_boundary(range.start),
+        text.floor_char_boundary(range.end),
+    );
+    let part = &text[start..end];
+    let first = if start == 0 {
+        0
+    } else {
+        part.find(separator).unwrap_or(part.len())
+    };
+    let last = if end == text.len() {
+        part.len()
+    } else {
+        part.rfind(separator).unwrap_or(0)
+    };
+    start + first..start + last.max(first)
 }
 
 /// A name or a path as a list shows it.

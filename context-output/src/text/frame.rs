@@ -1,8 +1,8 @@
 //! Recognises the frames of stack traces.
 
+use super::after_number;
 use super::line::Line;
 use super::place::{Place, is_library};
-use super::{after_number, split_digits};
 
 /// One frame of a stack trace.
 #[derive(Clone, Copy, Debug)]
@@ -123,9 +123,11 @@ fn is_ruby_frame(text: &str) -> bool {
 
 /// The file's name and the line of a Python frame, in the interpreter's form or in pytest's.
 pub(crate) fn python_place(text: &str) -> Option<(&str, &str)> {
-    let (path, line) = match text.split_once("\", line ") {
-        Some((path, rest)) => (path, split_digits(rest).0),
-        None => Place::leading(text).map(|(place, _)| (place.path, place.line))?,
+    let is_native = text.contains("\", line ");
+    let place = if is_native {
+        Place::within(text)?
+    } else {
+        Place::leading(text)?.0
     };
-    Some((path.rsplit(['/', '"']).next()?, line))
+    Some((place.path.rsplit('/').next()?, place.line))
 }

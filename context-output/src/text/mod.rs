@@ -2,6 +2,7 @@
 
 pub(crate) mod clip;
 pub(crate) mod frame;
+pub(crate) mod json;
 pub(crate) mod line;
 pub(crate) mod place;
 pub(crate) mod signal;

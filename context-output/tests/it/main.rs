@@ -2,17 +2,23 @@
 
 #![cfg(test)]
 
+mod blocks;
 mod diffs;
 mod formats;
 mod general;
 mod guarantees;
+mod json;
 mod recall;
 
 use context_output::{Exit, Reducer};
 
 /// The result for a failed run, without its footer.
 fn reduce(output: &str) -> String {
-    let mut reducer = Reducer::new("make check");
+    reduce_of("make check", output)
+}
+
+fn reduce_of(command: &str, output: &str) -> String {
+    let mut reducer = Reducer::new(command);
     reducer.push(output.as_bytes());
     let text = reducer.finish(Exit::Code(1), None).text().into_owned();
     let footer = text.trim_end().rfind('\n').map_or(0, |at| at + 1);

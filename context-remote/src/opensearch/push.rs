@@ -198,27 +198,28 @@ impl OpenSearch {
         let mut attempt = 1;
         loop {
             let results: Results = self.post("_bulk", actions.concat(), interrupt)?;
-            let statuses: Vec<u16> = results
-                .items
-                .iter()
-                .flat_map(HashMap::values)
-                .map(|item| item.status)
-                .collect();
-            if statuses.len() != actions.len() {
+            let outcomes = Vec::from_iter(results.items.iter().flatten());
+            if outcomes.len() != actions.len() {
                 return Err(Fault::Malformed);
             }
             let mut throttled = Vec::new();
-            for (action, status) in actions.into_iter().zip(statuses) {
+            for (action, (kind, &Outcome { status })) in actions.into_iter().zip(outcomes) {
                 match status {
+                    200..=299 => {}
                     // A deletion of what is already gone is done.
-                    200..=299 | 404 => {}
+                    404 if kind == "delete" => {}
+                    404 => {
+                        return Err(Fault::Other(
+                            "lost the index during the push; push again".to_owned(),
+                        ));
+                    }
                     429 | 503 => throttled.push(action),
                     _ => return Err(Fault::Status(status)),
                 }
             }
             if throttled.is_empty() {
                 return Ok(());
-            } else if !pause_before_retry(attempt, interrupt) {
+            } else if !pause_before_retry(attempt, None, interrupt) {
                 return Err(Fault::Throttled);
             }
             (actions, attempt) = (throttled, attempt + 1);

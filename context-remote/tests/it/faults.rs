@@ -177,3 +177,35 @@ fn a_reply_that_never_ends_is_cut_off() {
     let outcome = ask(Zoekt::new(connection), &Interrupt::default());
     assert_eq!(outcome.unwrap_err(), Fault::Malformed);
 }
+
+#[test]
+fn an_item_whose_index_is_gone_fails_the_push() {
+    let fault = push([404, 404]).0.unwrap_err();
+    assert!(fault.to_string().starts_with("lost the index"), "{fault}");
+}
+
+#[test]
+fn a_throttled_request_waits_as_long_as_the_server_asks() {
+    let throttle = |pause: &'static str| {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        std::thread::spawn(move || {
+            let heads = [format!("429 X\r\nretry-after: {pause}"), "200 X".to_owned()];
+            for (head, mut stream) in heads.iter().zip(listener.incoming().flatten()) {
+                crate::server::read(&stream);
+                let _ = write!(
+                    stream,
+                    "HTTP/1.1 {head}\r\nconnection: close\r\n\r\n{NO_FILES}"
+                );
+            }
+        });
+        let connection = Connection::new(&[url], &Credentials::None, None).unwrap();
+        ask(Zoekt::new(connection), &Interrupt::default()).map(drop)
+    };
+    let start = Instant::now();
+    assert_eq!(throttle("1"), Ok(()));
+    assert!(start.elapsed() >= Duration::from_secs(1));
+    for too_long in ["18446744073709551615", "Fri, 01 Jan 2100 00:00:00 GMT"] {
+        assert_eq!(throttle(too_long), Err(Fault::Throttled));
+    }
+}

@@ -6,7 +6,7 @@ use context_core::internal::Interrupt;
 use context_remote::{Corpus, Fault, Fetched, Need, Scope, Zoekt};
 use serde_json::{Value, json};
 
-use crate::server::{Server, everywhere};
+use crate::server::{NO_FILES, Server, everywhere};
 
 /// Replays the exchange whose description starts so, and gives the query that it was recorded for.
 fn replay(what: &str) -> (Server, String) {
@@ -208,4 +208,49 @@ fn a_small_reply_cannot_stand_for_a_huge_text() {
         );
         assert_eq!(outcome.err(), Some(Fault::Malformed), "{line}");
     }
+}
+
+#[test]
+fn a_reply_with_another_branch_is_asked_for_again_with_the_default_one() {
+    let file = |repository: &str, branches: Value, text: &str| {
+        let mut file = whole(text.as_bytes());
+        (file["Repository"], file["Branches"]) = (repository.into(), branches);
+        file
+    };
+    let server = Server::start(move |request| {
+        let mut files = vec![file("api", json!(["main"]), "new")];
+        if !request.body.contains(" branch:HEAD") {
+            files.insert(0, file("api", json!(["v1"]), "old"));
+            files.push(file("folder", Value::Null, "plain"));
+        }
+        let result = json!({"FileCount": files.len(), "Files": files, "FilesSkipped": 0, "ShardsSkipped": 0, "Crashes": 0});
+        Some((200, json!({"Result": result}).to_string()))
+    });
+    let fetched = fetch(&server, &Need::Uses("save".into()), &everywhere()).unwrap();
+    let texts = Vec::from_iter(fetched.files.iter().map(|file| &*file.text));
+    assert_eq!((texts, fetched.gaps.len()), (vec!["plain", "new"], 0));
+}
+
+#[test]
+fn a_pattern_with_no_literal_is_sent_in_the_dialect_of_go() {
+    for (pattern, go) in [
+        (r"\<id\>", r"\bid\b"),
+        (r"\bé\w", r"\x{e9}[0-9A-Z\x{5f}a-z\x{80}-\x{10ffff}]"),
+        (r"(?x) ^ a | b{2000} $", r"(?:(?m:^)a|(?:b){10,}\r?(?m:$))"),
+        (r"\B", ".*"),
+    ] {
+        let expected = format!("case:yes content:\"{}\"", go.replace('\\', r"\\"));
+        assert_eq!(
+            query_sent(&lines(Search::regex(pattern)), &everywhere()),
+            expected
+        );
+    }
+}
+
+#[test]
+fn so_many_matches_that_the_server_may_have_stopped_are_a_gap() {
+    let reply = NO_FILES.replace("\"Crashes\"", "\"MatchCount\": 10400, \"Crashes\"");
+    let server = Server::start(move |_| Some((200, reply.clone())));
+    let fetched = fetch(&server, &Need::Uses("save".into()), &everywhere()).unwrap();
+    assert!(fetched.gaps[0].starts_with("may have stopped"));
 }

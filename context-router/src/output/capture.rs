@@ -119,9 +119,9 @@ impl<'a> Capture<'a> {
                 .map(|error| format!("the output was not stored: {error}")),
         };
         if let Some(Err(error)) = self.record.map(|record| record(exit, &reduction)) {
-            reduction.warning = Some(format!(
-                "the command was not entered in the session: {error}"
-            ));
+            // Both faults have one cause, and that of the store is in the system's own words.
+            let warning = format!("the command was not entered in the session: {error}");
+            reduction.warning.get_or_insert(warning);
         }
         reduction
     }

@@ -16,6 +16,8 @@ use crate::wording::counted;
 /// The default size of an answer: a search wants a few lines, and a range wants them all.
 const SEARCH_BYTES: usize = 1_960;
 const RANGE_BYTES: usize = 8_000;
+/// A search that finds nothing names this many of the runs that are not whole.
+const MAX_LOSSES: usize = 3;
 const MAX_COMMAND_CHARS: usize = 60;
 /// Enough for the label above a line.
 const LABEL_TOKENS: usize = 200;
@@ -94,13 +96,14 @@ impl Recall {
         };
         let budget = self.max_tokens.map_or(default, |max| max.saturating_mul(4));
         let mut recall = context_output::Recall::new(self.pattern()?, budget);
-        let (mut searched, mut unreadable) = (0, 0);
+        let (mut searched, mut unreadable, mut losses) = (0, 0, Vec::new());
         for run in self.runs(&store, session)? {
             let Ok(run) = run else {
                 unreadable += 1;
                 continue;
             };
-            search(&mut recall, &run, &store)?;
+            let loss = search(&mut recall, &run, &store)?;
+            losses.extend(loss.map(|loss| format!("[run {}: {loss}]\n", run.number())));
             searched += 1;
             if recall.is_full() || self.is_range() || self.lines.is_some() {
                 break;
@@ -118,6 +121,7 @@ impl Recall {
                 }
                 _ => format!("No such line in {}.\n", counted(searched, "run", "runs")),
             };
+            text.extend(losses.into_iter().take(MAX_LOSSES));
         }
         if unreadable > 0 {
             let runs = counted(unreadable, "run", "runs");
@@ -261,7 +265,12 @@ fn missing(run: u64, why: MissingRun) -> Error {
     }
 }
 
-fn search(recall: &mut context_output::Recall, run: &StoredRun, store: &OutputStore) -> Result<()> {
+/// Searches a run, and says what part of its output is missing.
+fn search(
+    recall: &mut context_output::Recall,
+    run: &StoredRun,
+    store: &OutputStore,
+) -> Result<Option<String>> {
     let mut search = recall.search();
     let mut resumed = None;
     let read = run.read(|chunk| match chunk {
@@ -276,17 +285,25 @@ fn search(recall: &mut context_output::Recall, run: &StoredRun, store: &OutputSt
         source,
     })?;
     let found = search.finish();
-    recall.add(run.number(), label(run, resumed), found);
-    Ok(())
+    let middle = resumed.map(|line| format!("the middle, up to line {line}, was not kept"));
+    let end = run
+        .is_cut()
+        .then(|| "cut short, since the state folder took no more".to_owned());
+    let loss = end
+        .into_iter()
+        .chain(middle)
+        .reduce(|a, b| format!("{a}; {b}"));
+    recall.add(run.number(), label(run, loss.as_deref()), found);
+    Ok(loss)
 }
 
-fn label(run: &StoredRun, resumed: Option<u64>) -> String {
+fn label(run: &StoredRun, loss: Option<&str>) -> String {
     let mut command: String = run.command().chars().take(MAX_COMMAND_CHARS).collect();
     if command.len() < run.command().len() {
         command.push('…');
     }
     let outcome = run.outcome().unwrap_or("unfinished");
-    let gap = resumed.map(|line| format!("; the middle, up to line {line}, was not kept"));
+    let gap = loss.map(|loss| format!("; {loss}"));
     let (number, age, gap) = (run.number(), ago(run.age()), gap.unwrap_or_default());
     format!(
         "run {number}: {} ({outcome}, {age}{gap})",
@@ -303,6 +320,11 @@ fn ago(age: Duration) -> String {
 }
 
 impl Recollection {
+    pub(crate) fn with_note(mut self, note: Option<String>) -> Self {
+        self.text.extend(note.map(|note| format!("[{note}]\n")));
+        self
+    }
+
     /// How many lines matched in the runs that were searched. Older runs are left once the budget
     /// is full.
     pub fn matches(&self) -> u64 {

@@ -4,6 +4,7 @@
 //! single root is the top and each of several is a folder, so no route needs to know how many
 //! there are.
 
+mod comparison;
 mod view;
 mod workspace;
 
@@ -20,6 +21,7 @@ use context_search::TextSearch;
 
 use crate::Indexing;
 use crate::hints::Hints;
+pub(crate) use comparison::Comparison;
 #[cfg(feature = "remote")]
 pub(crate) use view::Mount;
 pub(crate) use view::{Attribution, View};

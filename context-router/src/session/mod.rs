@@ -35,6 +35,9 @@ const MAX_NOTE_BYTES: usize = 64 << 10;
 /// One task's memory. Every call is saved before it returns, and any number of threads and
 /// processes may open the same session. It holds a handle to its engine, so it can be stored anywhere.
 ///
+/// If the state folder is full or read-only, questions and commands are still answered, with a
+/// warning. Calls that only record or read the session fail.
+///
 /// ```
 /// use context_router::Engine;
 /// # let (dir, state) = (tempfile::tempdir()?, tempfile::tempdir()?);
@@ -162,11 +165,26 @@ impl Session {
     }
 
     fn enter(&mut self, draft: answer::Draft<'_>, id: Option<String>) -> Result<Bundle> {
-        let decide = |state: &State| {
-            let (answer, bundle) = draft.finish(state, &self.id, self.always_resend);
-            ([Action::Answered(Answer { id, ..answer })], bundle)
-        };
-        self.log.decide(decide)
+        let (mut draft, mut finished) = (Some(draft), None);
+        let saved = self.log.decide(|state| {
+            let both = draft
+                .take()
+                .map(|it| it.finish(state, &self.id, self.always_resend));
+            let answer;
+            (answer, finished) = both.unzip();
+            (
+                answer.map(|answer| Action::Answered(Answer { id, ..answer })),
+                (),
+            )
+        });
+        let warning = unsaved(saved)?;
+        let whole = || Some(draft?.finish(&State::default(), &self.id, true).1);
+        let mut parts = finished
+            .or_else(whole)
+            .ok_or(Error::Cancelled)?
+            .into_parts();
+        parts.notes.extend(warning);
+        Ok(Bundle::from_parts(parts))
     }
 
     /// As [`Engine::ask`]. See [`query`](Self::query).
@@ -208,14 +226,14 @@ impl Session {
     pub fn recall(&mut self, recall: &Recall) -> Result<Recollection> {
         let id = self.call_id.take();
         let found = recall.answer(&self.engine, Some(&self.id))?;
-        self.append(Action::Answered(Answer {
+        let saved = self.append(Action::Answered(Answer {
             id,
             call: shortened(&format!("recall {}", recall.query())),
             is_output: true,
             tokens: count(&self.engine, &found.to_string()),
             ..Answer::default()
-        }))?;
-        Ok(found)
+        }));
+        Ok(found.with_note(unsaved(saved)?))
     }
 
     /// Counts a call to one of the host's own tools, whose result was `text`. An edit starts a new
@@ -336,6 +354,16 @@ impl fmt::Debug for Session {
         f.debug_struct("Session")
             .field("id", &self.id)
             .finish_non_exhaustive()
+    }
+}
+
+/// A state folder that is full or read-only costs no answer, only a warning.
+fn unsaved(saved: Result<()>) -> Result<Option<String>> {
+    match saved {
+        Err(Error::Io { source, .. }) => Ok(Some(format!(
+            "Not entered in the session, since the state folder cannot be written: {source}. Free it, or set CTX_STATE_DIR."
+        ))),
+        other => other.map(|()| None),
     }
 }
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use context_core::Snapshot;
-use context_core::internal::git::Git;
-use context_core::internal::{decode_text, path};
+use context_core::internal::decode_text;
+use context_core::internal::git::{Difference, Git};
 use context_session::digest;
 use context_session::handoff::ChangedFile;
 use context_session::session::{LineHashes, TreeState};
 
 use crate::Engine;
+use crate::roots::Comparison;
 
 /// With more uncommitted files than this, only the snapshot's digest is recorded.
 const MAX_HASHED_FILES: usize = 1_000;
@@ -95,33 +96,20 @@ pub(super) fn changed_since(
 pub(super) fn differences(engine: &Engine, commit: &str) -> Option<Vec<ChangedFile>> {
     // The commit may come from a handoff's file, and must never be taken for an option.
     is_commit(commit).then_some(())?;
-    let git = |arguments: &[&str]| engine.roots.git(arguments).ok();
-    let tracked = git(&["diff", "--name-status", "--no-renames", "-z", commit, "--"])?;
-    let untracked = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let tracked: Vec<&[u8]> = tracked.split(|byte| *byte == 0).collect();
-    let differing = engine.roots.differing_from(commit).ok()?;
-    let tracked = tracked
-        .chunks_exact(2)
-        .map(|pair| (pair[0], pair[1]))
-        .filter(|(_, name)| differing.contains(&*path::encode(name)));
-    let untracked = untracked
-        .split(|byte| *byte == 0)
-        .filter(|name| !name.is_empty());
-    let file = |(status, name): (&[u8], &[u8])| ChangedFile {
-        path: path::encode(name).into_owned(),
-        change: match status {
-            b"A" => "added",
-            b"D" => "deleted",
-            _ => "modified",
+    let comparison = Comparison::new(&engine.roots.only()?.worktree, commit);
+    let mut files = comparison.files().ok()?;
+    let untracked = engine.roots.untracked().ok()?;
+    files.extend(untracked.into_iter().map(|file| (file, Difference::Added)));
+    let file = |(path, difference)| ChangedFile {
+        path,
+        change: match difference {
+            Difference::Added => "added",
+            Difference::Modified => "modified",
+            Difference::Deleted => "deleted",
         }
         .to_owned(),
     };
-    let mut files: Vec<ChangedFile> = tracked
-        .chain(untracked.map(|name| (&b"A"[..], name)))
-        .map(file)
-        .collect();
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    Some(files)
+    Some(files.into_iter().map(file).collect())
 }
 
 fn is_commit(text: &str) -> bool {

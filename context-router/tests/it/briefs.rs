@@ -133,7 +133,10 @@ fn a_brief_ends_with_callers_callees_tests_and_instructions() {
         "{text}"
     );
     assert_eq!(paths_in(&bundle, Section::Test), ["tests/test_feeds.py"]);
-    assert!(text.contains("pytest tests/test_feeds.py"), "{text}");
+    assert!(
+        text.contains("pytest -o pythonpath=. tests/test_feeds.py"),
+        "{text}"
+    );
     assert_eq!(paths_in(&bundle, Section::Instruction), ["AGENTS.md"]);
 }
 

@@ -28,6 +28,8 @@ mod servers;
 #[cfg(feature = "sessions")]
 mod sessions;
 mod templates;
+mod test_checkouts;
+mod test_inputs;
 mod test_plans;
 mod test_reports;
 mod test_runners;

@@ -72,7 +72,7 @@ fn a_diff_is_followed_by_symbol() {
     let start = "Definition\n  shop/prices.py:5-6  tax\nReferences\n  shop/invoice.py:5  in total\nTests\n  tests/test_billing.py  [indirect: uses total";
     assert!(text.starts_with(start), "{text}");
     assert!(
-        text.ends_with("Run packages = everything\n  pytest\n"),
+        text.ends_with("Run packages = everything\n  pytest -o pythonpath=.\n"),
         "{text}"
     );
 }
@@ -143,9 +143,10 @@ fn a_change_with_no_test_says_so() {
     Project::new(PRICES).check(
         Query::tests(Changes::to(["shop/lonely.py"])),
         "
-shop/lonely.py
+Changed files
+  shop/lonely.py
 Run packages = everything
-  pytest
+  pytest -o pythonpath=.
 No known test for shop/lonely.py.
 ",
     );

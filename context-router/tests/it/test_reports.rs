@@ -32,7 +32,8 @@ fn coverage_finds_a_test_that_the_code_does_not_show_and_then_ages() {
     let cobertura = r#"<?xml version="1.0"?><!DOCTYPE coverage SYSTEM "coverage-04.dtd">
         <coverage><sources><source>/ci/shop</source></sources><class filename="prices.py">
         <line number="2" hits="0"/><line number="6" hits="1"/></class></coverage>"#;
-    let lcov = "TN:test_other\nSF:C:\\ci\\shop\\prices.py\nDA:2,0\nDA:6,3\nend_of_record\n";
+    let lcov =
+        "# lcov 2\nTN:test_other\nSF:C:\\ci\\shop\\prices.py\nDA:2,0\nDA:6,3\nend_of_record\n";
     for (report, test) in [
         (&*contexts("tests/test_other.py::test_other|run"), None),
         (&*contexts("test_other.test_other"), None),
@@ -111,9 +112,13 @@ fn a_report_that_is_of_no_use_is_refused() {
         ("<testsuite>", "damaged"),
         (
             "<coverage generated='1'><project/></coverage>",
-            "in no known format",
+            "no test ran",
         ),
-        ("{}", "missing field `files`"),
+        ("{}", "in no known format"),
+        (
+            "<testsuite><testcase name='adds up'/></testsuite>",
+            "gives no paths",
+        ),
         ("SF:elsewhere.c\nDA:1,1", "names no file of the repository"),
     ] {
         let message = import(&project, report, None);
@@ -190,4 +195,31 @@ fn a_damaged_report_is_imported_or_refused_and_plans_go_on() {
         Ok(())
     });
     outcome.unwrap();
+}
+
+#[test]
+fn imports_at_the_same_time_are_all_kept() {
+    let project = &Project::new(PRICES);
+    std::thread::scope(|scope| {
+        for run in 0..8 {
+            scope.spawn(move || {
+                let report = format!("<testsuite id='{run}'><testcase file='tests/test_other.py'><failure/></testcase></testsuite>");
+                project.open("").import_test_report(report.as_bytes(), None).unwrap();
+            });
+        }
+    });
+    let plan = plan(project, "tests/test_other.py");
+    assert!(plan.contains("failed 8 of its last 8 runs"), "{plan}");
+}
+
+#[test]
+fn a_case_with_no_file_is_placed_by_its_failure() {
+    let project = Project::new("//- a.test.js\nit(title, f)\n//- b.test.js\nit(title, f)\n");
+    let report = "<testsuite><testcase name='made up'><failure>Error: no\n at f (/ci/b.test.js:1:9)\n\
+        at run (/ci/node_modules/jest/a.test.js:4:2)</failure></testcase></testsuite>";
+    assert_eq!(
+        import(&project, report, None),
+        "JUnit XML: results of 1 test file."
+    );
+    assert!(plan(&project, "b.test.js").contains("failed 1 of"));
 }

@@ -1,4 +1,4 @@
-//! The command lines of each runner. Those of pytest, Node.js and Cargo are run in `context-cli`.
+//! The command lines of each runner. Those that can be installed for the suite are run in `context-cli`.
 
 use context_router::{Changes, Query, Status};
 
@@ -65,14 +65,14 @@ it('adds', () => {})
 }
 
 #[test]
-fn bun_beside_another_runner_keeps_to_its_folder() {
+fn bun_beside_another_runner_keeps_to_its_files() {
     check(
         "//- package.json\n{\"devDependencies\": {\"vitest\": \"1\"}}\n\
          //- on/bun/a.test.ts\nimport { it } from 'bun:test'\n",
         [
             "bun test on/bun/a.test.ts",
-            "bun test ./on/bun",
-            "bun test ./on/bun",
+            "bun test on/bun/a.test.ts",
+            "bun test on/bun/a.test.ts",
         ],
     );
 }
@@ -164,7 +164,7 @@ fn cargo_targets_that_the_manifest_lists() {
 #[test]
 fn maven_modules_share_one_run() {
     let project = Project::new(
-        "//- pom.xml\n<project><modules></modules></project>\n\
+        "//- pom.xml\n<project><modules><module>a</module><module>b</module><module>c</module></modules></project>\n\
          //- a/pom.xml\n<project/>\n//- a/src/test/java/ATest.java\n\
          //- b/pom.xml\n<project/>\n//- b/src/test/java/BTest.java\n\
          //- c/pom.xml\n<project/>\n//- c/src/test/java/CTest.java\n",
@@ -181,7 +181,7 @@ fn maven_modules_share_one_run() {
 #[test]
 fn jvm() {
     check(
-        "//- mvnw\n//- pom.xml\n<project><modules></modules></project>\n//- api/pom.xml\n<project/>\n//- api/src/test/java/CartTest.java\n",
+        "//- mvnw\n//- pom.xml\n<project><modules><module>api</module></modules></project>\n//- api/pom.xml\n<project/>\n//- api/src/test/java/CartTest.java\n",
         [
             "./mvnw test -pl api -am -Dtest=CartTest -Dsurefire.failIfNoSpecifiedTests=false",
             "./mvnw test -pl api -am",
@@ -246,6 +246,193 @@ fn a_comment_in_a_manifest_decides_nothing() {
             "(cd a && mvn test -Dtest=CartTest -Dsurefire.failIfNoSpecifiedTests=false)",
             "(cd a && mvn test)",
             "(cd a && mvn test)",
+        ],
+    );
+}
+
+/// The plan for a change to the fixture's last file holds each of these lines.
+#[track_caller]
+fn holds(fixture: &str, lines: &[&str]) {
+    let test = context_test_utils::last_path(fixture);
+    let plan = Project::new(fixture)
+        .answer(Query::tests(Changes::to([test])))
+        .to_string();
+    for line in lines {
+        assert!(
+            plan.lines().any(|own| own.trim_start() == *line),
+            "no {line:?} in:\n{plan}"
+        );
+    }
+}
+
+#[test]
+fn maven_outside_the_reactor_and_with_failsafe() {
+    holds(
+        "//- pom.xml\n<project><modules><module>a</module></modules></project>\n\
+         //- tools/pom.xml\n<project/>\n//- tools/src/test/java/CartTest.java\n",
+        &["(cd tools && mvn test)"],
+    );
+    holds(
+        "//- pom.xml\n<project><artifactId>maven-failsafe-plugin</artifactId></project>\n//- src/test/java/CartIT.java\n",
+        &[
+            "mvn verify -Dit.test=CartIT -Dfailsafe.failIfNoSpecifiedTests=false -Dtest=None -Dsurefire.failIfNoSpecifiedTests=false",
+            "mvn verify",
+        ],
+    );
+}
+
+#[test]
+fn gradle_tasks_follow_the_plugin_and_the_source_set() {
+    let module = |build: &str, set: &str| {
+        format!(
+            "//- settings.gradle\ninclude ':data'\nproject(':data').projectDir = file('modules/data')\n\
+             //- modules/data/build.gradle\n{build}\n//- modules/data/src/{set}/kotlin/DbTest.kt\n"
+        )
+    };
+    let (android, multiplatform) = (
+        "plugins { id 'com.android.library' }",
+        "kotlin('multiplatform')",
+    );
+    for (build, set, command) in [
+        (android, "test", "testDebugUnitTest --tests=DbTest"),
+        ("android { productFlavors {} }", "test", "test"),
+        (
+            android,
+            "androidTest",
+            "connectedAndroidTest  # needs a device or an emulator",
+        ),
+        (multiplatform, "commonTest", "allTests"),
+        (multiplatform, "jvmTest", "jvmTest --tests=DbTest"),
+        (
+            "tasks.register('integrationTest', Test)",
+            "integrationTest",
+            "integrationTest --tests=DbTest",
+        ),
+        (
+            "",
+            "smoke",
+            "smoke --tests=DbTest  # the task is guessed from the name of the source set",
+        ),
+    ] {
+        let everything = format!("gradle {}", command.replace(" --tests=DbTest", ""));
+        holds(
+            &module(build, set),
+            &[&format!("gradle :data:{command}"), &everything],
+        );
+    }
+}
+
+#[test]
+fn dotnet_on_the_testing_platform() {
+    for (package, filter) in [
+        ("MSTest", " --filter 'FullyQualifiedName~CartTests'"),
+        ("xunit.v3", " --filter-class '*CartTests'"),
+        ("TUnit", ""),
+    ] {
+        holds(
+            &format!(
+                "//- global.json\n{{\"test\": {{\"runner\": \"Microsoft.Testing.Platform\"}}}}\n\
+                 //- T.csproj\n<Project><PackageReference Include=\"{package}\"/></Project>\n//- CartTests.cs\n"
+            ),
+            &[&format!("dotnet test --project T.csproj{filter}")],
+        );
+    }
+}
+
+#[test]
+fn rails_runs_its_system_tests_apart() {
+    holds(
+        "//- Gemfile\n//- bin/rails\n//- test/models/user_test.rb\n//- test/system/login_test.rb\n",
+        &[
+            "bin/rails test test/system/login_test.rb",
+            "bin/rails test",
+            "bin/rails test:system",
+        ],
+    );
+}
+
+#[test]
+fn an_old_pest_gets_one_file_a_run() {
+    let project = Project::new(
+        "//- composer.json\n{\"require-dev\": {\"pestphp/pest\": \"^1.22\"}}\n//- tests/ATest.php\n//- tests/BTest.php\n",
+    );
+    let plan = project
+        .answer(Query::tests(Changes::to(["tests"])))
+        .to_string();
+    assert!(
+        plan.contains("pest tests/ATest.php\n  vendor/bin/pest tests/BTest.php\n"),
+        "{plan}"
+    );
+}
+
+#[test]
+fn what_the_wider_tiers_leave_out_is_named() {
+    let note = |what| {
+        format!(
+            "The wider tiers leave out {what}: the project's settings do, or no runner is known."
+        )
+    };
+    holds(
+        "//- pytest.ini\n[pytest]\ntestpaths =\n  unit\n//- unit/test_a.py\n//- slow/test_b.py\n",
+        &["pytest slow/test_b.py", &note("slow/test_b.py")],
+    );
+    holds(
+        "//- phpunit.xml\n<phpunit><testsuite><directory>./tests/Unit</directory></testsuite></phpunit>\n\
+         //- tests/Unit/ATest.php\n//- tests/Browser/BTest.php\n",
+        &[
+            "vendor/bin/phpunit tests/Browser/BTest.php",
+            &note("tests/Browser/BTest.php"),
+        ],
+    );
+    holds(
+        "//- go.mod\nmodule a\n//- dial_plan9_test.go\npackage a\n",
+        &[
+            "go test .  # build constraints exclude the test on this machine",
+            &note("dial_plan9_test.go"),
+        ],
+    );
+    holds(
+        "//- e2e/a.cy.js\n//- e2e/b.cy.js\n//- e2e/c.cy.js\n//- e2e/d.cy.js\n",
+        &[&note("4 test files in e2e/")],
+    );
+}
+
+#[test]
+fn a_doubt_stands_beside_its_command() {
+    let manifest = |fields: &str| format!("//- package.json\n{{{fields}}}\n//- e2e/a.spec.js\n");
+    for (fields, line) in [
+        (
+            r#""scripts": {"test": "ava"}"#,
+            "npm test -- e2e/a.spec.js  # the script's runner is not known, so check that it takes these paths",
+        ),
+        (
+            r#""devDependencies": {"jest": "1"}, "jest": {"roots": ["<rootDir>/src"]}"#,
+            "npx --no-install jest --runTestsByPath e2e/a.spec.js  # no configuration that was found takes in the test, so it may not run",
+        ),
+        (
+            r#""devDependencies": {"jest": "1"}, "scripts": {"test": "DB=x jest"}"#,
+            "npx --no-install jest --runTestsByPath e2e/a.spec.js  # the script test also sets DB",
+        ),
+        (
+            r#""devDependencies": {"jest": "1", "vitest": "1"}"#,
+            "npx --no-install vitest run e2e/a.spec.js  # the tests may be for jest instead",
+        ),
+    ] {
+        holds(&manifest(fields), &[line]);
+    }
+}
+
+#[test]
+fn cargo_features_of_a_listed_root_and_targets_that_are_off() {
+    holds(
+        "//- Cargo.toml\n[package]\nname = 'a'\nautotests = false\n[features]\ndefault = ['fast']\nfast = []\nindex = []\n\
+         [[test]]\nname = 'all'\n[[test]]\nname = 'live'\npath = 'tests/live/main.rs'\ntest = false\n//- tests/live/main.rs\n\
+         //- tests/all.rs\n#[cfg(feature = \"index\")]\nmod index;\n\
+         //- tests/index.rs\n#![cfg(feature = \"fast\")]\n#[test]\nfn finds() {}\n",
+        &[
+            "cargo test --features=index --test=all -- index::",
+            "cargo test --features=index",
+            "The wider tiers leave out tests/live/main.rs: the project's settings do, or no runner is known.",
         ],
     );
 }

@@ -1,5 +1,6 @@
 //! The files that a text names: by path, by module or in a stack frame.
 
+use context_core::internal::place::has_innermost_frame_last;
 use context_core::internal::{Language, path};
 use foldhash::HashMap;
 
@@ -39,8 +40,7 @@ struct Name<'a> {
 /// The documents that a text names, by their number.
 pub(super) fn named_files(text: &str, documents: &[Document]) -> HashMap<usize, Naming> {
     let mut names = names_in(text);
-    // Python prints the innermost frame last, and other languages print it first.
-    if text.contains("most recent call last") || text.contains(".py\", line ") {
+    if has_innermost_frame_last(text) {
         names.reverse();
     }
     let mut named: HashMap<usize, Naming> = HashMap::default();

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::MissingRun;
 
 pub(super) const LABEL_FILE: &str = "run.json";
+/// Marks a run whose end could not be written.
+pub(super) const CUT_FILE: &str = "cut";
 /// Of a run's folder. Raised only by a change that older releases could not ignore.
 pub(super) const VERSION: u64 = 1;
 
@@ -109,6 +111,11 @@ impl StoredRun {
     /// How it ended, unless it is still running or its writer was killed.
     pub fn outcome(&self) -> Option<&str> {
         self.label.outcome.as_deref()
+    }
+
+    /// Whether the rest of its output could not be written.
+    pub fn is_cut(&self) -> bool {
+        self.dir.join(CUT_FILE).exists()
     }
 
     /// How long ago it ended or, if it has not, began.

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::run::{LABEL_FILE, Label, Part, VERSION};
+use super::run::{CUT_FILE, LABEL_FILE, Label, Part, VERSION};
 use super::{OutputStore, retention};
 use crate::folder::open_private_file;
 
@@ -61,8 +61,15 @@ impl RunWriter {
         self.number
     }
 
-    /// Stores the next bytes.
-    pub fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+    /// Stores the next bytes. After a failure the run is marked as cut, and must be given no more.
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_parts(bytes).inspect_err(|_| {
+            // An empty file fits on a full disk. If even that fails, the run reads as unfinished.
+            let _ = open_private_file(&self.dir.join(CUT_FILE));
+        })
+    }
+
+    fn write_parts(&mut self, mut bytes: &[u8]) -> io::Result<()> {
         let limit = (self.store.retention.max_run_bytes / (2 * PARTS_AT_EACH_END)).max(1);
         while !bytes.is_empty() {
             let room = usize::try_from(limit - self.part_bytes).unwrap_or(usize::MAX);

@@ -1,5 +1,6 @@
 //! Sessions on disk: one SQLite database each, so that damage to one spares the others.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, io};
@@ -29,7 +30,8 @@ pub struct Sessions {
 #[derive(Debug)]
 pub struct Log {
     path: PathBuf,
-    connection: Connection,
+    /// Or why the state folder would not give one.
+    connection: Result<Connection, String>,
     state: State,
 }
 
@@ -58,9 +60,21 @@ impl Sessions {
         Ok(self.dir.join(encode(id) + EXTENSION))
     }
 
-    /// Opens a session, or if it is new starts it with the given action.
+    /// Opens a session, or if it is new starts it with the given action. If the folder is full or
+    /// cannot be written, each use of the log fails instead, so that a caller can go on without it.
     pub fn open(&self, id: &str, start: impl FnOnce() -> Action) -> Result<Log> {
         let path = self.path(id)?;
+        match self.open_file(path.clone(), start) {
+            Err(Error::Io { source, .. }) => Ok(Log {
+                path,
+                connection: Err(source.to_string()),
+                state: State::default(),
+            }),
+            opened => opened,
+        }
+    }
+
+    fn open_file(&self, path: PathBuf, start: impl FnOnce() -> Action) -> Result<Log> {
         if !path.exists() {
             let (number, time, action) = (1, now(), start());
             self.create(
@@ -154,14 +168,18 @@ impl Log {
             .map_err(failed)?;
         Ok(Self {
             path,
-            connection,
+            connection: Ok(connection),
             state,
         })
     }
 
     /// The session now, with what other writers have added.
     pub fn state(&mut self) -> Result<&State> {
-        catch_up(&self.connection, &self.path, &mut self.state)?;
+        catch_up(
+            connected(&mut self.connection, &self.path)?,
+            &self.path,
+            &mut self.state,
+        )?;
         Ok(&self.state)
     }
 
@@ -176,7 +194,7 @@ impl Log {
         decide: impl FnOnce(&State) -> (A, T),
     ) -> Result<T> {
         let failed = |error| database_error(&self.path, error);
-        let transaction = (self.connection)
+        let transaction = connected(&mut self.connection, &self.path)?
             .transaction_with_behavior(TransactionBehavior::Immediate)
             .map_err(failed)?;
         catch_up(&transaction, &self.path, &mut self.state)?;
@@ -195,6 +213,15 @@ impl Log {
         events.into_iter().for_each(|event| self.state.apply(event));
         Ok(value)
     }
+}
+
+fn connected<'a>(
+    connection: &'a mut Result<Connection, String>,
+    path: &Path,
+) -> Result<&'a mut Connection> {
+    connection
+        .as_mut()
+        .map_err(|cause| io_error(path, io::Error::other(cause.clone())))
 }
 
 fn check_format(connection: &Connection, path: &Path) -> Result<()> {
@@ -282,8 +309,20 @@ fn database_error(path: &Path, error: rusqlite::Error) -> Error {
         None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
             damaged(path, &error.to_string())
         }
-        Some(_) => io_error(path, io::Error::other(error.to_string())),
+        Some(_) => {
+            let cause = refusal_beside(path).unwrap_or_else(|| io::Error::other(error.to_string()));
+            io_error(path, cause)
+        }
     }
+}
+
+/// What the system says to a write beside a database. SQLite calls most such faults "disk I/O error".
+fn refusal_beside(path: &Path) -> Option<io::Error> {
+    /// The size of the index that SQLite keeps beside its log.
+    const PROBE_BYTES: usize = 32 << 10;
+    let file = tempfile::tempfile_in(path.parent()?);
+    file.and_then(|mut file| file.write_all(&vec![0; PROBE_BYTES]))
+        .err()
 }
 
 fn io_error(path: &Path, source: io::Error) -> Error {

@@ -70,7 +70,7 @@ impl Change {
 }
 
 /// Whether code outside the definition's own function can refer to it.
-fn is_nameable(facts: &FileFacts, id: DefinitionId) -> bool {
+pub(super) fn is_nameable(facts: &FileFacts, id: DefinitionId) -> bool {
     let mut around = facts.definitions_from(id).skip(1);
     !matches!(
         facts[id].kind,

@@ -6,16 +6,21 @@
 //! shares rare words with the changed lines.
 
 mod attached;
+mod by_name;
 mod change;
+mod inputs;
 mod naming;
 mod parse_budget;
+mod programs;
 mod propagate;
 mod scores;
+mod spelled;
 mod test_files;
 mod trail;
 mod walk;
 mod wording;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::Confidence;
@@ -71,6 +76,8 @@ pub struct Impact {
     pub endpoints: Vec<AffectedEndpoint>,
     /// The clues to each test.
     pub scores: Scores,
+    /// The changed files of which some test uses a changed definition itself.
+    pub directly_tested: HashSet<Arc<str>>,
     /// How many files name a changed symbol itself, but were past the [`Reach`].
     pub unexamined: usize,
     /// How many changed definitions and files were past it.
@@ -95,6 +102,9 @@ impl Impact {
             walk.advance(step == 0);
         }
         let (mut impact, reached) = walk.finish();
+        inputs::add_clues(codebase, changes, &mut impact.scores);
+        programs::add_clues(codebase, changes, &reached, &mut impact.scores);
+        spelled::add_clues(codebase, &reached, &mut impact.scores);
         naming::add_clues(codebase, &reached, &mut impact.scores);
         wording::add_clues(codebase, changes, &mut impact.scores);
         impact

@@ -1,5 +1,6 @@
 //! Tests that are named after a file or a function, or lie beside it.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -35,6 +36,8 @@ const FANOUT_POWER: f32 = 0.5;
 
 /// The lightest trail into a file whose name is still worth matching.
 const MIN_WEIGHT: f32 = 0.05;
+/// A word in this many different names of source files ties no test to one of them.
+const COMMON_WORD_NAMES: usize = 3;
 const TEST_WORDS: &[&str] = &["test", "spec", "cy", "it", "e2e", "unittest", "cest"];
 
 /// A file that may hold tests, with the words of what they are about.
@@ -50,6 +53,7 @@ pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut
     let is_worth_matching =
         |file: &str, trail: &Trail| trail.weight >= MIN_WEIGHT && !may_be_test(file);
     let namesakes = namesakes(snapshot, &reached.files);
+    let vocabulary = Vocabulary::new(snapshot);
     for (file, trail) in &reached.files {
         if !is_worth_matching(file, trail) {
             continue;
@@ -61,7 +65,12 @@ pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut
         let named: Vec<(&Arc<str>, f32)> = (tests.iter())
             .map(|(test, subject)| (*test, source.fit(test, subject)))
             .filter(|(test, fit)| *fit > 0.0 && !source.loses(test, rivals))
-            .filter(|(test, _)| is_test_file(codebase, test))
+            .filter(|(test, fit)| {
+                let is_coincidence = matches!(*fit, LONGER_NAME | WITHOUT_LAST_WORD)
+                    && !scores.ties(test, &trail.change)
+                    && source.shares_a_common_word(*fit, &vocabulary);
+                !is_coincidence && is_test_file(codebase, test)
+            })
             .collect();
         for (test, fit) in &named {
             let mut clue = clue(file, trail, *fit);
@@ -187,6 +196,39 @@ fn namesakes<'a>(
     by_name
 }
 
+/// How many different names of source files hold each word. It is counted when first asked.
+struct Vocabulary<'a> {
+    snapshot: &'a Snapshot,
+    counts: OnceCell<HashMap<String, usize>>,
+}
+
+impl<'a> Vocabulary<'a> {
+    fn new(snapshot: &'a Snapshot) -> Self {
+        let counts = OnceCell::new();
+        Self { snapshot, counts }
+    }
+
+    fn is_common(&self, word: &str) -> bool {
+        let counts = self.counts.get_or_init(|| {
+            let sources = self
+                .snapshot
+                .paths()
+                .filter(|it| Language::of(it).is_some() && Role::of(it) == Role::Source);
+            let mut counts = HashMap::new();
+            for word in BTreeSet::from_iter(sources.map(module_name))
+                .into_iter()
+                .flat_map(words)
+            {
+                *counts.entry(word).or_default() += 1;
+            }
+            counts
+        });
+        counts
+            .get(word)
+            .is_some_and(|count| *count >= COMMON_WORD_NAMES)
+    }
+}
+
 struct Source<'a> {
     path: &'a str,
     name: Vec<String>,
@@ -224,6 +266,12 @@ impl<'a> Source<'a> {
         } else {
             0.0
         }
+    }
+
+    /// Whether all that a test of this fit shares with the name is one word, which others have too.
+    fn shares_a_common_word(&self, fit: f32, vocabulary: &Vocabulary<'_>) -> bool {
+        let shared = self.name.len() - usize::from(fit == WITHOUT_LAST_WORD);
+        shared == 1 && vocabulary.is_common(&self.name[0])
     }
 
     /// Whether another file of the same name lies in folders more like the test's.

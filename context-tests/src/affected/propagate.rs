@@ -88,6 +88,9 @@ impl Walk<'_, '_> {
                 self.note_caller(trail, site);
             }
         }
+        if trail.is_start && tests.values().any(|(_, it)| *it > Confidence::NameOnly) {
+            self.impact.directly_tested.insert(trail.change.clone());
+        }
         let divisor = fanout_divisor(tests.len(), FANOUT_POWER_OF_TESTS);
         for (test, (count, confidence)) in tests {
             let share = credit(confidence) * (1.0 + 0.15 * (count as f32).ln()) / divisor;

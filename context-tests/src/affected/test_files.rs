@@ -32,6 +32,14 @@ pub fn may_be_test(file: &str) -> bool {
 pub fn is_test_file(codebase: &dyn Codebase, file: &str) -> bool {
     let may_be_inline = Language::of(file) == Some(Language::Rust) && Role::of(file) <= Role::Test;
     let declares_tests = || codebase.facts(file).is_some_and(|facts| has_tests(&facts));
+    // A library may have a module about tests. The tests of a Django app import their framework.
+    if path::name(file) == "tests.py" && file.split('/').any(|folder| folder == "src") {
+        let imports_framework =
+            |facts: &FileFacts| facts.imports.iter().any(|it| it.module.contains("test"));
+        return codebase
+            .facts(file)
+            .is_some_and(|facts| imports_framework(&facts));
+    }
     is_test_name(file) || ((may_be_inline || may_be_test(file)) && declares_tests())
 }
 

@@ -20,6 +20,8 @@ pub(super) enum Node {
         word: String,
         folder: String,
     },
+    /// Whatever has a string that names a command, a mocked module or a data file.
+    Quoted(String),
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +42,7 @@ impl Node {
             Self::Symbol(symbol) => Some(&symbol.path),
             Self::Attached(attached) => Some(&attached.file),
             Self::File(file) => Some(file),
-            Self::Word { .. } => None,
+            Self::Word { .. } | Self::Quoted(_) => None,
         }
     }
 
@@ -50,7 +52,7 @@ impl Node {
             Self::Symbol(symbol) => symbol.qualified_name(),
             Self::Attached(Attached { object, name, .. }) => format!("{object}.{name}"),
             Self::File(file) => path::name(file).to_owned(),
-            Self::Word { word, .. } => word.clone(),
+            Self::Word { word, .. } | Self::Quoted(word) => word.clone(),
         }
     }
 }

@@ -9,11 +9,13 @@ use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, is_word_character, path};
 
 use super::attached::Attached;
+use super::by_name;
 use super::parse_budget::ParseBudget;
 use super::propagate::{Site, fanout_divisor};
 use super::test_files::{family, is_in_test, is_test_file};
 use super::trail::{Node, Trail};
 use super::{Change, Clue, Impact, Signal};
+use context_graph::internal::formats::source_text;
 use context_links::Links;
 use context_resolve::{Resolver, UseKind};
 use context_resolve::{import_words, importers, module_name};
@@ -28,6 +30,8 @@ const BY_IMPORT_ALONE: f32 = 0.6;
 /// To the type or file around a symbol that nothing calls by name, so a framework must.
 const TO_HOLDER_OF_UNUSED: f32 = 0.7;
 const TO_HOLDER: f32 = 0.2;
+/// To a file's name without its extension, or to the name of a command in it.
+const BY_BARE_NAME: f32 = 0.8;
 
 // A share is divided by the number of those who get it, to this power.
 const FANOUT_POWER_OF_IMPORTERS: f32 = 0.5;
@@ -93,6 +97,13 @@ impl<'a, 'r> Walk<'a, 'r> {
             let folder = String::new();
             self.wait(Trail::start(Node::Word { word, folder }, 1.0, file));
         }
+        if let Some(name) = by_name::loaded_as(file) {
+            self.wait(Trail::start(
+                Node::Quoted(name.to_owned()),
+                BY_BARE_NAME,
+                file,
+            ));
+        }
         self.reach(file, &Trail::start(Node::File(file.clone()), 1.0, file));
         let Some(facts) = facts else { return };
         let touched = change.touched(&facts);
@@ -131,6 +142,7 @@ impl<'a, 'r> Walk<'a, 'r> {
                 Node::Attached(attached) => self.follow_attached(trail, attached),
                 Node::File(file) => self.follow_file(trail, file),
                 Node::Word { word, folder } => self.follow_word(trail, word, folder),
+                Node::Quoted(name) => self.follow_word(trail, name, ""),
             }
         }
         self.reached.trails.extend(trails);
@@ -178,6 +190,17 @@ impl<'a, 'r> Walk<'a, 'r> {
             .is_none_or(|known| known.weight < trail.weight)
         {
             self.reached.files.insert(file.clone(), trail.clone());
+            if by_name::may_hold_commands(file) {
+                let text = source_text(self.codebase.snapshot(), file).unwrap_or_default();
+                for name in by_name::commands(file, &text) {
+                    let node = Node::Quoted(name.to_owned());
+                    let is_start = *file == trail.change;
+                    self.wait(Trail {
+                        is_start,
+                        ..trail.to(node, BY_BARE_NAME, Confidence::Inferred)
+                    });
+                }
+            }
         }
     }
 
@@ -186,7 +209,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             Node::Symbol(symbol) => search_words(symbol).map(str::to_owned).to_vec(),
             Node::Attached(attached) => vec![attached.name.clone(), attached.object.clone()],
             Node::File(file) => import_words(self.codebase, file),
-            Node::Word { word, .. } => vec![word.clone()],
+            Node::Word { word, .. } | Node::Quoted(word) => vec![word.clone()],
         }
     }
 
@@ -286,16 +309,23 @@ impl<'a, 'r> Walk<'a, 'r> {
         mentions.retain(|one| path::is_within(&one.path, folder));
         let files = mentions.iter().map(|one| one.path.clone()).collect();
         let files = self.count_within_bytes(files, trail.is_start);
-        let sites = mentions
-            .into_iter()
-            .filter(|one| files.contains(&one.path))
-            .flat_map(|one| {
-                one.lines.into_iter().map(move |line| Site {
-                    path: one.path.clone(),
-                    line,
-                    confidence: Confidence::Inferred,
-                })
-            });
+        mentions.retain(|one| files.contains(&one.path));
+        if matches!(trail.node, Node::Quoted(_)) {
+            for mention in &mut mentions {
+                let text = source_text(self.codebase.snapshot(), &mention.path).unwrap_or_default();
+                let quoting = (1..)
+                    .zip(text.lines())
+                    .filter(|(_, line)| by_name::is_quoted(line, word));
+                mention.lines = quoting.map(|(number, _)| number).collect();
+            }
+        }
+        let sites = mentions.into_iter().flat_map(|one| {
+            one.lines.into_iter().map(move |line| Site {
+                path: one.path.clone(),
+                line,
+                confidence: Confidence::Inferred,
+            })
+        });
         self.arrive(trail, "names", sites.collect());
     }
 
@@ -377,7 +407,10 @@ fn changed_test(file: &Arc<str>) -> Clue {
 fn data_words(file: &str) -> Vec<String> {
     let mut words = vec![path::name(file)];
     if Role::of(file) == Role::Test || path::extension(file) == "snap" {
-        words.extend([path::stem(file), path::name(path::parent(file))]);
+        // Every package may have a folder of these names, so they tell nothing.
+        let folder = Some(path::name(path::parent(file)))
+            .filter(|it| !matches!(*it, "testdata" | "test" | "tests"));
+        words.extend([path::stem(file)].into_iter().chain(folder));
     }
     words.into_iter().map(str::to_owned).collect()
 }

@@ -1,4 +1,4 @@
-//! LCOV, Cobertura and the JSON of coverage.py.
+//! LCOV, Cobertura, Clover, the profiles of Go and the JSON of coverage.py.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -8,6 +8,10 @@ use serde::Deserialize;
 
 use super::xml::{Part, Parts};
 use super::{Execution, damaged, name, push};
+
+const MAX_SOURCES: usize = 256;
+/// A block of Go that is said to be longer is cut, so that a damaged profile costs little.
+const MAX_BLOCK_LINES: usize = 1000;
 
 pub(super) fn lcov(text: &str) -> Result<Vec<Execution>> {
     let mut executions: Vec<Execution> = Vec::new();
@@ -31,20 +35,20 @@ pub(super) fn lcov(text: &str) -> Result<Vec<Execution>> {
 /// Reads what follows the root's opening tag.
 pub(super) fn cobertura(mut parts: Parts<'_>) -> Result<Vec<Execution>> {
     let mut executions: Vec<Execution> = Vec::new();
-    let mut sources: Vec<Rc<str>> = Vec::new();
+    let mut sources: Rc<[Rc<str>]> = Rc::default();
     let mut is_in_source = false;
     while let Some(part) = parts.next()? {
         match &part {
-            Part::Text(text) if is_in_source => sources.extend(name(text.trim())),
+            Part::Text(text) if is_in_source && sources.len() < MAX_SOURCES => {
+                sources = sources.iter().cloned().chain(name(text.trim())).collect();
+            }
             Part::Open(tag) if tag.is("class") => {
                 let file = tag.attribute("filename").unwrap_or_default();
-                let file = match sources.as_slice() {
-                    [only] if !file.starts_with('/') => {
-                        format!("{}/{file}", only.trim_end_matches('/'))
-                    }
-                    _ => file.to_string(),
+                let execution = Execution {
+                    folders: sources.clone(),
+                    ..Execution::of(None, &file)
                 };
-                push(&mut executions, Execution::of(None, &file))?;
+                push(&mut executions, execution)?;
             }
             Part::Open(tag) if tag.is("line") => {
                 let (number, hits) = (tag.attribute("number"), tag.attribute("hits"));
@@ -56,6 +60,46 @@ pub(super) fn cobertura(mut parts: Parts<'_>) -> Result<Vec<Execution>> {
             _ => {}
         }
         is_in_source = matches!(part, Part::Open(tag) if tag.is("source"));
+    }
+    Ok(executions)
+}
+
+/// Reads what follows the root's opening tag.
+pub(super) fn clover(mut parts: Parts<'_>) -> Result<Vec<Execution>> {
+    let mut executions: Vec<Execution> = Vec::new();
+    while let Some(part) = parts.next()? {
+        let Part::Open(tag) = part else { continue };
+        if tag.is("file") {
+            let file = tag.attribute("path").or_else(|| tag.attribute("name"));
+            push(
+                &mut executions,
+                Execution::of(None, &file.unwrap_or_default()),
+            )?;
+        } else if let Some(execution) = executions.last_mut().filter(|_| tag.is("line")) {
+            let (number, count) = (tag.attribute("num"), tag.attribute("count"));
+            execution
+                .lines
+                .extend(executed_line(number.as_deref(), count.as_deref()));
+        }
+    }
+    Ok(executions)
+}
+
+/// Each line is `FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT`.
+pub(super) fn go(text: &str) -> Result<Vec<Execution>> {
+    let mut executions: Vec<Execution> = Vec::new();
+    for (file, block) in text.lines().filter_map(|line| line.rsplit_once(':')) {
+        let [first, _, last, _, _, count] = Vec::from_iter(block.split(['.', ',', ' ']))[..] else {
+            continue;
+        };
+        if executions.last().is_none_or(|it| *it.file != *file) {
+            push(&mut executions, Execution::of(None, file))?;
+        }
+        if let Some(first) = executed_line(Some(first), Some(count))
+            && let (Ok(last), Some(execution)) = (last.parse(), executions.last_mut())
+        {
+            execution.lines.extend((first..=last).take(MAX_BLOCK_LINES));
+        }
     }
     Ok(executions)
 }
@@ -74,7 +118,6 @@ pub(super) fn coverage_py(text: &str) -> Result<Vec<Execution>> {
     let mut executions = Vec::new();
     let report: Json = serde_json::from_str(text).map_err(damaged)?;
     for (file, data) in report.files {
-        let file = name(&file).unwrap_or_default();
         let mut by_test = BTreeMap::from([(None, data.executed_lines)]);
         for (line, contexts) in &data.contexts {
             for context in contexts.iter().filter(|context| !context.is_empty()) {
@@ -84,8 +127,13 @@ pub(super) fn coverage_py(text: &str) -> Result<Vec<Execution>> {
             }
         }
         for (test, lines) in by_test {
-            let file = file.clone();
-            push(&mut executions, Execution { test, file, lines })?;
+            push(
+                &mut executions,
+                Execution {
+                    lines,
+                    ..Execution::of(test, &file)
+                },
+            )?;
         }
     }
     Ok(executions)

@@ -23,6 +23,7 @@ pub(super) fn read<'a>(root: Tag<'a>, mut parts: Parts<'a>) -> Result<Vec<Outcom
                     let outcome = Outcome {
                         names: names.into_iter().flatten().collect(),
                         failed: false,
+                        trace: Vec::new(),
                     };
                     case = Some((outcome, open.len()));
                 } else if tag.is("skipped") {
@@ -38,7 +39,11 @@ pub(super) fn read<'a>(root: Tag<'a>, mut parts: Parts<'a>) -> Result<Vec<Outcom
                     push(&mut outcomes, outcome)?;
                 }
             }
-            Part::Text(_) => {}
+            Part::Text(text) => {
+                if let Some((outcome, _)) = case.as_mut().filter(|(it, _)| it.failed) {
+                    outcome.add_trace(&text);
+                }
+            }
         }
     }
     Ok(outcomes)

@@ -1,8 +1,11 @@
 //! Reads the reports of test runners and coverage tools.
 
 mod coverage;
+mod json;
 mod junit;
 pub(super) mod names;
+mod tap;
+pub(super) mod titles;
 mod xml;
 
 use std::collections::BTreeSet;
@@ -10,7 +13,7 @@ use std::fmt::Display;
 use std::io::Read;
 use std::rc::Rc;
 
-use context_core::internal::decode_text;
+use context_core::internal::{Language, Role, decode_text};
 use context_core::{Error, Result};
 
 use xml::{Part, Parts};
@@ -20,6 +23,7 @@ const MAX_MEBIBYTES: u64 = 256;
 const MAX_ENTRIES: usize = 1_000_000;
 /// A longer name is no path, and is ignored.
 const MAX_NAME_BYTES: usize = 1024;
+const MAX_TRACE_PATHS: usize = 16;
 
 /// What a report says, with files and tests named as it names them.
 #[derive(Debug)]
@@ -34,9 +38,34 @@ pub(super) struct Outcome {
     /// What may identify its file, the surest first.
     pub names: Vec<Rc<str>>,
     pub failed: bool,
+    /// The paths in the text of its failure, innermost first.
+    pub trace: Vec<Rc<str>>,
 }
 
 impl Outcome {
+    fn of(names: &[&str], failed: bool) -> Self {
+        Self {
+            names: names.iter().copied().filter_map(name).collect(),
+            failed,
+            trace: Vec::new(),
+        }
+    }
+
+    fn add_trace(&mut self, text: &str) {
+        let words = text
+            .split([' ', '\n', '\''])
+            .filter_map(|word| word.rsplit_once(':'));
+        let paths = words
+            .map(|(start, _)| start.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':'));
+        let paths = paths.filter(|it| Language::of(it).is_some() && Role::of(it) != Role::Vendored);
+        let room = MAX_TRACE_PATHS - self.trace.len();
+        self.trace.extend(
+            paths
+                .filter_map(|it| name(it.trim_start_matches('(')))
+                .take(room),
+        );
+    }
+
     /// The `b` of a case called `a::b` or `b/subtest`, or nothing if its name is a sentence.
     pub fn function(&self) -> &str {
         let name = self.names.last().filter(|name| !name.contains(' '));
@@ -50,6 +79,8 @@ impl Outcome {
 pub(super) struct Execution {
     pub test: Option<Rc<str>>,
     pub file: Rc<str>,
+    /// The folders that `file` may be relative to, if the report gives any.
+    pub folders: Rc<[Rc<str>]>,
     pub lines: BTreeSet<u32>,
 }
 
@@ -58,6 +89,7 @@ impl Execution {
         Self {
             test,
             file: name(file).unwrap_or_default(),
+            folders: Rc::default(),
             lines: BTreeSet::new(),
         }
     }
@@ -79,29 +111,43 @@ pub(super) fn load(source: impl Read) -> Result<String> {
 /// Tells the format from the content, and gives its name with the report.
 pub(super) fn parse(text: &str) -> Result<(&'static str, Report)> {
     let text = text.trim_start();
+    let first_line = text
+        .lines()
+        .find(|line| !line.starts_with('#') && !line.is_empty());
+    let opens_with = |start| first_line.is_some_and(|line| line.starts_with(start));
     if text.starts_with('<') {
         let mut parts = Parts::of(text);
         match parts.next()? {
             Some(Part::Open(root)) if root.is("testsuites") || root.is("testsuite") => {
                 return Ok(("JUnit XML", Report::Results(junit::read(root, parts)?)));
             }
-            // Clover's root has the same name.
+            // Only Clover's root has this attribute.
             Some(Part::Open(root))
-                if root.is("coverage") && root.attribute("generated").is_none() =>
+                if root.is("coverage") && root.attribute("generated").is_some() =>
             {
+                return Ok(("Clover", Report::Coverage(coverage::clover(parts)?)));
+            }
+            Some(Part::Open(root)) if root.is("coverage") => {
                 return Ok(("Cobertura", Report::Coverage(coverage::cobertura(parts)?)));
             }
             _ => {}
         }
     } else if text.starts_with('{') {
-        let executions = coverage::coverage_py(text)?;
-        return Ok(("coverage.py", Report::Coverage(executions)));
-    } else if text.starts_with("TN:") || text.starts_with("SF:") {
+        if let Some(parsed) = json::parse(text)? {
+            return Ok(parsed);
+        }
+    } else if opens_with("TN:") || opens_with("SF:") {
         return Ok(("LCOV", Report::Coverage(coverage::lcov(text)?)));
+    } else if opens_with("mode: ") {
+        return Ok(("Go coverage", Report::Coverage(coverage::go(text)?)));
+    } else if opens_with("TAP version") {
+        return Ok(("TAP", Report::Results(tap::read(text)?)));
     }
     let remedy = match text.starts_with("SQLite format") {
         true => "export it with `coverage json --show-contexts`",
-        false => "give JUnit XML, LCOV, Cobertura XML or the JSON of coverage.py",
+        false => {
+            "give JUnit XML, TAP, LCOV, Cobertura, Clover, a Go coverage profile, or the JSON of Jest, Istanbul, `go test` or coverage.py"
+        }
     };
     Err(Error::invalid("the report is in no known format", remedy))
 }

@@ -64,6 +64,11 @@ impl<'a> Parts<'a> {
                     let text = String::from_utf8_lossy(&text).into_owned();
                     return Ok(Some(Part::Text(text)));
                 }
+                Event::CData(text) if self.depth > 0 => {
+                    return Ok(Some(Part::Text(
+                        String::from_utf8_lossy(&text).into_owned(),
+                    )));
+                }
                 Event::Eof if self.depth > 0 => return Err(damaged("it ends inside an element")),
                 Event::Eof => return Ok(None),
                 _ => {}

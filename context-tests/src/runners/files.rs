@@ -10,23 +10,36 @@ use context_graph::internal::formats::Reader;
 use context_graph::internal::formats::xml::Element;
 use serde_json::Value;
 
-type ByPath<T> = RefCell<HashMap<String, Rc<T>>>;
+/// What was worked out for each path.
+#[derive(Default)]
+pub(super) struct Memo<T>(RefCell<HashMap<String, Rc<T>>>);
+
+impl<T> Memo<T> {
+    pub fn get(&self, path: &str, compute: impl FnOnce() -> T) -> Rc<T> {
+        if let Some(known) = self.0.borrow().get(path) {
+            return known.clone();
+        }
+        let value = Rc::new(compute());
+        self.0.borrow_mut().insert(path.to_owned(), value.clone());
+        value
+    }
+}
 
 /// A file that is missing reads as empty. So does one that cannot be used, which is also a gap.
 pub(super) struct ProjectFiles<'a> {
     reader: Reader<'a>,
-    texts: ByPath<String>,
-    values: ByPath<Value>,
-    elements: ByPath<Element>,
+    texts: Memo<String>,
+    values: Memo<Value>,
+    elements: Memo<Element>,
 }
 
 impl<'a> ProjectFiles<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         Self {
             reader: Reader::new(snapshot, "a test command may be wrong or missing"),
-            texts: ByPath::default(),
-            values: ByPath::default(),
-            elements: ByPath::default(),
+            texts: Memo::default(),
+            values: Memo::default(),
+            elements: Memo::default(),
         }
     }
 
@@ -61,13 +74,19 @@ impl<'a> ProjectFiles<'a> {
 }
 
 fn once<T: Default>(
-    known: &ByPath<T>,
+    known: &Memo<T>,
     folder: &str,
     name: &str,
     read: impl FnOnce(&str) -> Option<T>,
 ) -> Rc<T> {
-    let mut known = known.borrow_mut();
-    let entry = known.entry(path::join(folder, name).unwrap_or_default());
-    let value = entry.or_insert_with_key(|file| Rc::new(read(file).unwrap_or_default()));
-    value.clone()
+    let file = path::join(folder, name).unwrap_or_default();
+    known.get(&file, || read(&file).unwrap_or_default())
+}
+
+/// The strings of a list in a manifest.
+pub(super) fn strings(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }

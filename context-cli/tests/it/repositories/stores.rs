@@ -101,3 +101,38 @@ fn a_server_exits_when_its_client_stops_reading_or_writing() {
         }
     }
 }
+
+#[test]
+fn a_state_folder_that_cannot_be_written_costs_one_warning() {
+    let project = Sandbox::new(&[("a.py", SOURCE), ("../state", "a file, not a folder")]);
+    let ran = project.run("ctx --session s run -- sh -c 'echo ran; exit 3'");
+    assert_eq!((ran.status, &*ran.stdout), (Some(3), "ran\n"));
+    assert!(
+        ran.stderr.lines().count() == 1 && ran.stderr.contains("Not a directory"),
+        "{ran:?}"
+    );
+    let asked = sh(&project, "ctx --session s ask save");
+    assert!(
+        asked.contains("def save") && asked.matches("Not a directory").count() == 1,
+        "{asked}"
+    );
+    assert_eq!(
+        project.run("ctx --session s session note goal a").status,
+        Some(2)
+    );
+}
+
+#[test]
+fn recall_says_when_a_run_was_cut() {
+    let project = Sandbox::new(&[]);
+    // No file may grow past 64 blocks, and the signal for that is ignored.
+    let ran = project.run("trap '' XFSZ; ulimit -f 64; ctx run -- seq 100000");
+    assert!(
+        ran.stdout.contains("100000") && ran.stderr.contains("File too large"),
+        "{ran:?}"
+    );
+    for query in ["--lines 7", "-E '^99999$'"] {
+        let found = project.run(&format!("ctx recall {query}")).stdout;
+        assert!(found.contains("cut short"), "{found}");
+    }
+}

@@ -1,15 +1,14 @@
 //! The end of a brief: the tests nearest to what is likely to change, and how to run them.
 
 use context_core::internal::Role;
-use context_core::{Evidence, Section, Tier};
+use context_core::{Evidence, Section};
 use context_resolve::Resolver;
-use context_tests::{Change, Commands, Reach, Scope, Selection};
+use context_tests::{Change, Commands, Reach, Selection};
 
 use super::learned;
 use crate::findings::Findings;
 use crate::query_context::QueryContext;
 use crate::routes::brief::SURROUNDINGS_SCORE;
-use crate::routes::graph;
 
 /// Nothing has changed yet, so only the tests that use the files directly are worth the wait.
 const REACH: Reach = Reach {
@@ -35,10 +34,5 @@ pub(in crate::routes) fn add_to_brief(
         let evidence = Evidence::new(Section::Test, test.path.clone());
         findings.push(evidence, SURROUNDINGS_SCORE, Role::Test);
     }
-    if !selection.targeted.is_empty() {
-        let components = graph::components(cx);
-        let scope = Scope::of(&components, changes);
-        findings.commands = Commands::of(&cx.snapshot, &components, &selection, &scope).list;
-        findings.commands.retain(|it| it.tier() == Tier::Targeted);
-    }
+    findings.commands = Commands::targeted(cx, &selection.targeted);
 }

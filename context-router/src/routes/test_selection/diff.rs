@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use context_cache::internal::Checkout;
 use context_core::internal::facts::FileFacts;
 use context_core::internal::git::Git;
-use context_core::internal::{Codebase, decode_text, parallel_map};
+use context_core::internal::{Codebase, Language, Printable, decode_text, parallel_map};
 use context_core::{Error, Result};
-use context_tests::Change;
+use context_tests::{Change, is_test_name};
 
+use super::rows::{by_folder, listed};
 use crate::query_context::QueryContext;
+use crate::roots::Comparison;
 
 /// Each file's lines cost Git processes, so in a larger diff every file counts as wholly changed.
 const MAX_FILES_BY_LINE: usize = 100;
@@ -17,11 +20,15 @@ const MAX_FILES_BY_LINE: usize = 100;
 pub(super) fn changes(cx: &QueryContext<'_>, since: Option<&str>) -> Result<Vec<Change>> {
     let roots = cx.roots();
     if roots.only().is_none() && since.is_none() {
-        let files = roots.try_uncommitted(&cx.snapshot)?;
-        return Ok(files
-            .iter()
-            .map(|file| Change::whole(file.as_str()))
-            .collect());
+        let mut files = BTreeSet::from_iter(roots.try_uncommitted(&cx.snapshot)?);
+        for root in roots.iter() {
+            // A root may be outside Git, or have no commit yet.
+            let own = Comparison::new(&root.worktree, "HEAD")
+                .files()
+                .unwrap_or_default();
+            files.extend(own.keys().map(|file| root.outer(file)));
+        }
+        return Ok(files.into_iter().map(Change::whole).collect());
     }
     if let Err(error) = roots.check() {
         let cause = format!("there is no single Git repository to find changes in: {error}");
@@ -32,41 +39,94 @@ pub(super) fn changes(cx: &QueryContext<'_>, since: Option<&str>) -> Result<Vec<
         None => cx.snapshot.head().map(str::to_owned),
     };
     let mut files = BTreeSet::from_iter(roots.try_uncommitted(&cx.snapshot)?);
-    if let Some(base) = &base {
-        let differing = roots.differing_from(base).map_err(|error| {
-            Error::invalid(
-                format!("git diff failed: {error}"),
-                "name the changed files",
-            )
-        })?;
-        files.extend(differing);
-    }
-    let base = base.filter(|_| files.len() <= MAX_FILES_BY_LINE);
-    let files = Vec::from_iter(files);
+    let Some((root, base)) = roots.only().zip(base) else {
+        return Ok(files.into_iter().map(Change::whole).collect());
+    };
+    let comparison = Comparison::new(&root.worktree, &base);
+    let differing = comparison.files().map_err(|error| {
+        Error::invalid(
+            format!("git diff failed: {error}"),
+            "name the changed files",
+        )
+    })?;
+    files.extend(differing.into_keys());
+    let files = without_touched(cx, &comparison, Vec::from_iter(files));
     Ok(parallel_map(&files, |file| {
-        let by_line = base.as_ref().and_then(|base| by_line(cx, base, file));
+        let is_small = files.len() <= MAX_FILES_BY_LINE;
+        let by_line = is_small.then(|| by_line(cx, &comparison, file)).flatten();
         by_line.unwrap_or_else(|| Change::whole(file.as_str()))
     }))
 }
 
+/// Leaves out the filtered files that have kept their size, and says so. Code stays in, since an
+/// edit often keeps the size there.
+fn without_touched(
+    cx: &QueryContext<'_>,
+    comparison: &Comparison<'_>,
+    mut files: Vec<String>,
+) -> Vec<String> {
+    let mut touched = comparison.may_be_only_touched(&cx.snapshot, &files);
+    touched.retain(|file| Language::of(file).is_none());
+    files.retain(|file| !touched.contains(file));
+    if let Some(names) = listed(&Vec::from_iter(touched)) {
+        cx.record_transient_gap(format!(
+            "Taken as unchanged, since the size is the same and Git's filter is not run here: {names}. Name any that was edited."
+        ));
+    }
+    files
+}
+
 fn branch_point(cx: &QueryContext<'_>, revision: &str) -> Result<String> {
-    let commit = cx.roots().resolve(revision).map_err(|_| {
-        Error::invalid(
-            format!("{revision} is no commit"),
-            "give a branch, tag or commit that this clone has",
-        )
+    const DEEPEN: &str = "git fetch --unshallow";
+    let git = cx.roots();
+    let commit = git.resolve(revision).map_err(|_| {
+        let mut remedy = "give a branch, tag or commit that this clone has".to_owned();
+        if git.is_shallow() {
+            remedy += &format!(", or since it is shallow: {DEEPEN}");
+        }
+        Error::invalid(format!("{revision} is no commit"), remedy)
     })?;
-    // A shallow clone may lack the common ancestor.
-    Ok(cx.roots().merge_base(&commit, "HEAD").unwrap_or(commit))
+    Ok(git.merge_base(&commit, "HEAD").unwrap_or_else(|_| {
+        let revision = Printable(revision);
+        let extent = format!("so what {revision} has changed counts as changed too");
+        cx.record_transient_gap(if git.is_shallow() {
+            format!("This shallow clone lacks the commit where the branch began, {extent}. To tell them apart: {DEEPEN}")
+        } else {
+            format!("The branch has no history in common with {revision}, {extent}.")
+        });
+        commit
+    }))
+}
+
+/// Says which tests a sparse checkout hides from the plan, and whether it hides any.
+pub(super) fn note_absent_tests(cx: &QueryContext<'_>) -> bool {
+    let mut tests = Vec::new();
+    for root in cx.roots().iter().filter(|it| it.worktree.may_be_sparse()) {
+        let git = |arguments: &[&str]| root.worktree.git(arguments);
+        let absent = git.outside_sparse_checkout().unwrap_or_default();
+        tests.extend(
+            absent
+                .iter()
+                .filter(|it| is_test_name(it))
+                .map(|it| root.outer(it)),
+        );
+    }
+    tests.retain(|test| !cx.snapshot.contains(test));
+    if let Some(names) = listed(&by_folder(&tests)) {
+        cx.record_transient_gap(format!(
+            "This sparse checkout leaves out {names}. To plan with them: git sparse-checkout add FOLDER"
+        ));
+    }
+    !tests.is_empty()
 }
 
 /// `None` for a file that is new or not code.
-fn by_line(cx: &QueryContext<'_>, base: &str, file: &str) -> Option<Change> {
+fn by_line(cx: &QueryContext<'_>, comparison: &Comparison<'_>, file: &str) -> Option<Change> {
     if !context_syntax::supports(file) || cx.interrupt().should_stop() {
         return None;
     }
-    let old_text = decode_text(cx.roots().content(base, file).ok()?);
-    let lines = cx.roots().changed_lines(base, file).ok()?;
+    let old_text = decode_text(comparison.old_content(file).ok()?);
+    let lines = comparison.changed_lines(file).ok()?;
     let is_parsed = old_text.len() as u64 <= context_core::internal::facts::MAX_PARSED_BYTES;
     let old = is_parsed
         .then(|| context_syntax::parse(file, &old_text, cx.interrupt()))

@@ -71,8 +71,9 @@ impl fmt::Display for ImportedReport {
 }
 
 impl Engine {
-    /// Learns from a report, for [`Query::tests`](crate::Query::tests): JUnit XML, LCOV,
-    /// Cobertura XML, or the JSON of coverage.py with its per-test contexts. The limit is 256 MiB.
+    /// Learns from a report, for [`Query::tests`](crate::Query::tests): JUnit XML, TAP, LCOV,
+    /// Cobertura, Clover, a Go coverage profile, or the JSON of Jest, Istanbul, `go test` or
+    /// coverage.py. The limit is 256 MiB. Imports at the same time wait for each other.
     ///
     /// The report should describe the files as they are now. If it is the coverage of a single
     /// test file, name that as `test`.
@@ -94,14 +95,16 @@ impl Engine {
                 .ok_or_else(|| crate::paths::no_such_file(&cx, written))
         };
         let test = test.map(file).transpose()?;
-        let mut learned = super::learned(&cx);
-        let imported = learned.import(&cx, &report, test.as_deref(), || tested_changes(&cx))?;
-        Ok(ImportedReport {
-            format: report.format,
-            test_files: imported.test_files,
-            source_files: imported.source_files,
-            unmatched: imported.unmatched,
-            is_on_disk: learned.save(cx.cache(), cx.roots().root())?,
+        cx.cache().exclusively(|| {
+            let mut learned = super::learned(&cx);
+            let imported = learned.import(&cx, &report, test.as_deref(), || tested_changes(&cx))?;
+            Ok(ImportedReport {
+                format: report.format,
+                test_files: imported.test_files,
+                source_files: imported.source_files,
+                unmatched: imported.unmatched,
+                is_on_disk: learned.save(cx.cache(), cx.roots().root())?,
+            })
         })
     }
 }

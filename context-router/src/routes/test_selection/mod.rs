@@ -89,7 +89,7 @@ fn plan(
     rows::add_wider_tests(cx, &mut findings, others);
     rows::add_notes(&mut findings, changes, targeted, others);
     findings.notes.extend(learned.never_run(&impact.symbols));
-    let commands = Commands::of(&cx.snapshot, &components, &selection, &scope);
+    let commands = Commands::of(cx, &components, &selection, &scope);
     rows::add_commands(cx, &mut findings, commands);
     rows::add_gaps(&mut findings, impact);
     findings

@@ -1,5 +1,7 @@
 //! The evidence and the notes of a plan. When the budget is tight, tests are the last to go.
 
+use std::borrow::Borrow;
+
 use context_core::internal::{Codebase, Role};
 use context_core::{Evidence, Section, Tier};
 use context_graph::internal::{Components, configures_a_package};
@@ -160,10 +162,16 @@ pub(super) fn add_commands(cx: &QueryContext<'_>, findings: &mut Findings, comma
             .notes
             .push(format!("No runner is known for {test}."));
     }
-    if commands
-        .list
-        .iter()
-        .all(|command| command.tier() == Tier::Targeted)
+    let has_absent_tests = super::diff::note_absent_tests(cx);
+    if let Some(files) = listed(&by_folder(&commands.left_out)) {
+        findings.notes.push(format!(
+            "The wider tiers leave out {files}: the project's settings do, or no runner is known."
+        ));
+    } else if !has_absent_tests
+        && commands
+            .list
+            .iter()
+            .all(|command| command.tier() == Tier::Targeted)
     {
         findings
             .notes
@@ -192,7 +200,42 @@ pub(super) fn add_gaps(findings: &mut Findings, impact: &Impact) {
     }
 }
 
-fn listed(files: &[&str]) -> Option<String> {
+/// Sorted files, or if they are too many to name, the deepest folders that are few enough.
+pub(super) fn by_folder<'a>(files: &'a [String]) -> Vec<String> {
+    let up_to = |depth: usize| {
+        let start = |file: &'a str| {
+            file.match_indices('/')
+                .nth(depth)
+                .map_or(file, |(at, _)| &file[..=at])
+        };
+        let mut places = Vec::from_iter(files.iter().map(|file| start(file)));
+        places.dedup();
+        places
+    };
+    let deepest = files
+        .iter()
+        .map(|file| file.matches('/').count())
+        .max()
+        .unwrap_or(0);
+    let few = (0..=deepest)
+        .rev()
+        .map(up_to)
+        .find(|places| places.len() <= MAX_FILES_NAMED);
+    let describe = |place: &str| {
+        let count = files.iter().filter(|file| file.starts_with(place)).count();
+        if place.ends_with('/') {
+            format!("{} in {place}", counted(count, "test file", "test files"))
+        } else {
+            place.to_owned()
+        }
+    };
+    few.unwrap_or_else(|| up_to(0))
+        .into_iter()
+        .map(describe)
+        .collect()
+}
+
+pub(super) fn listed(files: &[impl Borrow<str>]) -> Option<String> {
     let (named, rest) = files.split_at(files.len().min(MAX_FILES_NAMED));
     match (named, rest.len()) {
         ([], _) => None,
