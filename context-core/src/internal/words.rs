@@ -65,15 +65,6 @@ pub fn spellings(text: &str) -> Vec<String> {
     all
 }
 
-/// `song-list` as `SongList`.
-pub fn pascal_case(kebab: &str) -> String {
-    let capitalized = |word: &str| {
-        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        first.to_uppercase() + rest
-    };
-    kebab.split('-').map(capitalized).collect()
-}
-
 /// Whether the text holds the word with no identifier character on either side.
 pub fn contains_word(text: &str, word: &str) -> bool {
     text.match_indices(word).any(|(index, _)| {
