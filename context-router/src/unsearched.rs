@@ -1,6 +1,7 @@
 //! Says which files and folders were not searched, where that could hide what an answer denies.
 
 use context_cache::internal::Checkout;
+use context_core::internal::git::submodule_folders;
 use context_core::internal::{FileType, Role, contains_word, decode_text, path, spellings};
 use context_core::{Query, Route, Search, Section};
 
@@ -89,12 +90,9 @@ fn unsearched_folders(cx: &QueryContext<'_>) -> Vec<String> {
         let linked = root.worktree.unlisted_linked_folders(snapshot);
         links.extend(linked.iter().map(|link| root.outer(link)));
         let declared = snapshot.read_text(".gitmodules").unwrap_or_default();
-        let settings = declared.lines().filter_map(|line| line.split_once('='));
-        let folders = settings
-            .filter(|(key, _)| key.trim() == "path")
-            .map(|(_, folder)| folder.trim());
+        let folders = submodule_folders(&declared).into_iter();
         let empty = folders.filter(|folder| !paths::exists(snapshot, folder));
-        submodules.extend(empty.map(|folder| root.outer(folder)));
+        submodules.extend(empty.map(|folder| root.outer(&folder)));
     }
     let kinds = [
         (

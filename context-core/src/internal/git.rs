@@ -307,3 +307,11 @@ fn tree_file(row: &str) -> Option<TreeFile> {
         size: size.parse().ok(),
     })
 }
+
+/// The folders that the text of a `.gitmodules` file declares, each once.
+pub fn submodule_folders(declared: &str) -> Vec<String> {
+    let settings = declared.lines().filter_map(|line| line.split_once('='));
+    let values = settings.filter(|(key, _)| key.trim() == "path");
+    let folders = values.filter_map(|(_, value)| path::join("", value.trim().trim_matches('"')));
+    Vec::from_iter(BTreeSet::from_iter(folders.filter(|it| !it.is_empty())))
+}

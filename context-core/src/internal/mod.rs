@@ -40,6 +40,5 @@ pub use role::{Role, looks_generated};
 pub use symbol::{Symbol, SymbolName, component_name};
 pub use text::{Printable, clip, decode_text, is_binary, shell_quote};
 pub use words::{
-    camel, composed, contains_word, is_word_character, pascal, pascal_case, snake, spellings,
-    split_words,
+    camel, composed, contains_word, is_word_character, pascal, snake, spellings, split_words,
 };

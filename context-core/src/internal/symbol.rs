@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::facts::{Definition, DefinitionId, FileFacts};
-use super::{Language, composed, is_word_character, pascal_case, path};
+use super::{Language, composed, is_word_character, pascal, path};
 use crate::{Evidence, Section};
 
 /// One definition in one file.
@@ -97,7 +97,7 @@ pub fn component_name(file: &str) -> String {
         "index" => path::name(path::parent(file)),
         stem => stem,
     };
-    pascal_case(&composed(stem))
+    pascal(&composed(stem))
 }
 
 /// A symbol's name as someone wrote it.

@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 use context_cache::Worktree;
 use context_cache::internal::Checkout;
 use context_core::Snapshot;
-use context_core::internal::git::{Difference, Git};
-use context_core::internal::{parallel_map, path};
+use context_core::internal::git::{Difference, Git, submodule_folders};
+use context_core::internal::{decode_text, parallel_map};
 
 use super::{inner, outer};
 
@@ -117,14 +117,7 @@ impl Repository<'_> {
         let list = self
             .worktree
             .read_unlisted(&outer(&self.folder, ".gitmodules"));
-        let list = String::from_utf8_lossy(&list.unwrap_or_default()).into_owned();
-        let places = list.lines().filter_map(|line| {
-            let (_, value) = line
-                .split_once('=')
-                .filter(|(key, _)| key.trim() == "path")?;
-            path::join("", value.trim().trim_matches('"')).filter(|place| !place.is_empty())
-        });
-        let places = Vec::from_iter(BTreeSet::from_iter(places));
+        let places = submodule_folders(&decode_text(list.unwrap_or_default()));
         let open = |place: &String| {
             let mut submodule = Self {
                 worktree: self.worktree,

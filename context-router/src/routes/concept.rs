@@ -134,6 +134,7 @@ pub(super) fn findings(
     let mut findings = Findings::new(Route::Concept, text, show_all.with_terms(&cx.options.terms));
     findings.order = Order::Scored;
     findings.notes.extend(doubt(&ranking));
+    findings.steps = ranking.steps;
     if ranking.used_meaning {
         cx.used("embeddings");
         findings

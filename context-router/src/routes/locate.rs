@@ -4,6 +4,8 @@ use std::io;
 
 use context_core::internal::{Codebase, Key};
 use context_core::{Error, Query, Result};
+use context_resolve::Resolver;
+use context_search::ranked::task::{Neighbours, Task, quotations};
 use context_search::ranked::{self, History, RankedPlace};
 
 use super::concept;
@@ -13,13 +15,28 @@ use crate::query_context::QueryContext;
 /// Each file that is listed is read and parsed, so their number is bounded.
 const MAX_LIMIT: usize = 500;
 
-pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Findings> {
+pub(super) fn run(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    task: &str,
+    limit: usize,
+) -> Result<Findings> {
     if !(1..=MAX_LIMIT).contains(&limit) {
         let remedy = format!("ask for 1 to {MAX_LIMIT} files");
         return Err(Error::invalid(format!("the limit is {limit}"), remedy));
     }
-    let terms = concept::literals(cx, &cx.options.terms);
-    let mut ranking = ranked::locate(cx, task, &terms, &history(cx), limit);
+    let asked = Task {
+        text: task,
+        terms: &concept::literals(cx, &cx.options.terms),
+        quotations: &concept::literals(cx, &quotations(task)),
+        history: &history(cx),
+        explains: cx.options.all,
+    };
+    let neighbours = |file: &str| Neighbours {
+        imported: resolver.imports(file),
+        linked: Vec::new(),
+    };
+    let mut ranking = ranked::locate(cx, &asked, &neighbours, limit);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = concept::with_range_shown(evidence.clone());
     }

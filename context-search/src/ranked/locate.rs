@@ -3,13 +3,12 @@
 use context_core::internal::{Codebase, parallel_map};
 use context_core::{Evidence, Section};
 
-use super::files::{RankedFile, SHORTLIST, Search};
-use super::history::History;
-use super::literals::Literals;
+use super::files::{RankedFile, Search};
 use super::passages::{Passage, Scorer, facts_of};
 use super::question::Question;
 use super::signals::Signal;
 use super::snippet::best_line;
+use super::task::{Neighbours, OrderedFile, Task, ordered_files};
 use super::{RankedPlace, Ranking};
 
 const SYMBOLS_A_FILE: usize = 3;
@@ -19,26 +18,25 @@ const MIN_SHARE_OF_BEST: f32 = 0.7;
 const MAX_DEFINERS: usize = 2;
 /// A task convinces if the repository has this share of the words of its first line.
 const CONVINCING_SHARE: f32 = 0.6;
+/// A score is this root of the odds, so that nearness to the focus can still reorder close files.
+const FLATTENING: f32 = 8.0;
 
 /// The files that a task is likely to change, best first, each with its best symbols and a reason.
 pub fn locate(
     codebase: &dyn Codebase,
-    task: &str,
-    terms: &Literals,
-    history: &History,
+    task: &Task<'_>,
+    neighbours: &dyn Fn(&str) -> Neighbours,
     limit: usize,
 ) -> Ranking {
-    let search = Search::new(
-        codebase,
-        Question::new(task, terms.texts()),
-        terms,
-        history,
-        0.0,
-    );
+    let question = Question::new(task.text, task.terms.texts());
+    let search = Search::new(codebase, question, task.terms, task.history, 0.0);
     let mut gaps = search.corpus.statistics.gaps.clone();
-    let mut files = search.best_files(SHORTLIST.max(limit), &mut gaps);
+    let mut files = ordered_files(&search, task, neighbours, limit, &mut gaps);
+    let described = files.iter().filter(|_| task.explains);
+    let steps = described.map(OrderedFile::describe).collect();
     files.truncate(limit);
-    let is_named = |file: &RankedFile| naming(file).is_some();
+    let best_score = files.first().map_or(0.0, |best| best.score);
+    let is_named = |ordered: &OrderedFile| naming(&ordered.file).is_some();
     let absent_words = search.absent_words();
     let in_title = search
         .question
@@ -47,16 +45,18 @@ pub fn locate(
         .filter(|c| c.is_in_title && !c.is_guess);
     let absent_share = absent_words.len() as f32 / in_title.count().max(1) as f32;
     Ranking {
-        places: parallel_map(&files, |file| place(&search, file)),
+        places: parallel_map(&files, |file| place(&search, file, best_score)),
         is_convincing: 1.0 - absent_share >= CONVINCING_SHARE || files.iter().any(is_named),
         used_meaning: false,
         absent_words,
         unembedded_files: 0,
         gaps,
+        steps,
     }
 }
 
-fn place(search: &Search, file: &RankedFile) -> RankedPlace {
+fn place(search: &Search, ordered: &OrderedFile, best_score: f32) -> RankedPlace {
+    let file = &ordered.file;
     let facts = facts_of(search.codebase, file.document.file);
     let passages = Scorer::new(search, file, facts.as_deref()).best(SYMBOLS_A_FILE);
     let name_of =
@@ -85,10 +85,8 @@ fn place(search: &Search, file: &RankedFile) -> RankedPlace {
         }
     }
     RankedPlace {
-        evidence: evidence
-            .with_remark(remark)
-            .with_reasons(file.signals.explain()),
-        score: file.score(),
+        evidence: evidence.with_remark(remark).with_reasons(ordered.reasons()),
+        score: ((ordered.score - best_score) / FLATTENING).exp(),
         role: file.document.summary.role,
     }
 }
@@ -102,7 +100,8 @@ fn reason(search: &Search, file: &RankedFile, best: Option<&Passage>) -> String 
         (None, Some(best)) => format!("matches {}", search.labels(&best.concepts, 3)),
         _ if file.signals[Signal::Text] > 0.0 => "imports what the task mentions".to_owned(),
         _ if file.signals[Signal::Commits] > 0.0 => "changed by similar commits".to_owned(),
-        _ => "its path matches".to_owned(),
+        _ if file.signals.total() > 0.0 => "its path matches".to_owned(),
+        _ => "tied to the files that match".to_owned(),
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Ranking {
     pub unembedded_files: usize,
     /// What could not be ranked this time, a sentence each.
     pub gaps: Vec<String>,
+    /// What each file's rank rests on, if that was asked for.
+    pub steps: Vec<String>,
 }
 
 /// A passage or a file, and how well it matches.

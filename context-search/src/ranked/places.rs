@@ -86,6 +86,7 @@ pub fn search(
         absent_words: search.absent_words(),
         unembedded_files,
         gaps,
+        steps: Vec::new(),
     }
 }
 

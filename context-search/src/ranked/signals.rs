@@ -56,6 +56,8 @@ const SIGNALS: [(Signal, f32, &str); 15] = [
     (Signal::Recency, 0.8, "age of its changes"),
 ];
 
+const NAMING: [Signal; 3] = [Signal::NamedPath, Signal::NamedModule, Signal::StackFrame];
+
 /// The strength of every signal for one file.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Signals([f32; SIGNALS.len()]);
@@ -70,22 +72,34 @@ impl Signals {
 
     /// The name and strength of each signal that does not rest on the text naming a file.
     pub fn general(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        let naming = [Signal::NamedPath, Signal::NamedModule, Signal::StackFrame];
-        let general = SIGNALS
-            .iter()
-            .filter(move |(signal, ..)| !naming.contains(signal));
-        general.map(|(signal, _, name)| (*name, self[*signal]))
+        self.named(|signal| !NAMING.contains(signal))
+    }
+
+    /// The same of those that do.
+    pub fn naming(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        self.named(|signal| NAMING.contains(signal))
+    }
+
+    fn named(&self, is_wanted: fn(&Signal) -> bool) -> impl Iterator<Item = (&'static str, f32)> {
+        let wanted = SIGNALS.iter().filter(move |(signal, ..)| is_wanted(signal));
+        wanted.map(|(signal, _, name)| (*name, self[*signal]))
     }
 
     /// What each signal adds to the total, largest first.
     pub fn explain(&self) -> Vec<String> {
-        let mut parts = SIGNALS.map(|(signal, weight, name)| (self[signal] * weight, name));
-        parts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let noticeable = parts.iter().filter(|(part, _)| part.abs() >= 0.05);
-        noticeable
-            .map(|(part, name)| format!("{name} {part:+.1}"))
-            .collect()
+        explained(SIGNALS.map(|(signal, weight, name)| (self[signal] * weight, name)))
     }
+}
+
+/// Spells out the noticeable parts of a score, largest first.
+pub(super) fn explained(parts: impl IntoIterator<Item = (f32, &'static str)>) -> Vec<String> {
+    let mut parts = Vec::from_iter(parts.into_iter().filter(|(part, _)| part.abs() >= 0.05));
+    parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Vec::from_iter(
+        parts
+            .iter()
+            .map(|(part, name)| format!("{name} {part:+.1}")),
+    )
 }
 
 impl Index<Signal> for Signals {

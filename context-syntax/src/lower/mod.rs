@@ -14,7 +14,7 @@ mod type_text;
 use std::hash::BuildHasher;
 
 use context_core::internal::facts::{
-    BindingId, DefinitionId, ExpressionId, FileFacts, Lookups, NameId, Position, Scope, ScopeId,
+    BindingId, DefinitionId, ExpressionId, FileFacts, NameId, Position, Scope, ScopeId,
 };
 use context_core::internal::{Interrupt, Language, composed, looks_generated};
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
@@ -76,19 +76,10 @@ impl<'a> Lowerer<'a> {
         };
         Self {
             facts: FileFacts {
-                language,
                 is_generated: looks_generated(text),
-                has_errors: false,
-                unparsed_lines: Vec::new(),
                 has_lone_returns: first_line.contains('\r'),
-                names: Vec::new(),
                 scopes: vec![file],
-                definitions: Vec::new(),
-                bindings: Vec::new(),
-                imports: Vec::new(),
-                exports: Vec::new(),
-                expressions: Vec::new(),
-                lookups: Lookups::default(),
+                ..FileFacts::empty(language)
             },
             text,
             interrupt,

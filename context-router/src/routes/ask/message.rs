@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use context_core::internal::{FileEntry, Role, SearchOptions, clip};
 use context_core::{Evidence, Query, Route, Section};
+use context_search::ranked::task::is_in_base_locale;
 
 use super::{keys, template};
 use crate::findings::{Candidate, Findings, Omitted};
@@ -73,7 +74,8 @@ pub(super) fn with_catalogs_followed(cx: &QueryContext<'_>, mut findings: Findin
     let mut entries = Vec::from_iter(findings.candidates.iter().filter(|it| is_entry(it)));
     entries.sort_by_key(|item| {
         let path = item.evidence.path();
-        (!is_english(path), path.len())
+        // Untranslated entries repeat the original text.
+        (!is_in_base_locale(path), path.len())
     });
     let mut seen = HashSet::new();
     entries.retain(|item| leaf(item).is_some_and(|key| seen.insert(key)));
@@ -106,11 +108,6 @@ pub(super) fn with_catalogs_followed(cx: &QueryContext<'_>, mut findings: Findin
     uses.retain(|item| !findings.holds(&item.evidence));
     findings.candidates.extend(uses);
     findings
-}
-
-/// Untranslated entries repeat the English text, so that catalog is the original.
-fn is_english(path: &str) -> bool {
-    path.split(['/', '.', '_', '-']).any(|part| part == "en")
 }
 
 /// The uses of an entry's key, with as many of the keys around it as the code writes.

@@ -158,7 +158,7 @@ impl<'a> Judge<'a> {
         features.add("name and folder", name * folder);
     }
 
-    fn own_features(&self, files: &[RankedFile]) -> Vec<Features> {
+    pub fn own_features(&self, files: &[RankedFile]) -> Vec<Features> {
         let quotations = |file: &RankedFile| self.task.quotations.worth(&file.document.file.path);
         let best_total = files
             .iter()

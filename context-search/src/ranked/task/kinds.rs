@@ -92,6 +92,11 @@ impl<'a> Kinds<'a> {
     }
 }
 
+/// Whether a file's path names the locale that strings are first written in.
+pub fn is_in_base_locale(file: &str) -> bool {
+    (BASE_LOCALES.iter()).any(|locale| around_locale(file, locale).is_some())
+}
+
 fn starts_of_words(file: &str) -> impl Iterator<Item = usize> {
     let after_separators = file.match_indices(SEPARATORS).map(|(at, _)| at + 1);
     std::iter::once(0).chain(after_separators)

@@ -13,6 +13,7 @@ mod files;
 mod kinds;
 mod migration;
 mod model;
+mod order;
 mod passages;
 mod quotes;
 mod ties;
@@ -23,7 +24,8 @@ use std::sync::Arc;
 use context_core::internal::facts::DefinitionId;
 use context_core::internal::{Codebase, parallel_map};
 
-pub use kinds::Kind;
+pub use kinds::{Kind, is_in_base_locale};
+pub(super) use order::{OrderedFile, ordered_files};
 pub use quotes::quotations;
 
 use super::files::{Search, compare_readings};

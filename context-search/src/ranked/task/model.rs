@@ -1,6 +1,10 @@
-//! The linear models that turn features into chances. `benches/fit_brief.py` fits their weights.
+//! The linear models that turn features into chances.
+//!
+//! `benches/fit_brief.py` and `benches/fit_locate.py` fit their weights.
 
 use foldhash::HashMap;
+
+use crate::ranked::signals::explained;
 
 /// A line for each weight: its model, its value and its feature.
 const WEIGHTS: &str = include_str!("weights.txt");
@@ -39,9 +43,21 @@ impl Model {
 
     /// The logarithm of the odds.
     pub fn score(&self, features: &Features) -> f32 {
-        let weight = |name: &str| self.0.get(name).copied().unwrap_or(0.0);
-        let terms = features.0.iter().map(|(name, value)| weight(name) * value);
-        weight("bias") + terms.sum::<f32>()
+        let terms = features
+            .0
+            .iter()
+            .map(|(name, value)| self.weight(name) * value);
+        self.weight("bias") + terms.sum::<f32>()
+    }
+
+    /// What each feature adds to the score, largest first.
+    pub fn explain(&self, features: &Features) -> Vec<String> {
+        let parts = features.0.iter();
+        explained(parts.map(|(name, value)| (self.weight(name) * value, *name)))
+    }
+
+    fn weight(&self, name: &str) -> f32 {
+        self.0.get(name).copied().unwrap_or(0.0)
     }
 
     pub fn chance(&self, features: &Features) -> f32 {

@@ -1,7 +1,7 @@
 //! Vue's template: components as calls, and the expressions of directives and interpolations.
 
 use context_core::internal::facts::{Argument, ExpressionKind};
-use context_core::internal::pascal_case;
+use context_core::internal::{camel, pascal};
 
 use super::markup::{Scanner, Span, Tag, Token};
 use super::snippets::{self, Snippets};
@@ -70,7 +70,7 @@ impl Snippets<'_, '_> {
             .text
             .contains(|next: char| next.is_uppercase() || next == '-')
         {
-            let name = self.l.intern(&pascal_case(tag.name.text));
+            let name = self.l.intern(&pascal(tag.name.text));
             let callee = self.l.push_at(position, ExpressionKind::Name(name));
             self.l.call(callee, arguments);
         }
@@ -86,7 +86,7 @@ impl Snippets<'_, '_> {
             _ if key.starts_with('#') || key.starts_with("v-slot") => None,
             // `:song-id` alone means `:song-id="songId"`.
             _ if key.starts_with(':') && value.text.is_empty() => {
-                let name = self.l.intern(&camel_case(&key[1..]));
+                let name = self.l.intern(&camel(&key[1..]));
                 let position = self.l.position(value.start);
                 Some(self.l.push_at(position, ExpressionKind::Name(name)))
             }
@@ -125,9 +125,4 @@ impl Snippets<'_, '_> {
         self.bind(pattern, element);
         Some(())
     }
-}
-
-fn camel_case(kebab: &str) -> String {
-    let (first, rest) = kebab.split_once('-').unwrap_or((kebab, ""));
-    first.to_owned() + &pascal_case(rest)
 }
