@@ -35,6 +35,8 @@ pub enum Route {
     Concept,
     /// The source that a task needs.
     Brief,
+    /// The commits that changed something.
+    History,
 }
 
 /// Prints the route's name in JSON.

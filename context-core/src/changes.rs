@@ -22,6 +22,7 @@ pub enum ChangeSource {
     Uncommitted,
     Since(String),
     To(Vec<String>),
+    Commits(String),
 }
 
 impl Changes {
@@ -33,6 +34,12 @@ impl Changes {
     /// All that has changed since the current branch left a revision, committed or not.
     pub fn since(revision: impl Into<String>) -> Self {
         Self::new(ChangeSource::Since(revision.into()))
+    }
+
+    /// What one commit changed, or the commits of a range `A..B`. The plan then opens with the
+    /// commits and their changed lines, and leaves out what they only reformatted.
+    pub fn commits(revisions: impl Into<String>) -> Self {
+        Self::new(ChangeSource::Commits(revisions.into()))
     }
 
     /// A change, made or intended, to each target: a file, a folder, `PATH:A-B` or a symbol.

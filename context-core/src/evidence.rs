@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::history_form::is_history;
 
 /// The part that a piece of evidence plays in an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -44,10 +45,14 @@ pub enum Section {
     Instruction,
     /// A line that holds the name but means another symbol, which its remark gives.
     Namesake,
+    /// A commit. Its text is the subject and the start of the body, and its remark the date and author.
+    Commit,
+    /// Lines that a commit changed, each after a `-`, a `+` or a space.
+    Change,
 }
 
 impl Section {
-    const NAMES: [(Self, &str); 15] = [
+    const NAMES: [(Self, &str); 17] = [
         (Self::File, "file"),
         (Self::Definition, "definition"),
         (Self::Source, "source"),
@@ -63,6 +68,8 @@ impl Section {
         (Self::Mention, "mention"),
         (Self::Instruction, "instruction"),
         (Self::Namesake, "namesake"),
+        (Self::Commit, "commit"),
+        (Self::Change, "change"),
     ];
 }
 
@@ -240,6 +247,12 @@ impl Evidence {
         self
     }
 
+    #[doc(hidden)]
+    pub fn with_commit(mut self, commit: &str) -> Self {
+        self.commit = Some(commit.into());
+        self
+    }
+
     /// Sets the [`excerpt`](Self::excerpt).
     pub fn with_excerpt(mut self, lines: Vec<Line>) -> Self {
         self.excerpt = lines;
@@ -263,7 +276,7 @@ impl Evidence {
     /// Moves the start of the path into the repository and commit that it stands for.
     #[doc(hidden)]
     pub fn in_repo(mut self, repo: Arc<str>, commit: Option<Arc<str>>, path: Arc<str>) -> Self {
-        (self.repo, self.commit, self.path) = (Some(repo), commit, path);
+        (self.repo, self.commit, self.path) = (Some(repo), commit.or(self.commit), path);
         self
     }
 
@@ -277,7 +290,8 @@ impl Evidence {
         self.repo.as_deref()
     }
 
-    /// The commit of a file on a server, or `HEAD` if the server does not say which.
+    /// The commit of a file on a server, or `HEAD` if the server does not say which. In
+    /// [`Section::Commit`] and [`Section::Change`], the short id of the commit that is told of.
     pub fn commit(&self) -> Option<&str> {
         self.commit.as_deref()
     }
@@ -287,8 +301,10 @@ impl Evidence {
     pub fn address(&self) -> Cow<'_, str> {
         match (&self.repo, &self.commit) {
             (None, _) => Cow::Borrowed(&self.path),
-            (Some(repo), None) => format!("{repo}/{}", self.path).into(),
-            (Some(repo), Some(commit)) => format!("{repo}@{commit}/{}", self.path).into(),
+            (Some(repo), Some(commit)) if !is_history(self) => {
+                format!("{repo}@{commit}/{}", self.path).into()
+            }
+            (Some(repo), _) => format!("{repo}/{}", self.path).into(),
         }
     }
 

@@ -28,6 +28,7 @@ mod changes;
 mod embedder;
 mod error;
 mod evidence;
+mod history_form;
 mod interrupt;
 mod omission;
 mod query;

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
+use crate::history_form::{self, is_history};
 use crate::internal::{BundleParts, Layout, Printable, path};
 use crate::{Confidence, Evidence, Line, Omission, Route, Section, Status, TestCommand};
 
@@ -60,13 +61,19 @@ impl fmt::Display for BundleParts {
 }
 
 fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts, rows: &[Evidence]) -> fmt::Result {
-    let runs: Vec<&[Evidence]> = rows.chunk_by(|a, b| a.section() == b.section()).collect();
+    let is_one_run =
+        |a: &Evidence, b: &Evidence| a.section() == b.section() || is_history(a) && is_history(b);
+    let runs: Vec<&[Evidence]> = rows.chunk_by(is_one_run).collect();
     let mut omissions: Vec<&Omission> = bundle.omissions.iter().collect();
     for (index, run) in runs.iter().enumerate() {
         let section = run[0].section();
         if section == Section::Instruction {
             write_omissions(f, omissions.drain(..), 0)?;
             write_instructions(f, run)?;
+            continue;
+        }
+        if is_history(&run[0]) {
+            history_form::write(f, run)?;
             continue;
         }
         let indent = match heading(section, index == 0, bundle) {

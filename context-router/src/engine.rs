@@ -138,6 +138,11 @@ impl Engine {
         self.query(&Query::graph(target.as_ref()))
     }
 
+    /// Gives the commits behind a symbol, lines, a file or a quoted text. See [`Query::history`].
+    pub fn history(&self, target: impl AsRef<str>) -> Result<Bundle> {
+        self.query(&Query::history(target.as_ref()))
+    }
+
     /// Gives the tests to run for some changes. See [`Query::tests`].
     pub fn tests(&self, changes: Changes) -> Result<Bundle> {
         self.query(&Query::tests(changes))
@@ -208,6 +213,10 @@ impl Engine {
             mut findings,
             cache_hit,
         } = self.find_anywhere(cx, query.operation())?;
+        let cx = match findings.usual_budget {
+            Some(tokens) => cx.with_usual_budget(tokens),
+            None => cx,
+        };
         indexing::add_notes(&cx, &mut findings);
         lsp::merge(&cx, &self.servers, &mut findings);
         host_backends::merge(&cx, &self.backends, &mut findings);

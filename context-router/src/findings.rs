@@ -24,6 +24,8 @@ pub(crate) struct Findings {
     pub(crate) show_further: Option<Query>,
     pub(crate) order: Order,
     pub(crate) layout: Layout,
+    /// The default budget, if what was found calls for another than the operation's.
+    pub(crate) usual_budget: Option<usize>,
     pub(crate) overflows: Vec<Overflow>,
     /// The query that shows everything, for the sections that have no overflow of their own.
     pub(crate) show_all: Query,
@@ -119,6 +121,7 @@ impl Findings {
             show_further: None,
             order: Order::default(),
             layout: Layout::default(),
+            usual_budget: None,
             overflows: Vec::new(),
             omissions: Vec::new(),
             unlisted_matches: 0,

@@ -59,8 +59,8 @@ pub(crate) struct QueryContext<'a> {
     binary_sources: Mutex<BTreeSet<Arc<str>>>,
     backends: Mutex<BTreeSet<&'static str>>,
     gaps: Mutex<BTreeSet<String>>,
-    /// A gap that the same files might not show again, so that nothing may be cached.
-    has_transient_gap: AtomicBool,
+    /// The same files might give another answer, so nothing may be cached.
+    is_uncacheable: AtomicBool,
 }
 
 impl<'a> QueryContext<'a> {
@@ -106,7 +106,7 @@ impl<'a> QueryContext<'a> {
             binary_sources: Mutex::default(),
             backends: Mutex::default(),
             gaps: Mutex::default(),
-            has_transient_gap: AtomicBool::new(false),
+            is_uncacheable: AtomicBool::new(false),
         }
     }
 
@@ -241,7 +241,7 @@ impl<'a> QueryContext<'a> {
         options: &SearchOptions,
     ) -> Result<Vec<FileMatches>> {
         // The cache's keys do not cover these files.
-        self.has_transient_gap.store(true, Ordering::Relaxed);
+        self.forbid_caching();
         let (root, path) = self.resources.roots.holding(path)?;
         let (real, snapshot) = root.worktree.snapshot_unlisted(path, &self.interrupt)?;
         let options = SearchOptions {
@@ -325,8 +325,13 @@ impl<'a> QueryContext<'a> {
 
     /// Records a gap that may be gone next time, such as a read error.
     pub(crate) fn record_transient_gap(&self, gap: String) {
-        self.has_transient_gap.store(true, Ordering::Relaxed);
+        self.forbid_caching();
         self.record_permanent_gap(gap);
+    }
+
+    /// Records that the answer depends on something that the snapshot does not cover.
+    pub(crate) fn forbid_caching(&self) {
+        self.is_uncacheable.store(true, Ordering::Relaxed);
     }
 
     /// Everything so far that could hide a result.
@@ -357,7 +362,7 @@ impl<'a> QueryContext<'a> {
 
     /// Caches a value, unless it may have been cut short by something that will pass.
     pub(crate) fn cache_put(&self, key: Key, value: &impl Serialize) {
-        if !self.has_transient_gap.load(Ordering::Relaxed)
+        if !self.is_uncacheable.load(Ordering::Relaxed)
             && !self.interrupt.should_stop()
             && let Ok(bytes) = serde_json::to_vec(value)
         {

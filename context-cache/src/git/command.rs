@@ -23,10 +23,12 @@ const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 /// Where a process with no `PATH` looks for programs.
 const DEFAULT_PATH: &str = "/usr/bin:/bin";
 
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 17] = [
     // Should `.git` be no repository, the root's own files must not be taken for one.
     "safe.bareRepository=explicit",
     "diff.orderFile=/dev/null",
+    "diff.suppressBlankEmpty=false",
+    "log.follow=false",
     "log.mailmap=false",
     "core.fsmonitor=",
     "core.hooksPath=/dev/null",

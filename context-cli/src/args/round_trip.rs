@@ -63,6 +63,7 @@ fn changes() -> impl Strategy<Value = Changes> {
     let source = prop_oneof![
         Just(Changes::uncommitted()),
         line().prop_map(Changes::since),
+        line().prop_map(Changes::commits),
         lines().prop_map(Changes::to),
     ];
     (source, lines()).prop_map(|(changes, limits)| changes.within(limits))
@@ -76,6 +77,7 @@ fn operation() -> impl Strategy<Value = Query> {
         Query::endpoints,
         Query::find,
         Query::graph,
+        Query::history,
         Query::references,
         Query::symbol,
         Query::trace,

@@ -91,6 +91,16 @@ pub enum Question {
     Trace(TraceArgs),
     /// Map the packages and services, or show the dependencies and dependents of a path
     Graph(GraphArgs),
+    /// Show the commits that changed something, or in which a text came or went
+    History {
+        /// A symbol, PATH:A-B, a file, a folder, or a text in quotes of its own
+        #[arg(value_name = "TARGET", required = true)]
+        #[serde(alias = "query", deserialize_with = "one_or_many")]
+        target: Vec<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        shape: Shape,
+    },
     /// Show the tests to run for a change, and the commands of each tier
     Tests {
         /// A file, a folder, PATH:A-B or a symbol [default: the uncommitted changes]
@@ -100,6 +110,9 @@ pub enum Question {
         /// Take all that has changed since the current branch left this commit
         #[arg(long, value_name = "REF")]
         since: Option<String>,
+        /// Review this commit, or the commits of A..B, and plan for what really changed
+        #[arg(long, value_name = "REV", conflicts_with = "since")]
+        commits: Option<String>,
         /// Keep only the changes in this file or folder
         #[arg(long, value_name = "PATH")]
         #[serde(default, deserialize_with = "one_or_many")]
@@ -145,10 +158,14 @@ impl Question {
             Self::Search(search) => search.into_query(expand),
             Self::Symbol { name, shape } => shape.apply(Query::symbol(expand(name)?)),
             Self::References { name, shape } => shape.apply(Query::references(expand(name)?)),
+            Self::History { target, shape } => {
+                shape.apply(Query::history(expand(target.join(" "))?))
+            }
             Self::Graph(graph) => graph.into_query(),
             Self::Tests {
                 targets,
                 since,
+                commits,
                 within,
                 shape,
             } => {
@@ -157,13 +174,13 @@ impl Question {
                     .map(expand)
                     .collect::<Result<Vec<_>>>()?;
                 let paths = targets.iter().flat_map(|text| text.lines());
-                shape.apply(Query::tests(match since {
-                    Some(revision) => {
-                        Changes::since(revision).within(paths.map(str::to_owned).chain(within))
-                    }
-                    None if targets.is_empty() => Changes::uncommitted().within(within),
-                    None => Changes::to(paths).within(within),
-                }))
+                shape.apply(Query::tests(
+                    match commits.map(Changes::commits).or(since.map(Changes::since)) {
+                        Some(changes) => changes.within(paths.map(str::to_owned).chain(within)),
+                        None if targets.is_empty() => Changes::uncommitted().within(within),
+                        None => Changes::to(paths).within(within),
+                    },
+                ))
             }
             Self::Read { targets, shape } => {
                 let targets = targets

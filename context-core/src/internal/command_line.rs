@@ -9,9 +9,10 @@ use super::shell_quote;
 use crate::{Error, Result};
 
 /// The flags that take a value, in any command.
-const TAKE_VALUES: [&str; 26] = [
+const TAKE_VALUES: [&str; 27] = [
     "--after-context",
     "--before-context",
+    "--commits",
     "--context",
     "--focus",
     "--glob",

@@ -54,6 +54,7 @@ impl Operation {
             Self::Ask(question) => command("ask", question),
             Self::Context(name) => command("ask", name).switch("--symbol", true),
             Self::Brief(task) => command("brief", task),
+            Self::History(target) => command("history", target),
             Self::Find(name) => command("find", name),
             Self::Search(options) => print_search(options),
             Self::Symbol(name) => command("symbol", name),
@@ -77,6 +78,7 @@ fn parse_operation(line: &mut CommandLine) -> Result<Option<Operation>> {
         "ask" | "context" if line.take_switch(&["--symbol"]) => Operation::Context(text),
         "ask" | "context" => Operation::Ask(text),
         "brief" => Operation::Brief(text),
+        "history" => Operation::History(text),
         "find" => Operation::Find(text),
         "search" => Operation::Search(parse_search(line)?),
         "symbol" => Operation::Symbol(text),
@@ -111,12 +113,16 @@ fn print_tests(changes: &Changes) -> CommandLine {
     match changes.source() {
         ChangeSource::Uncommitted => line.values("--within", limits),
         ChangeSource::Since(revision) => line.operands(limits).values("--since", [revision]),
+        ChangeSource::Commits(revisions) => line.operands(limits).values("--commits", [revisions]),
         ChangeSource::To(targets) => with_targets(line, targets).values("--within", limits),
     }
 }
 
 fn parse_tests(line: &mut CommandLine) -> Changes {
     let (targets, within) = (targets(line), line.take_values(&["--within"]));
+    if let Some(revisions) = line.take_values(&["--commits"]).pop() {
+        return Changes::commits(revisions).within([targets, within].concat());
+    }
     match line.take_values(&["--since"]).pop() {
         Some(revision) => Changes::since(revision).within([targets, within].concat()),
         None if line.operands.is_empty() => Changes::uncommitted().within(within),

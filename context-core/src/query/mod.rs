@@ -55,6 +55,7 @@ pub enum Operation {
     Endpoints(String),
     Locate(String, usize),
     Brief(String),
+    History(String),
 }
 
 impl Operation {
@@ -71,12 +72,15 @@ impl Operation {
             | Self::TraceUp(text)
             | Self::Endpoints(text)
             | Self::Brief(text)
+            | Self::History(text)
             | Self::Locate(text, _) => vec![text],
             Self::Read(targets) => targets.iter().collect(),
             Self::Tests(changes) => {
                 let source = match changes.source() {
                     ChangeSource::Uncommitted => &[],
-                    ChangeSource::Since(revision) => std::slice::from_ref(revision),
+                    ChangeSource::Since(revision) | ChangeSource::Commits(revision) => {
+                        std::slice::from_ref(revision)
+                    }
                     ChangeSource::To(targets) => targets.as_slice(),
                 };
                 source.iter().chain(changes.limits()).collect()
@@ -215,6 +219,12 @@ impl Query {
     /// With the empty string, a map of the repository's packages and services.
     pub fn graph(target: impl Into<String>) -> Self {
         Self::new(Operation::Graph(target.into()))
+    }
+
+    /// The commits that changed a symbol, `PATH:A-B`, a file or a folder, newest first, each with its
+    /// part of the change. For a text in quotes, the commits in which it came or went.
+    pub fn history(target: impl Into<String>) -> Self {
+        Self::new(Operation::History(target.into()))
     }
 
     /// A verification plan: what a change affects, the tests to run first, and the

@@ -5,6 +5,7 @@
 
 mod flow;
 mod frames;
+mod history_questions;
 mod named;
 mod question;
 mod reading;
@@ -73,6 +74,10 @@ pub(crate) enum Step {
     Words(Box<Named>),
     /// The tests for some things or, with none, for the uncommitted changes.
     Tests(Vec<Subject>),
+    /// The review of a commit or a range, if Git knows it.
+    Review(String),
+    /// The commits that changed something. What is written as code may have been removed.
+    History { subject: Subject, is_code: bool },
     /// Ranked search for plain words.
     Concept(String),
 }
@@ -95,12 +100,17 @@ impl Plan {
         }
         let question = Question::parse(text);
         let mut plan = match question.tokens.as_slice() {
-            [only] => return term::plan(only),
+            [only] => term::plan(only),
             _ => sentence::plan(&question),
         };
-        if let Some(step) = test_questions::step(&question) {
+        if let Some(step) = test_questions::step(&question).filter(|_| question.tokens.len() > 1) {
             plan.reason = format!("a question about tests, or else {}", plan.reason);
             plan.steps.insert(0, step);
+        }
+        let past = history_questions::steps(&question);
+        if !past.is_empty() {
+            plan.reason = format!("a question about commits, or else {}", plan.reason);
+            plan.steps.splice(0..0, past);
         }
         plan
     }
@@ -160,6 +170,8 @@ impl fmt::Display for Step {
             Self::Formatted(_) => f.write_str("a string that formats it"),
             Self::Frames(_) => f.write_str("its frames"),
             Self::Entities(_) => f.write_str("what it names"),
+            Self::Review(revisions) => write!(f, "the commits {revisions}"),
+            Self::History { subject, .. } => write!(f, "the history of {}", subject.name),
             Self::Tests(_) => f.write_str("the tests that concern it"),
             Self::Concept(_) | Self::Words(_) => f.write_str("ranked search for the words"),
         }

@@ -95,6 +95,8 @@ impl Draft<'_> {
             let evidence = match item.evidence.section() {
                 Section::Source if item.stays_whole && !size.cuts_all => item.evidence.clone(),
                 Section::Source => cut_source(&item.evidence, size.source_bytes, &mut omitted),
+                // Half of one of these says nothing, so it is shown whole or not at all.
+                Section::Commit | Section::Change => item.evidence.clone(),
                 _ if priority >= size.with_detail => self.bare(&item.evidence),
                 _ if size.is_terse => self.terse(&item.evidence),
                 _ => item.evidence.clone(),
@@ -237,6 +239,8 @@ fn describe(section: Section, is_guess: bool, group: &[&Item]) -> String {
         Section::Mention => "in imports, comments and other text".to_owned(),
         Section::Namesake if group.len() == 1 => "namesake".to_owned(),
         Section::Namesake => "namesakes".to_owned(),
+        Section::Commit => "commits".to_owned(),
+        Section::Change => "changes".to_owned(),
         Section::Match if !group.is_empty() => {
             let files: HashSet<&str> = group.iter().map(|item| item.evidence.path()).collect();
             format!("more in {}", counted(files.len(), "file", "files"))

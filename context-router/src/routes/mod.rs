@@ -6,6 +6,7 @@ mod concept;
 mod context;
 mod find;
 mod graph;
+mod history;
 mod locate;
 mod outline;
 mod parse_errors;
@@ -44,6 +45,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
         Operation::Search(options) => search::run(cx, options)?,
         Operation::Read(targets) => read::run(cx, &resolver, targets)?,
         Operation::Graph(target) => graph::run(cx, &resolver, target)?,
+        Operation::History(target) => history::run(cx, &resolver, target.trim())?,
         Operation::Tests(changes) => test_selection::run(cx, &resolver, changes)?,
         Operation::Symbol(name) => symbol::run(cx, &resolver, &Subject::new(name))?,
         Operation::References(name) => references::run(cx, &resolver, &Subject::new(name))?,
@@ -74,7 +76,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
 /// can reach files that the snapshot lacks; an exhaustive search is as quick to repeat as to load.
 pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> bool {
     match operation {
-        Operation::Read(_) | Operation::Brief(_) => false,
+        Operation::Read(_) | Operation::Brief(_) | Operation::History(_) => false,
         Operation::Ask(question) => !ask::is_read(question),
         // A branch can move while the files stay.
         Operation::Tests(changes) => !matches!(changes.source(), ChangeSource::Since(_)),

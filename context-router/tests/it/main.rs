@@ -14,6 +14,7 @@ mod fixture;
 mod freshness;
 mod graph;
 mod hints;
+mod history;
 mod languages;
 mod locating;
 mod meaning;

@@ -15,7 +15,9 @@ use context_search::paths::Quality;
 
 pub(super) use keys::answer as uses_of_key;
 
-use super::{concept, context, find, outline, read, references, search, symbol, test_selection};
+use super::{
+    concept, context, find, history, outline, read, references, search, symbol, test_selection,
+};
 use crate::findings::Findings;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
 use crate::paths;
@@ -111,6 +113,8 @@ fn attempt(
         Step::Entities(named) => Ok(entities::answer(cx, resolver, named)),
         Step::Words(named) => Ok(Some(words::answer(cx, resolver, named))),
         Step::Tests(subjects) => test_selection::about(cx, resolver, subjects),
+        Step::Review(word) => return history::review_if_known(cx, resolver, word),
+        Step::History { subject, is_code } => Ok(history::about(cx, resolver, subject, *is_code)),
         Step::Concept(words) => Ok(Some(concept::run(cx, words))),
         Step::Definition(subject) => {
             Ok(defined(subject).map(|lookup| symbol::definitions(cx, subject, &lookup)))

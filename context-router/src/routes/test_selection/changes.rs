@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use context_core::internal::git::Git;
-use context_core::internal::{ChangeSource, Role, Symbol, path};
-use context_core::{Changes, Error, Result};
+use context_core::internal::{Role, Symbol, path};
+use context_core::{Error, Result};
 use context_resolve::Resolver;
 use context_search::paths::Quality;
 use context_tests::Change;
 
-use super::diff;
 use crate::names::{Lookup, Subject, split_range};
 use crate::query_context::QueryContext;
 use crate::routes::find;
@@ -19,22 +18,24 @@ use crate::routes::graph::existing;
 /// A name that fits more things than this names none of them.
 const MAX_MEANINGS: usize = 5;
 
-/// One change a file, sorted by path.
-pub(super) fn of(
+/// The changes that some targets stand for.
+pub(super) fn to(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
-    asked: &Changes,
+    targets: &[String],
 ) -> Result<Vec<Change>> {
-    let mut changes = match asked.source() {
-        ChangeSource::Uncommitted => diff::changes(cx, None)?,
-        ChangeSource::Since(revision) => diff::changes(cx, Some(revision))?,
-        ChangeSource::To(targets) => {
-            let each = targets.iter().map(|one| named(cx, resolver, one));
-            each.collect::<Result<Vec<_>>>()?.concat()
-        }
-    };
+    let each = targets.iter().map(|one| named(cx, resolver, one));
+    Ok(each.collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// The changes in some places, or with none all of them: one a file, sorted by path.
+pub(super) fn within(
+    cx: &QueryContext<'_>,
+    mut changes: Vec<Change>,
+    places: &[String],
+) -> Result<Vec<Change>> {
     let mut limits = Vec::new();
-    for written in asked.limits() {
+    for written in places {
         let place = cx.resolve_path(written)?;
         // What was deleted is among the changes and no longer among the files.
         match changes.iter().any(|one| path::is_within(&one.path, &place)) {

@@ -141,7 +141,7 @@ fn by_line(cx: &QueryContext<'_>, comparison: &Comparison<'_>, file: &str) -> Op
 }
 
 /// Whatever still uses a renamed or deleted definition is broken, and no longer resolves to it.
-fn removed_names(old: &FileFacts, new: Option<&FileFacts>) -> Vec<String> {
+pub(in crate::routes) fn removed_names(old: &FileFacts, new: Option<&FileFacts>) -> Vec<String> {
     let names = |facts: &FileFacts| -> HashSet<String> {
         let substantial = facts
             .definitions

@@ -8,15 +8,18 @@ mod diff;
 mod import;
 mod rows;
 
+use context_core::internal::ChangeSource;
 use context_core::{Changes, Query, Result, Route};
 use context_resolve::Resolver;
 use context_tests::{Change, Commands, Learned, Reach, Scope, Selection};
 
 pub(super) use brief::add_to_brief;
 pub(super) use card::add_to_card;
+pub(super) use diff::removed_names;
 pub use import::ImportedReport;
+pub(super) use rows::listed;
 
-use super::graph;
+use super::{graph, history};
 use crate::findings::{Findings, Order};
 use crate::names::Subject;
 use crate::query_context::QueryContext;
@@ -32,7 +35,13 @@ pub(super) fn run(
     resolver: &Resolver<'_>,
     asked: &Changes,
 ) -> Result<Findings> {
-    let changes = changes::of(cx, resolver, asked)?;
+    let changes = match asked.source() {
+        ChangeSource::Commits(revisions) => return history::review(cx, resolver, asked, revisions),
+        ChangeSource::Uncommitted => diff::changes(cx, None)?,
+        ChangeSource::Since(revision) => diff::changes(cx, Some(revision))?,
+        ChangeSource::To(targets) => changes::to(cx, resolver, targets)?,
+    };
+    let changes = changes::within(cx, changes, asked.limits())?;
     let show_all = Query::tests(asked.clone()).with_all(true);
     Ok(plan(cx, resolver, &changes, show_all))
 }
@@ -55,7 +64,7 @@ pub(super) fn about(
     run(cx, resolver, &asked).map(Some)
 }
 
-fn plan(
+pub(super) fn plan(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
     changes: &[Change],

@@ -235,7 +235,7 @@ pub(super) fn by_folder<'a>(files: &'a [String]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn listed(files: &[impl Borrow<str>]) -> Option<String> {
+pub(in crate::routes) fn listed(files: &[impl Borrow<str>]) -> Option<String> {
     let (named, rest) = files.split_at(files.len().min(MAX_FILES_NAMED));
     match (named, rest.len()) {
         ([], _) => None,
