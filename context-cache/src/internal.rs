@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use context_core::internal::{Interrupt, Key};
 use context_core::{Result, Snapshot};
 
+pub use crate::enclosure::Enclosure;
 pub use crate::programs::{SearchPath, is_inside};
 
 /// The engine's side of a [`Worktree`](crate::Worktree).

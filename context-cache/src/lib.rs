@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod enclosure;
 mod git;
 mod listing;
 mod programs;

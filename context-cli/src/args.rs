@@ -139,12 +139,22 @@ impl Global {
         if let Some(max_tokens) = self.max_tokens {
             builder = builder.max_tokens(max_tokens);
         }
-        let builder = embeddings::configure(builder)?;
+        let builder = embeddings::configure(builder)?.package_caches(reads_package_caches()?);
         Ok(match (&self.workspace, self.root.as_slice()) {
             (Some(name), _) => builder.open_workspace(name)?,
             (None, []) => builder.open(".")?,
             (None, roots) => builder.open_all(roots)?,
         })
+    }
+}
+
+/// Whether dependencies may be read from the user's package caches, as they are unless turned off.
+fn reads_package_caches() -> Result<bool, Failure> {
+    let value = std::env::var_os("CTX_PACKAGE_CACHES").unwrap_or_default();
+    match value.to_str() {
+        Some("" | "on") => Ok(true),
+        Some("off") => Ok(false),
+        _ => Err(format!("CTX_PACKAGE_CACHES is {value:?}; set it to on or off").into()),
     }
 }
 

@@ -44,7 +44,7 @@ pub use prior::Prior;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::packages::{
-        Component, Components, Ecosystem, configures_a_package, nearest_manifest,
+        Component, Components, Ecosystem, configures_a_package, go_directives, nearest_manifest,
     };
 
     /// Adds to the [notes](crate::Graph::notes) of a graph.

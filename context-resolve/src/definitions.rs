@@ -184,8 +184,9 @@ impl Resolver<'_> {
         self.members_named(&files.map(imported).collect(), &name.name)
     }
 
-    fn members_named(&self, owners: &Values, name: &str) -> Option<Vec<Symbol>> {
-        let members = self.load(owners).then(|owner| match owner {
+    /// The members that `OWNER.name` may mean to someone who asks: static, of an instance, or of a result.
+    pub(super) fn members_of(&self, owners: &Values, name: &str) -> Values {
+        self.load(owners).then(|owner| match owner {
             Value::Definition(class, _) if class.definition().kind.is_type() => {
                 (self.member(owner, name)).or_else(|| {
                     self.instance_of(class, &Default::default())
@@ -196,9 +197,12 @@ impl Resolver<'_> {
             Value::Definition(..) => (self.member(owner, name))
                 .or_else(|| self.result_of(owner).then(|made| self.member(made, name))),
             _ => self.member(owner, name),
-        });
+        })
+    }
+
+    fn members_named(&self, owners: &Values, name: &str) -> Option<Vec<Symbol>> {
         let mut symbols: Vec<Symbol> = Vec::new();
-        for (symbol, _) in members.symbols() {
+        for (symbol, _) in self.members_of(owners, name).symbols() {
             if !symbols.contains(&symbol) {
                 symbols.push(symbol);
             }

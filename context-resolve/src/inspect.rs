@@ -154,7 +154,7 @@ fn types(values: &Values) -> Vec<(Type, Confidence)> {
     (all.filter_map(|(value, confidence)| Some((as_type(value)?, confidence)))).collect()
 }
 
-fn as_type(value: &Value) -> Option<Type> {
+pub(super) fn as_type(value: &Value) -> Option<Type> {
     Some(match value {
         Value::Instance(instance) => Type::Project(instance.class.clone()),
         Value::Query(class) | Value::Base(class) => Type::Project(class.clone()),

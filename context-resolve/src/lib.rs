@@ -13,6 +13,7 @@
 //! | | `body` | What a definition calls, and the types that it names |
 //! | | `importers` | The files that import a file |
 //! | | `inspect` | Single expressions and types, for link rules |
+//! | | `boundary` | What is imported from outside, and what a module offers to others |
 //! | Interpreter | `value`, `file` | What an expression may be, and one file's indexed facts |
 //! | | `evaluate` | An expression to its values |
 //! | | `names`, `bindings` | A plain name in its scope, and local variables |
@@ -32,6 +33,7 @@
 
 mod bindings;
 mod body;
+mod boundary;
 mod callbacks;
 mod calls;
 mod conventions;
@@ -65,9 +67,10 @@ use std::sync::Arc;
 use context_core::internal::facts::{BindingId, DefinitionId, ExpressionId, NameId, ScopeId};
 use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
 
+pub use boundary::Offer;
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
 pub use inspect::{Declaration, Type};
-pub use modules::Memo;
+pub use modules::{Memo, best_match};
 pub use uses::{Doubt, Namesake, OtherLine, Use, UseKind};
 
 use file::File;

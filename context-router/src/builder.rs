@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use context_cache::Cache;
 use context_core::{Backend, Embedder, Result, TokenCounter, TokenEstimate};
+use context_installed::Caches;
 
 use crate::config::ConfigDir;
 use crate::hints::Hints;
@@ -42,6 +43,7 @@ pub struct EngineBuilder {
     long_lived: bool,
     language_servers: Option<bool>,
     indexing: Option<Indexing>,
+    package_caches: bool,
 }
 
 impl EngineBuilder {
@@ -59,6 +61,7 @@ impl EngineBuilder {
             long_lived: true,
             language_servers: None,
             indexing: None,
+            package_caches: false,
         }
     }
 
@@ -154,6 +157,14 @@ impl EngineBuilder {
         self
     }
 
+    /// Says whether a dependency may be read from the user's own package caches, which lie outside
+    /// the root: Cargo's registry, Go's module cache and the active Python environment. It is off by
+    /// default. Dependencies that are installed inside the root are read either way.
+    pub fn package_caches(mut self, yes: bool) -> Self {
+        self.package_caches = yes;
+        self
+    }
+
     /// Opens an engine, as [`Engine::open`] does.
     pub fn open(self, dir: impl AsRef<Path>) -> Result<Engine> {
         self.open_all([dir])
@@ -200,6 +211,10 @@ impl EngineBuilder {
             corpora: crate::remote::Corpora::new(self.config_dir).into(),
             cache,
             facts: Arc::default(),
+            package_caches: Arc::new(match self.package_caches {
+                true => Caches::from_environment(),
+                false => Caches::default(),
+            }),
             #[cfg(feature = "sessions")]
             state_dir: self.state_dir,
             max_tokens: self.max_tokens,

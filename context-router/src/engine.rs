@@ -10,6 +10,7 @@ use context_core::internal::{BundleParts, LOCATED_FILES, Operation, QueryOptions
 use context_core::{
     Backend, Bundle, Changes, Embedder, Error, Query, Result, Search, Status, TokenCounter,
 };
+use context_installed::Caches;
 
 use crate::fact_cache::FactCache;
 use crate::findings::Findings;
@@ -38,6 +39,7 @@ pub struct Engine {
     pub(crate) origin: Arc<Origin>,
     pub(crate) cache: Cache,
     pub(crate) facts: Arc<FactCache>,
+    pub(crate) package_caches: Arc<Caches>,
     #[cfg(feature = "sessions")]
     pub(crate) state_dir: Option<std::path::PathBuf>,
     pub(crate) servers: Arc<LanguageServers>,
@@ -196,6 +198,7 @@ impl Engine {
             origin: &self.origin,
             cache: &self.cache,
             facts: &self.facts,
+            package_caches: &self.package_caches,
             servers: &self.servers,
             counter: self.counter.as_ref(),
             embedder: self.embedder.as_deref(),

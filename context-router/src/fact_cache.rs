@@ -52,7 +52,8 @@ impl FactCache {
     }
 }
 
-fn load_or_parse(
+/// The facts of a text, which need be in no snapshot.
+pub(crate) fn load_or_parse(
     file: &str,
     text: &str,
     store: &dyn Store,

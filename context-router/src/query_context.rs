@@ -11,14 +11,15 @@ use context_cache::internal::Checkout;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
-    Store, lock, path,
+    Store, decode_text, lock, path,
 };
 use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
+use context_installed::Caches;
 use context_search::{FileMatches, Matches, TextSearch};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::fact_cache::{BuildStore, FactCache};
+use crate::fact_cache::{BuildStore, FactCache, load_or_parse};
 use crate::lsp::LanguageServers;
 use crate::mentions;
 use crate::paths::Origin;
@@ -34,6 +35,7 @@ pub(crate) struct Resources<'a> {
     pub(crate) origin: &'a Origin,
     pub(crate) cache: &'a Cache,
     pub(crate) facts: &'a FactCache,
+    pub(crate) package_caches: &'a Caches,
     pub(crate) servers: &'a LanguageServers,
     pub(crate) counter: &'a dyn TokenCounter,
     pub(crate) embedder: Option<&'a dyn Embedder>,
@@ -150,6 +152,10 @@ impl<'a> QueryContext<'a> {
     /// The cache, for what must outlive this build of the engine. All else goes in the store.
     pub(crate) fn cache(&self) -> &'a Cache {
         self.resources.cache
+    }
+
+    pub(crate) fn package_caches(&self) -> &'a Caches {
+        self.resources.package_caches
     }
 
     pub(crate) fn embedder(&self) -> Option<&'a dyn Embedder> {
@@ -275,6 +281,33 @@ impl<'a> QueryContext<'a> {
         result
             .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
             .ok()
+    }
+
+    /// Reads a file that the snapshot lacks, because it is ignored, behind a link or in a package cache.
+    pub(crate) fn read_unlisted(&self, path: &str) -> Result<Vec<u8>> {
+        self.forbid_caching();
+        let cached = self.package_caches().read(path);
+        cached.unwrap_or_else(|| self.roots().read_unlisted(path))
+    }
+
+    /// The source file that a written path names, if there is one that the snapshot lacks.
+    pub(crate) fn resolve_unlisted(&self, written: &str) -> Option<String> {
+        let file = self.resolve_path(written).ok()?;
+        (!self.snapshot.contains(&file) && self.unlisted_facts(&file).is_some()).then_some(file)
+    }
+
+    /// The facts of a file that was asked for by its path, whether or not the snapshot has it.
+    pub(crate) fn facts_by_path(&self, path: &str) -> Option<Arc<FileFacts>> {
+        match self.snapshot.contains(path) {
+            true => self.facts(path),
+            false => self.unlisted_facts(path),
+        }
+    }
+
+    fn unlisted_facts(&self, path: &str) -> Option<Arc<FileFacts>> {
+        let bytes = is_parsed_by_name(path).then(|| self.read_unlisted(path).ok())??;
+        let text = (bytes.len() as u64 <= MAX_PARSED_BYTES).then(|| decode_text(bytes))?;
+        load_or_parse(path, &text, &self.store, &self.interrupt).map(Arc::new)
     }
 
     /// The files that have changed since the snapshot, so that their facts may not fit their text.

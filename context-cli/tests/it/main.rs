@@ -15,6 +15,7 @@ mod manual;
 mod mcp;
 #[cfg(unix)]
 mod output;
+mod package_caches;
 mod plans;
 mod ranking;
 mod remote;

@@ -10,7 +10,7 @@ use context_core::Snapshot;
 use context_core::internal::{FileEntry, Role, path};
 use serde::{Deserialize, Serialize};
 
-pub use manifests::{configures_a_package, nearest_manifest};
+pub use manifests::{configures_a_package, go_directives, nearest_manifest};
 pub(crate) use nearness::PackageNearness;
 
 use crate::Graph;

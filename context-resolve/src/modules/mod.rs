@@ -20,6 +20,7 @@ use std::sync::Arc;
 use context_core::Snapshot;
 use context_core::internal::{Codebase, Language, path};
 
+pub use javascript::best_match;
 pub use memo::Memo;
 
 use crate::languages::HasLanguage;

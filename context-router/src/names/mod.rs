@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{
-    Codebase, Language, Role, Symbol, SymbolName, component_name, path, split_words,
+    Language, Role, Symbol, SymbolName, component_name, path, split_words,
 };
 use context_resolve::Resolver;
 
@@ -160,10 +160,15 @@ pub(crate) fn split_range(target: &str) -> (&str, Option<(u32, Option<u32>)>) {
 
 /// The definitions that `PATH:NAME` or `PATH:LINE` picks, or `None` if no file is named.
 fn in_file(cx: &QueryContext<'_>, text: &str) -> Option<Vec<Symbol>> {
-    let (file, rest) = text
-        .match_indices([':', '#'])
-        .find_map(|(index, _)| Some((cx.resolve_file(&text[..index])?, &text[index..])))?;
-    let facts = cx.facts(&file)?;
+    let (file, rest) = text.match_indices([':', '#']).find_map(|(index, _)| {
+        let (file, rest) = text.split_at(index);
+        Some((
+            cx.resolve_file(file)
+                .or_else(|| cx.resolve_unlisted(file))?,
+            rest,
+        ))
+    })?;
+    let facts = cx.facts_by_path(&file)?;
     let ids: Vec<_> = match split_range(rest).1 {
         Some((line, _)) => {
             let starts_here = facts.each_definition().find(|(_, definition)| {

@@ -35,10 +35,9 @@ pub(super) fn run(
     subject: &Subject,
 ) -> Result<Findings> {
     let lookup = Lookup::of(cx, resolver, subject);
-    if lookup.best.is_empty() {
-        return symbol::missing(cx, resolver, subject, Route::Symbol);
-    }
-    Ok(of(cx, resolver, subject, &lookup, &[]))
+    symbol::with_installed(cx, resolver, subject, &lookup, || {
+        of(cx, resolver, subject, &lookup, &[])
+    })
 }
 
 /// The bundle of a name that has definitions. `asked` are the sections that the question is about.

@@ -7,6 +7,7 @@ mod context;
 mod find;
 mod graph;
 mod history;
+mod installed;
 mod locate;
 mod outline;
 mod parse_errors;

@@ -5,6 +5,7 @@ use context_core::internal::{Codebase, Role, SearchOptions, Symbol, SymbolName, 
 use context_core::{Error, Evidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
+use super::installed::Installed;
 use super::outline;
 use super::parse_errors::may_be_defined_unseen;
 use super::search::LINE_WIDTH;
@@ -24,14 +25,37 @@ pub(super) fn run(
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> Result<Findings> {
-    if let Some(file) = cx.resolve_file(&subject.name) {
+    if let Some(file) = cx
+        .resolve_file(&subject.name)
+        .or_else(|| cx.resolve_unlisted(&subject.name))
+    {
         return Ok(outline::run(cx, &file));
     }
     let lookup = Lookup::of(cx, resolver, subject);
-    if lookup.best.is_empty() {
-        return missing(cx, resolver, subject, Route::Symbol);
-    }
-    Ok(definitions(cx, subject, &lookup))
+    with_installed(cx, resolver, subject, &lookup, || {
+        definitions(cx, subject, &lookup)
+    })
+}
+
+/// What the dependencies have under a name, and then `own` if the repository defines it too.
+pub(super) fn with_installed(
+    cx: &QueryContext<'_>,
+    resolver: &Resolver<'_>,
+    subject: &Subject,
+    lookup: &Lookup,
+    own: impl FnOnce() -> Findings,
+) -> Result<Findings> {
+    let installed = Installed::of(cx, resolver, &subject.name, lookup, false);
+    let show_all = Query::symbol(&subject.name).with_all(true);
+    let mut findings = if !lookup.best.is_empty() {
+        own()
+    } else if installed.has_any() || !installed.notes.is_empty() {
+        Findings::new(Route::Symbol, &subject.name, show_all)
+    } else {
+        missing(cx, resolver, subject, Route::Symbol)?
+    };
+    installed.add_to(cx, &mut findings, true);
+    Ok(findings)
 }
 
 /// Lists every definition of a name, the likeliest first.
@@ -135,7 +159,7 @@ fn check_place(cx: &QueryContext<'_>, text: &str) -> Result<()> {
         ));
     }
     let resolved = cx.resolve_path(file)?;
-    match cx.snapshot.contains(&resolved) {
+    match cx.snapshot.contains(&resolved) || cx.read_unlisted(&resolved).is_ok() {
         true => Ok(()),
         false => Err(paths::no_such_file(cx, file)),
     }

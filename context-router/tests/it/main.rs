@@ -15,6 +15,7 @@ mod freshness;
 mod graph;
 mod hints;
 mod history;
+mod installed;
 mod languages;
 mod locating;
 mod meaning;

@@ -8,6 +8,7 @@ mod xml;
 
 use context_core::internal::path;
 
+pub use plain::go_directives;
 use table::format_of;
 pub use table::{configures_a_package, nearest_manifest};
 
@@ -20,6 +21,8 @@ struct Manifest {
     is_workspace: bool,
     /// Dependencies by name, which may or may not be packages of the repository.
     names: Vec<String>,
+    /// Dependencies by name that are surely from outside.
+    outside: Vec<String>,
     /// Dependencies by folder, from the root.
     folders: Vec<String>,
 }

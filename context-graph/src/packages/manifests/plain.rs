@@ -7,27 +7,36 @@ use super::{Manifest, Reader};
 pub(super) const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
 pub(super) fn go(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
-    let text = reader.text(file)?.replace('(', " ( ");
+    let text = reader.text(file)?;
+    let direct =
+        Vec::from_iter(text.lines().filter(|line| !line.contains("// indirect"))).join("\n");
     let mut manifest = Manifest::default();
-    let mut block = "";
-    for line in text.lines().filter(|line| !line.contains("// indirect")) {
-        let code = line.split("//").next().unwrap_or_default();
-        let words: Vec<&str> = code
-            .split_whitespace()
-            .map(|w| w.trim_matches('"'))
-            .collect();
-        match (block, words.as_slice()) {
-            (_, [directive, "("]) => block = directive,
-            (_, [")"]) => block = "",
-            (_, ["module", name]) => manifest.name = Some((*name).to_owned()),
-            (_, [.., "=>", folder]) if folder.starts_with('.') => manifest.add_folder(file, folder),
-            ("require", [name, _]) | (_, ["require", name, _]) => {
-                manifest.names.push((*name).to_owned());
-            }
+    for words in go_directives(&direct) {
+        match words.as_slice() {
+            ["module", name] => manifest.name = Some((*name).to_owned()),
+            [.., "=>", folder] if folder.starts_with('.') => manifest.add_folder(file, folder),
+            ["require", name, _] => manifest.names.push((*name).to_owned()),
             _ => {}
         }
     }
     Some(manifest)
+}
+
+/// The words of each line of a `go.mod`. A line in a block starts with the block's directive.
+pub fn go_directives(text: &str) -> Vec<Vec<&str>> {
+    let (mut directives, mut block) = (Vec::new(), None);
+    for line in text.lines() {
+        let code = line.split("//").next().unwrap_or_default().trim();
+        if let Some(directive) = code.strip_suffix('(') {
+            block = Some(directive.trim());
+        } else if code == ")" {
+            block = None;
+        } else {
+            let words = code.split_whitespace().map(|word| word.trim_matches('"'));
+            directives.push(block.into_iter().chain(words).collect());
+        }
+    }
+    directives
 }
 
 /// `setup.py`, `requirements.txt` or a `Pipfile`.

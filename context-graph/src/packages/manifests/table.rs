@@ -120,6 +120,20 @@ impl Ecosystem {
         format_of(file).map(|(ecosystem, _)| ecosystem)
     }
 
+    /// The family of languages that its packages are written in.
+    pub fn family(self) -> Option<Language> {
+        let entry = ECOSYSTEMS.iter().find(|entry| entry.ecosystem == self);
+        entry.map(|entry| entry.family)
+    }
+
+    /// The names of the packages that a manifest requires, for any purpose.
+    pub fn requirements(reader: &Reader<'_>, file: &str) -> Vec<String> {
+        let manifest = format_of(file).and_then(|(_, read)| read(reader, file));
+        let mut names = manifest.map_or_else(Vec::new, |it| [it.names, it.outside].concat());
+        names.retain(|name| !name.is_empty());
+        names
+    }
+
     /// The ecosystem's most telling manifest in a folder.
     pub fn manifest_in<'a>(self, snapshot: &'a Snapshot, folder: &str) -> Option<&'a str> {
         let entry = ECOSYSTEMS.iter().find(|entry| entry.ecosystem == self)?;
@@ -136,8 +150,7 @@ impl Ecosystem {
 
     /// Whether a file is in one of the ecosystem's languages.
     pub(crate) fn is_native(self, file: &str) -> bool {
-        let family = Language::of(file).map(Language::family);
-        (ECOSYSTEMS.iter()).any(|entry| entry.ecosystem == self && Some(entry.family) == family)
+        Language::of(file).is_some_and(|language| Some(language.family()) == self.family())
     }
 }
 

@@ -26,6 +26,9 @@ pub(super) fn cargo(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
             let shared = workspace.get_or_init(|| workspace_of(reader, file));
             let real = shared["dependencies"][name]["package"].as_str();
             manifest.names.push(real.unwrap_or(name).to_owned());
+        } else {
+            let real = dependency["package"].as_str();
+            manifest.outside.push(real.unwrap_or(name).to_owned());
         }
     }
     Some(manifest)

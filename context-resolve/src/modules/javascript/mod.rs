@@ -14,8 +14,8 @@ use super::{Location, Memo, Modules};
 use context_graph::internal::formats::source_text;
 
 /// In the order that TypeScript tries them.
-const EXTENSIONS: [&str; 10] = [
-    "ts", "tsx", "d.ts", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue",
+const EXTENSIONS: [&str; 12] = [
+    "ts", "tsx", "d.ts", "js", "jsx", "mts", "d.mts", "mjs", "cts", "d.cts", "cjs", "vue",
 ];
 /// Bundlers declare these aliases in code, which cannot be read without running it.
 const USUAL_ALIASES: [(&str, &str); 5] = [
@@ -118,7 +118,7 @@ fn wildcard_match<'m>(pattern: &str, module: &'m str) -> Option<&'m str> {
 }
 
 /// Among a table's patterns, the one that leaves least to its `*`, with what that stands for.
-fn best_match<'t, 'm>(
+pub fn best_match<'t, 'm>(
     table: &'t serde_json::Value,
     module: &'m str,
 ) -> Option<(&'t serde_json::Value, &'m str)> {

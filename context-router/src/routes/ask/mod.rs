@@ -1,6 +1,7 @@
 //! Follows a question's plan until a step finds enough.
 
 mod between;
+mod dependencies;
 mod entities;
 mod frames;
 mod keys;
@@ -40,6 +41,9 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
             .push("the question is the path of a file".to_owned());
         return Ok(findings);
     }
+    if let Some(file) = cx.resolve_unlisted(text) {
+        return Ok(outline::run(cx, &file));
+    }
     if let Some(folder) = named_folder(cx, text) {
         let mut findings = find::in_folder(cx, &folder);
         let step = "the question is the path of a folder";
@@ -65,6 +69,7 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
         Some(findings) => with_caveat(cx, resolver, &plan, log.len() - 2, findings),
         None => nothing(cx, resolver, &plan, text)?,
     };
+    dependencies::add(cx, resolver, &plan, &mut findings);
     if !findings.further.is_empty() {
         let whole = Query::ask(text).with_terms(&cx.options.terms);
         findings.show_further = Some(whole.with_all(true));

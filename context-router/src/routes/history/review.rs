@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::git::Git;
-use context_core::internal::{Codebase, Printable, Role, parallel_map, path};
+use context_core::internal::{Codebase, FileType, Printable, Role, parallel_map, path};
 use context_core::{Changes, Error, Evidence, Query, Result, Route, Section};
 use context_history::{Edit, FilePatch, Revision, Side, Stretch, corresponding, log};
 use context_resolve::Resolver;
@@ -134,7 +134,8 @@ fn of(
             .extract_if(.., |it| it.is_only_reformatted)
             .map(|it| it.path),
     );
-    files.sort_by_key(|file| Role::of(&file.path));
+    let is_program = |file: &str| FileType::of(file).is_some_and(FileType::is_program);
+    files.sort_by_key(|file| (Role::of(&file.path), !is_program(&file.path)));
 
     let show_all = Query::tests(asked.clone()).with_all(true);
     let changes = Vec::from_iter(files.iter().map(|file| file.change.clone()));

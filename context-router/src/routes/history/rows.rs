@@ -13,9 +13,10 @@ const ID_LENGTH: usize = 8;
 const LINE_WIDTH: usize = 160;
 /// The start of a message's body usually gives the reason, and the rest gives detail.
 const BODY_WIDTH: usize = 280;
-/// How many changed lines the latest commit shows, and how many each older one.
+/// How many changed lines the latest commit shows, and how many each of the next few.
 const LATEST_LINES: usize = 30;
-const OLDER_LINES: usize = 10;
+const OLDER_LINES: usize = 12;
+const COMMITS_WITH_CHANGES: usize = 3;
 /// A commit's change ranks with the subject of one that is this many times as far down.
 const CHANGE_LATENESS: f32 = 4.0;
 /// How many files a commit names for a text, and how many lines of each.
@@ -50,7 +51,8 @@ pub(super) fn add(
             _ if git.is_cut_at(revision) => continue,
             _ if cx.options.all => usize::MAX,
             1 => LATEST_LINES,
-            _ => OLDER_LINES,
+            2..=COMMITS_WITH_CHANGES => OLDER_LINES,
+            _ => 0,
         };
         for (line, excerpt) in excerpts {
             let shown = excerpt.lines.len().min(room);

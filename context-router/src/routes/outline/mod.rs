@@ -4,7 +4,7 @@ mod documents;
 mod titles;
 
 use context_core::internal::facts::{Definition, DefinitionId, DefinitionKind, FileFacts};
-use context_core::internal::{Codebase, Role, Symbol, path};
+use context_core::internal::{Role, Symbol, path};
 use context_core::{Evidence, Query, Route, Section};
 use context_syntax::documents::has_parts;
 
@@ -49,7 +49,7 @@ pub(super) fn card(cx: &QueryContext<'_>, file: &str) -> Findings {
 /// Adds a file's outline to findings whose order is given, and returns its number of entries.
 pub(super) fn add(cx: &QueryContext<'_>, findings: &mut Findings, file: &str) -> usize {
     let before = findings.candidates.len();
-    match cx.facts(file) {
+    match cx.facts_by_path(file) {
         Some(facts) => {
             let mut titles = titles::entries(file, &facts);
             let suites = titles.iter().filter(|it| it.evidence.depth() == Some(0));

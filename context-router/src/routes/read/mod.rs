@@ -6,9 +6,10 @@ mod passage;
 mod share;
 
 use context_core::internal::{Role, Symbol, SymbolName, decode_text, is_binary, path};
-use context_core::{Error, Query, Result, Route};
+use context_core::{Error, Evidence, Query, Result, Route};
 use context_resolve::Resolver;
 
+use super::installed::{Installed, labelled};
 use super::{several, symbol};
 use crate::findings::{Findings, Order};
 use crate::names::{Lookup, Subject, split_range};
@@ -49,9 +50,14 @@ pub(super) fn run(
 
 /// Adds the text of a symbol's definition.
 pub(super) fn add_source(cx: &QueryContext<'_>, findings: &mut Findings, symbol: &Symbol) {
-    if let Some(passage) = of_symbol(cx, symbol) {
-        findings.push(passage.source, 1.0, Role::Source);
+    if let Some(source) = source_of(cx, symbol) {
+        findings.push(source, 1.0, Role::Source);
     }
+}
+
+/// The text of a symbol's definition, with the comment above it.
+pub(super) fn source_of(cx: &QueryContext<'_>, symbol: &Symbol) -> Option<Evidence> {
+    of_symbol(cx, symbol).map(|passage| passage.source)
 }
 
 fn passages_of(
@@ -80,8 +86,18 @@ fn passages_of(
     };
     let subject = Subject::new(target);
     let lookup = Lookup::of(cx, resolver, &subject);
+    let installed = Installed::of(cx, resolver, target, &lookup, true);
+    let mut passages = installed_passages(cx, &installed);
+    if passages.is_empty() && (installed.has_any() || !installed.notes.is_empty()) {
+        installed.add_to(cx, findings, true);
+        if lookup.best.is_empty() {
+            findings.route = Route::Symbol;
+            return Ok(passages);
+        }
+    }
     let is_name = SymbolName::parse(target).is_some_and(|name| !name.looks_like_file());
     match lookup.best.as_slice() {
+        [] if !passages.is_empty() => {}
         [] if !is_name
             || !matches!(not_a_file, Error::NoSuchFile { .. })
             || is_file_name(target) =>
@@ -92,13 +108,12 @@ fn passages_of(
             .notes
             .push(symbol::no_definition(cx, resolver, &subject)),
         few if few.len() <= several::MAX_ANSWERED => {
-            findings.route = Route::Symbol;
             let bodies = few.iter().flat_map(|entity| {
                 let is_body =
                     |part: &&Symbol| **part == entity.main || !part.definition().is_declaration;
                 entity.parts.iter().filter(is_body)
             });
-            return Ok(bodies.filter_map(|part| of_symbol(cx, part)).collect());
+            passages.extend(bodies.filter_map(|part| of_symbol(cx, part)));
         }
         _ => {
             let mut candidates = symbol::definitions(cx, &subject, &lookup).candidates;
@@ -115,7 +130,30 @@ fn passages_of(
         }
     }
     findings.route = Route::Symbol;
-    Ok(Vec::new())
+    Ok(passages)
+}
+
+/// The definitions that dependencies have, without those in minified scripts.
+fn installed_passages(cx: &QueryContext<'_>, installed: &Installed) -> Vec<Passage> {
+    const MAX_LINE_BYTES: usize = 2_000;
+    let mut passages = Vec::new();
+    for found in installed.found.iter().filter(|found| found.lacks.is_none()) {
+        for mut passage in found
+            .symbols
+            .iter()
+            .filter_map(|symbol| of_symbol(cx, symbol))
+        {
+            if passage
+                .source
+                .text()
+                .is_some_and(|text| text.lines().all(|line| line.len() <= MAX_LINE_BYTES))
+            {
+                passage.source = labelled(passage.source, found);
+                passages.push(passage);
+            }
+        }
+    }
+    passages
 }
 
 /// `notes.txt` is a fine name for a member of `notes`, but far more often it is a file's.
@@ -143,7 +181,7 @@ fn text_of(cx: &QueryContext<'_>, file: &str) -> Result<String> {
             format!("list it with {files}"),
         ));
     } else {
-        cx.roots().read_unlisted(file)?
+        cx.read_unlisted(file)?
     };
     let text = decode_text(bytes);
     if is_binary(&text) {

@@ -1,6 +1,6 @@
 //! The lines that one target asks for.
 
-use context_core::internal::Symbol;
+use context_core::internal::{Symbol, decode_text};
 use context_core::{Error, Evidence, Result, Section};
 
 use crate::query_context::QueryContext;
@@ -111,7 +111,10 @@ pub(super) fn of_file(
 }
 
 pub(super) fn of_symbol(cx: &QueryContext<'_>, symbol: &Symbol) -> Option<Passage> {
-    let text = cx.text(&symbol.path)?;
+    let text = match cx.snapshot.contains(&symbol.path) {
+        true => cx.text(&symbol.path)?,
+        false => decode_text(cx.read_unlisted(&symbol.path).ok()?),
+    };
     let definition = symbol.definition();
     let start = start_of_comment(&text, definition.start_line);
     let source = source(&symbol.path, &text, start, definition.end_line)
