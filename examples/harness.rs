@@ -41,6 +41,7 @@ async fn converse(tools: Tools) -> Result<()> {
             history.push((id, call, text));
         }
         // Before each request, send these pointers in place of the results that they name.
+        // A host with a user also adds `turn.restored()` as a message, whenever there is one.
         let turn = session.turn(&messages(&history), Pruning::default())?;
         println!("({} results pruned)\n", turn.replacements().len());
     }

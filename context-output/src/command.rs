@@ -4,6 +4,7 @@
 //! from data that was asked for line by line.
 
 use context_core::internal::FileType;
+use context_core::internal::shell::Activity;
 
 /// What kind of output a command asks for.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -24,6 +25,12 @@ const LISTERS: &[&str] = &[
 
 impl Purpose {
     pub(crate) fn of(command: &str) -> Self {
+        // Source that is read among searches is no less source.
+        let activity = Activity::of_script(command);
+        let mut files = activity.reads.iter().map(|read| read.path.as_str());
+        if activity.runs.is_empty() && files.any(is_source_file) {
+            return Self::Source;
+        }
         // `cd dir && cat file` is about its last command; a pipeline is about its first.
         let last = command.rsplit("&&").next().unwrap_or(command);
         let mut words = last

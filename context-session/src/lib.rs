@@ -12,7 +12,7 @@ pub mod output;
 pub mod prune;
 pub mod session;
 
-pub use call::Call;
+pub use call::{Call, activity};
 pub use folder::default_state_dir;
 
 /// A short hash of some content that is the same in every release.

@@ -26,9 +26,10 @@ def test_a_whole_task(space: Workspace) -> None:
         compaction_restores_and_forgets(user)
         what_was_read_can_be_edited(user)
         the_user_sees_the_counters(user)
-        transcript = user.command("get_state")["sessionFile"]
+        state = user.command("get_state")
+        transcript, session = state["sessionFile"], state["sessionId"]
         a_fresh_session_starts_from_the_handoff(user)
-    the_transcript_gives_the_same_counts(space, transcript)
+    the_transcript_gives_the_same_counts(space, transcript, session)
 
 
 def test_old_results_are_pruned_and_can_be_recalled(space: Workspace) -> None:
@@ -46,6 +47,40 @@ def test_old_results_are_pruned_and_can_be_recalled(space: Workspace) -> None:
     assert last.results[0].startswith("[pruned: search") and "--run 1]" in last.results[0]
     assert last.results[:-1] == before.results
     assert "Line 6 of" in last.results[-1]
+
+
+def test_finished_work_shrinks_and_comes_back_for_a_follow_up(space: Workspace) -> None:
+    space.provide_ctx()
+    rates = "".join(f"Rate {number} applies to parcels of zone {number}.\n" for number in range(60))
+    (space.project / "zones.txt").write_text(rates * 3)
+    task = "Write the shipping rates for parcels of every postal zone into a tariff sheet"
+    other = "Explain how invoices get numbered, who approves refunds, and which currency totals use"
+    with converse(space) as user:
+        user.slash("/ctx-brief off")
+        write = call("write", path="tariff.txt", content=rates)
+        user.say(task, call("bash", command="ls; cat zones.txt"), write)
+        assert user.say("Also check it").text.count("Rate 59 ") == 4
+
+        request = user.say(other)
+        assert task in request.text and "Rate 59 " not in request.text
+        assert "finished work, which edited tariff.txt; read zones.txt" in request.results[-1]
+
+        back = user.say("The tariff sheet should give shipping rates for heavy parcels as well")
+        assert back.text.count("Rate 59 ") == 1 and back.text.startswith(request.text)
+        copied = call("write", path="tariff.txt", content="[pruned; ctx recall --run 2]")
+        later = user.say("Go on", copied)
+        assert later.text.startswith(back.text) and later.text.count("Rate 59 ") == 1
+        assert "Write the argument out in full" in later.results[-1]
+    assert (space.project / "tariff.txt").read_text() == rates
+
+
+def test_a_handoff_is_advised_once_when_it_is_cheaper(space: Workspace) -> None:
+    space.provide_ctx()
+    with converse(space) as user:
+        for prompt in ("Hello", "Here is a log: " + "word " * 24_000, "Go on", "Go on"):
+            user.say(prompt)
+        advice = [text for text in user.shown("notify", "message") if "/ctx-handoff" in text]
+        assert len(advice) == 1 and "25k tokens in each request" in advice[0]
 
 
 def test_a_task_arrives_with_its_brief(space: Workspace) -> None:
@@ -138,10 +173,13 @@ def a_fresh_session_starts_from_the_handoff(user: Conversation) -> None:
     assert len(request.results) == 1 and FIX in request.results[0]
 
 
-def the_transcript_gives_the_same_counts(space: Workspace, transcript: str) -> None:
+def the_transcript_gives_the_same_counts(space: Workspace, transcript: str, session: str) -> None:
     printed = space.run("ctx", "--json", "session", "stats", "--transcript", transcript).stdout
     stats = json.loads(printed)
     assert (stats["searches"], stats["files_opened"], stats["compactions"]) == (1, 2, 1), printed
+    live = json.loads(space.run("ctx", "--json", "--session", session, "session", "stats").stdout)
+    for counter in ("search_tokens", "symbols_inspected", "files_reopened", "source_lines"):
+        assert stats[counter] == live[counter], (counter, stats, live)
 
 
 def what_was_read_can_be_edited(user: Conversation) -> None:

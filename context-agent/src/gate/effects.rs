@@ -2,19 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shell;
+use context_core::internal::shell::{self, operands, written_operands};
 
 /// Shells inside shells are followed this deep.
 const MAX_DEPTH: usize = 4;
 const MAX_COMMAND_BYTES: usize = 256 << 10;
 /// No system has a longer path, so a `cd` that leads to one fails.
 const MAX_FOLDER_BYTES: usize = 4096;
-
-/// Words that may stand before the program that really runs.
-const WRAPPERS: &[&str] = &[
-    "!", "{", "command", "do", "elif", "else", "env", "exec", "if", "nice", "nohup", "sudo",
-    "then", "time", "timeout", "until", "while", "xargs",
-];
 
 #[derive(Debug, Default)]
 pub struct Effects {
@@ -36,12 +30,11 @@ impl Effects {
     fn add_line(&mut self, line: &str, mut folder: PathBuf, depth: usize) {
         for command in shell::split(line) {
             self.add_files(&folder, command.outputs.iter().map(String::as_str));
-            let words = command.words.iter().map(String::as_str);
-            let words: Vec<&str> = words.skip_while(|word| is_prefix(word)).collect();
-            let Some((program, arguments)) = words.split_first() else {
+            let Some((program, arguments)) = command.call() else {
                 continue;
             };
-            match (program.rsplit('/').next().unwrap_or(program), arguments) {
+            let arguments = arguments.as_slice();
+            match (program, arguments) {
                 ("cd", [to, ..]) if folder.as_os_str().len() + to.len() < MAX_FOLDER_BYTES => {
                     folder.push(to);
                 }
@@ -65,13 +58,6 @@ impl Effects {
     }
 }
 
-/// A wrapper, a variable's assignment, or a wrapper's flag or number.
-fn is_prefix(word: &str) -> bool {
-    WRAPPERS.contains(&word)
-        || word.contains('=')
-        || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-}
-
 fn action(program: &str, arguments: &[&str]) -> Option<&'static str> {
     let valued = ["-C", "-c", "--git-dir", "--work-tree", "-R", "--repo"];
     match (program, operands(arguments, &valued).as_slice()) {
@@ -88,39 +74,4 @@ fn action(program: &str, arguments: &[&str]) -> Option<&'static str> {
         ("git", ["apply", ..]) | ("patch", _) => Some("a patch"),
         _ => None,
     }
-}
-
-fn written_operands<'a>(program: &str, arguments: &[&'a str]) -> Vec<&'a str> {
-    match program {
-        "tee" | "rm" | "mv" | "touch" => operands(arguments, &[]),
-        "cp" => Vec::from_iter(operands(arguments, &[]).pop()),
-        "sed" | "perl" if arguments.iter().any(|it| is_in_place_flag(it)) => {
-            let script_flags = ["-e", "-f", "-pe", "--expression"];
-            let has_script_flag = arguments.iter().any(|it| script_flags.contains(it));
-            let files = operands(arguments, &script_flags).into_iter();
-            files.skip(usize::from(!has_script_flag)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn is_in_place_flag(argument: &str) -> bool {
-    match argument.strip_prefix("--") {
-        Some(long) => long.starts_with("in-place"),
-        None => argument.starts_with('-') && argument.chars().take(4).any(|it| it == 'i'),
-    }
-}
-
-/// The arguments that are neither flags nor the values of the `valued` flags.
-fn operands<'a>(arguments: &[&'a str], valued: &[&str]) -> Vec<&'a str> {
-    let mut operands = Vec::new();
-    let mut rest = arguments.iter();
-    while let Some(argument) = rest.next() {
-        if valued.contains(argument) {
-            rest.next();
-        } else if !argument.is_empty() && !argument.starts_with('-') {
-            operands.push(*argument);
-        }
-    }
-    operands
 }

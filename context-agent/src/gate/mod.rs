@@ -3,7 +3,6 @@
 //! It guards against mistakes. It is no sandbox: any program can write a file unseen.
 
 mod effects;
-mod shell;
 
 use std::path::{Component, Path, PathBuf};
 

@@ -3,11 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use context_core::{TokenCounter, TokenEstimate};
-
-use super::parse::Item;
+use super::parse::{Item, Usage};
 use super::{Cost, Leak, Profile, Turn};
-use context_session::Call;
 use context_session::session::{Action, Tally};
 
 const NAMED_CALLS: usize = 3;
@@ -16,6 +13,8 @@ const MAX_LABEL_CHARS: usize = 70;
 /// A result that is in the context.
 #[derive(Debug)]
 struct Carried {
+    /// The id of its record.
+    record: String,
     label: String,
     tokens: u64,
     is_output: bool,
@@ -42,14 +41,16 @@ pub(super) struct Growth {
     /// The tokens other than output that each turn was the first to carry.
     fresh: u64,
     pending: u64,
-}
-
-fn count(text: &str) -> u64 {
-    TokenEstimate.count(text) as u64
+    /// What each record added to the context.
+    added: HashMap<String, Turn>,
+    /// The input of the requests that were no turns.
+    other_input: u64,
+    billed: f64,
 }
 
 impl Growth {
-    pub(super) fn add(&mut self, time: Option<u64>, item: Item) {
+    /// Takes one of the items of the record with this id.
+    pub(super) fn add(&mut self, time: Option<u64>, record: &str, item: Item) {
         self.time = time.or(self.time);
         self.time
             .into_iter()
@@ -57,15 +58,40 @@ impl Growth {
         match item {
             Item::System { prompt, schemas } => {
                 self.has_system = true;
-                self.next.prompt += count(&prompt);
-                self.next.schemas += count(&schemas);
+                (self.next.prompt, self.next.schemas) = (prompt, schemas);
             }
-            Item::User(text) | Item::Assistant(text) => self.say(&text),
-            Item::Turn { input_tokens } => self.turn(input_tokens),
-            Item::Result { call, text } => self.result(&call, &text),
-            Item::Compaction { summary } => {
-                self.count(Action::Compacted { kept: Vec::new() });
-                self.settle();
+            Item::Said(conversation) => self.grow(
+                record,
+                Turn {
+                    conversation,
+                    ..Turn::default()
+                },
+            ),
+            Item::Turn(usage) => self.turn(usage),
+            Item::OtherRequest(usage) => {
+                self.other_input += usage.total();
+                self.billed += usage.billed();
+            }
+            Item::Result {
+                label,
+                tokens,
+                actions,
+            } => {
+                actions.iter().for_each(|action| self.count(action));
+                self.result(record, &label, by_source(tokens, &actions));
+            }
+            Item::Removed(target) => {
+                let gone = self.added.remove(&target).unwrap_or_default();
+                self.next = self.next.combined(gone, u64::saturating_sub);
+                self.settle(|carried| carried.record == target);
+            }
+            Item::Compaction => {
+                self.count(&Action::Compacted {
+                    kept: Vec::new(),
+                    messages: 0,
+                });
+                self.settle(|_| true);
+                self.added.clear();
                 self.compacted_before.push(self.turns.len());
                 self.next = Turn {
                     prompt: self.next.prompt,
@@ -73,47 +99,48 @@ impl Growth {
                     ..Turn::default()
                 };
                 self.pending = 0;
-                self.say(&summary);
             }
         }
     }
 
-    fn count(&mut self, action: Action) {
-        self.tally.apply(self.time.unwrap_or(0), &action);
+    fn count(&mut self, action: &Action) {
+        self.tally.apply(self.time.unwrap_or(0), action);
     }
 
-    fn say(&mut self, text: &str) {
-        let tokens = count(text);
-        self.next.conversation += tokens;
-        self.pending += tokens;
+    fn grow(&mut self, record: &str, more: Turn) {
+        self.next = self.next.combined(more, u64::saturating_add);
+        self.pending += more.total() - more.output;
+        let added = self.added.entry(record.to_owned()).or_default();
+        *added = added.combined(more, u64::saturating_add);
     }
 
-    fn result(&mut self, call: &Call, text: &str) {
-        let tokens = count(text);
-        self.count(Action::of_call(call, text, tokens));
-        let (source, is_output) = match call {
-            Call::Search { .. } => (&mut self.next.searches, false),
-            Call::Read { .. } => (&mut self.next.source, false),
-            Call::Edit { .. } | Call::Plan => return self.say(text),
-            _ => (&mut self.next.output, true),
-        };
-        *source += tokens;
-        self.pending += if is_output { 0 } else { tokens };
-        self.carried.push(Carried {
-            label: call.to_string().chars().take(MAX_LABEL_CHARS).collect(),
-            tokens,
-            is_output,
-            weight_before: self.weight,
-        });
+    fn result(&mut self, record: &str, label: &str, sizes: Turn) {
+        self.grow(record, sizes);
+        for (tokens, is_output) in [(sizes.searches + sizes.source, false), (sizes.output, true)] {
+            self.carried.extend((tokens > 0).then(|| Carried {
+                record: record.to_owned(),
+                label: label.chars().take(MAX_LABEL_CHARS).collect(),
+                tokens,
+                is_output,
+                weight_before: self.weight,
+            }));
+        }
     }
 
     /// Fits the estimate to the provider's count, where there is one.
-    fn turn(&mut self, reported: u64) {
+    fn turn(&mut self, usage: Usage) {
+        let reported = usage.total();
         if self.turns.is_empty() && !self.has_system {
             self.next.prompt = reported.saturating_sub(self.next.total());
         }
         let estimated = self.next.total().max(1);
         let total = if reported == 0 { estimated } else { reported };
+        self.billed += if reported == 0 {
+            self.likely_usage(total)
+        } else {
+            usage
+        }
+        .billed();
         let scale = (total as f64 / estimated as f64).min(1.0);
         let scaled = |tokens: u64| (tokens as f64 * scale) as u64;
         let [prompt, schemas, _, searches, source, output] = self.next.sizes().map(scaled);
@@ -139,19 +166,34 @@ impl Growth {
         self.seen = self.carried.len();
     }
 
-    /// Charges each result for the turns that carried it.
-    fn settle(&mut self) {
-        for carried in self.carried.drain(..) {
+    /// With no count from the provider, the turn before is taken to be in its cache.
+    fn likely_usage(&self, total: u64) -> Usage {
+        let is_compacted = self.compacted_before.last() == Some(&self.turns.len());
+        let before = self.turns.last().filter(|_| !is_compacted);
+        let from_cache = before.map_or(0, Turn::total).min(total);
+        Usage {
+            plain: 0,
+            from_cache,
+            into_cache: total - from_cache,
+        }
+    }
+
+    /// Charges the results that leave the context for the turns that carried them.
+    fn settle(&mut self, leaves: impl Fn(&Carried) -> bool) {
+        self.seen -= self.carried[..self.seen]
+            .iter()
+            .filter(|it| leaves(it))
+            .count();
+        for carried in self.carried.extract_if(.., |it| leaves(it)) {
             let cost = carried.tokens as f64 * (self.weight - carried.weight_before);
             *self.costs[usize::from(carried.is_output)]
                 .entry(carried.label)
                 .or_default() += cost as u64;
         }
-        self.seen = 0;
     }
 
     pub(super) fn finish(mut self, name: &str, skipped_lines: u64) -> Profile {
-        self.settle();
+        self.settle(|_| true);
         let sum = |size: fn(&Turn) -> u64| self.turns.iter().map(size).sum::<u64>();
         let history = sum(|turn| turn.conversation + turn.searches + turn.source);
         let prompt = if self.has_system {
@@ -179,12 +221,43 @@ impl Growth {
         Profile {
             name: name.to_owned(),
             stats: self.tally.stats(),
-            input_tokens: sum(Turn::total),
+            input_tokens: sum(Turn::total) + self.other_input,
+            billed_tokens: self.billed.round() as u64,
             leaks,
             turns: self.turns,
             compacted_before: self.compacted_before,
             skipped_lines,
         }
+    }
+}
+
+/// The tokens of a result by their source. What an edit or a plan gives back is conversation.
+fn by_source(tokens: u64, actions: &[Action]) -> Turn {
+    let (mut sizes, mut left) = (Turn::default(), tokens);
+    let mut charge = |source: &mut u64, wanted: u64| {
+        *source += wanted.min(left);
+        left -= wanted.min(left);
+    };
+    for action in actions {
+        match action {
+            Action::Ran(ran) => charge(&mut sizes.output, ran.tokens),
+            Action::Answered(answer) => {
+                for read in &answer.reads {
+                    charge(&mut sizes.source, read.sent_tokens);
+                }
+                match answer {
+                    _ if answer.is_search => charge(&mut sizes.searches, tokens),
+                    _ if answer.is_output => charge(&mut sizes.output, tokens),
+                    _ if !answer.reads.is_empty() => charge(&mut sizes.source, tokens),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    Turn {
+        conversation: left,
+        ..sizes
     }
 }
 

@@ -44,6 +44,17 @@ impl Turn {
     fn total(&self) -> u64 {
         self.sizes().iter().sum()
     }
+
+    fn combined(self, other: Self, combine: fn(u64, u64) -> u64) -> Self {
+        Self {
+            prompt: combine(self.prompt, other.prompt),
+            schemas: combine(self.schemas, other.schemas),
+            conversation: combine(self.conversation, other.conversation),
+            searches: combine(self.searches, other.searches),
+            source: combine(self.source, other.source),
+            output: combine(self.output, other.output),
+        }
+    }
 }
 
 /// A way in which input tokens were spent, summed over all turns.
@@ -65,13 +76,15 @@ struct Cost {
 /// The counters of a recorded run, the size of each turn, and the largest leaks.
 ///
 /// [`Display`](std::fmt::Display) gives a table. [`Serialize`] gives the fields of [`Stats`], with
-/// `input_tokens`, `leaks` and `turns` beside them.
+/// `input_tokens`, `billed_tokens`, `leaks` and `turns` beside them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Profile {
     name: String,
     #[serde(flatten)]
     stats: Stats,
     input_tokens: u64,
+    /// With a token read from the cache at 0.1, and one written to it at 1.25.
+    billed_tokens: u64,
     leaks: Vec<Leak>,
     turns: Vec<Turn>,
     /// The index of each turn that follows a compaction.
@@ -94,8 +107,8 @@ impl Profile {
         {
             match line {
                 Ok(record) => {
-                    let time = parse::time(&record);
-                    (parser.items(&record).into_iter()).for_each(|item| growth.add(time, item));
+                    let (time, id) = (parse::time(&record), record["id"].as_str().unwrap_or(""));
+                    (parser.items(&record).into_iter()).for_each(|item| growth.add(time, id, item));
                 }
                 Err(BadLine::NotJson(_)) => skipped_lines += 1,
                 Err(bad) => {
@@ -120,7 +133,7 @@ impl Profile {
         &self.stats
     }
 
-    /// The input tokens of all turns together.
+    /// The input tokens of all requests together.
     pub fn input_tokens(&self) -> u64 {
         self.input_tokens
     }

@@ -1,33 +1,68 @@
 //! Reads the JSON lines of Pi, Oh My Pi and Claude Code into one form.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
+use context_core::{TokenCounter, TokenEstimate};
+use context_session::session::{Action, Answer};
+use context_session::{Call, activity};
 use serde::Deserialize;
 use serde_json::Value;
-
-use context_session::Call;
 
 /// One thing that entered or left the model's context.
 #[derive(Debug)]
 pub(super) enum Item {
-    /// The system prompt, and the tools' schemas, where the harness records them.
+    /// The tokens of the system prompt and the tools' schemas, where the harness records them.
     System {
-        prompt: String,
-        schemas: String,
+        prompt: u64,
+        schemas: u64,
     },
-    User(String),
-    /// A request to the model: its input as the provider counted it, and what the model wrote.
-    Turn {
-        input_tokens: u64,
-    },
-    Assistant(String),
+    /// The tokens of something that the user, the model or the harness said.
+    Said(u64),
+    /// A request that the model answered.
+    Turn(Usage),
+    /// A request outside the conversation, as for a summary, or one that failed.
+    OtherRequest(Usage),
+    /// A call's result, with what a live session would have entered for it.
     Result {
-        call: Call,
-        text: String,
+        label: String,
+        tokens: u64,
+        actions: Vec<Action>,
     },
-    Compaction {
-        summary: String,
-    },
+    /// The record with this id has left the context.
+    Removed(String),
+    Compaction,
+}
+
+/// The input of one request, as the provider counted it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    pub(super) plain: u64,
+    pub(super) from_cache: u64,
+    pub(super) into_cache: u64,
+}
+
+impl Usage {
+    fn of(usage: &Value) -> Self {
+        let tokens = |keys: [&str; 2]| {
+            let tokens = keys.iter().find_map(|key| usage[key].as_u64());
+            tokens.unwrap_or(0).min(u32::MAX.into())
+        };
+        Self {
+            plain: tokens(["input", "input_tokens"]),
+            from_cache: tokens(["cacheRead", "cache_read_input_tokens"]),
+            into_cache: tokens(["cacheWrite", "cache_creation_input_tokens"]),
+        }
+    }
+
+    pub(super) fn total(self) -> u64 {
+        self.plain + self.from_cache + self.into_cache
+    }
+
+    /// At the usual prices of a cache, in plain input tokens.
+    pub(super) fn billed(self) -> f64 {
+        self.plain as f64 + 0.1 * self.from_cache as f64 + 1.25 * self.into_cache as f64
+    }
 }
 
 #[derive(Debug, Default)]
@@ -36,26 +71,46 @@ pub(super) struct Parser {
     /// Claude Code writes each block of a reply on a line of its own, under one id.
     last_reply: Option<String>,
     folder: String,
+    /// Whether the file is a subagent's own, as its first message tells.
+    is_of_subagent: Option<bool>,
+    /// The tokens of the system prompt's plain text, of its sections and of the tools, by name.
+    prompt: u64,
+    sections: BTreeMap<String, u64>,
+    tools: BTreeMap<String, u64>,
 }
 
 impl Parser {
     pub(super) fn items(&mut self, record: &Value) -> Vec<Item> {
         if let Some(folder) = record["cwd"].as_str().filter(|_| self.folder.is_empty()) {
-            self.folder = format!("{folder}/");
+            folder.clone_into(&mut self.folder);
         }
         let message = &record["message"];
+        let is_sidechain = record["isSidechain"] == true;
+        if message.is_object() {
+            self.is_of_subagent.get_or_insert(is_sidechain);
+        }
+        let other_request = || Item::OtherRequest(Usage::of(&record["usage"]));
         match (string(&record["type"]), string(&message["role"])) {
             // A subagent has a context of its own.
-            _ if record["isSidechain"] == true => Vec::new(),
-            ("compaction", _) => vec![Item::Compaction {
-                summary: text(&record["summary"]),
-            }],
-            ("system", _) if record["subtype"] == "compact_boundary" => {
-                vec![Item::Compaction {
-                    summary: String::new(),
-                }]
+            _ if is_sidechain && self.is_of_subagent != Some(true) => Vec::new(),
+            ("usage", _) => vec![other_request()],
+            ("compaction", _) => vec![other_request(), Item::Compaction, said(&record["summary"])],
+            ("branch_summary", _) => vec![other_request(), said(&record["summary"])],
+            ("system", _) if record["subtype"] == "compact_boundary" => vec![Item::Compaction],
+            ("context_edit", _) => {
+                let (target, new) = (string(&record["targetId"]), &record["replacement"]);
+                let new = new.get("content").unwrap_or(new);
+                vec![Item::Removed(target.to_owned()), said(new)]
             }
-            (_, "system") => vec![system(message)],
+            ("custom_message", _) => {
+                let (entry, content) = (&record["details"]["ctx"]["entry"], &record["content"]);
+                vec![entered("brief", entry, content).unwrap_or_else(|| said(content))]
+            }
+            ("custom", _) if record["customType"] == "ctx-restored" => {
+                let data = &record["data"];
+                Vec::from_iter(entered("restored", &data["entry"], &data["text"]))
+            }
+            (_, "system") => vec![self.system(message)],
             (_, "assistant") => self.reply(message),
             (_, "toolResult") => {
                 vec![self.result(&message["toolCallId"], message, &message["isError"])]
@@ -64,30 +119,45 @@ impl Parser {
                 let results = blocks(message).filter(|block| block["type"] == "tool_result");
                 let results = results
                     .map(|block| self.result(&block["tool_use_id"], block, &block["is_error"]));
-                results
-                    .chain([Item::User(text(&message["content"]))])
-                    .collect()
+                results.chain([said(&message["content"])]).collect()
             }
             _ => Vec::new(),
         }
     }
 
+    /// A later system message patches the sections and the tools by name.
+    fn system(&mut self, message: &Value) -> Item {
+        self.prompt += count(&text(&message["content"]));
+        for (name, section) in message["sections"].as_object().into_iter().flatten() {
+            self.sections.insert(name.clone(), count(string(section)));
+        }
+        let tools = |key: &str| message[key].as_array().into_iter().flatten();
+        for tool in tools("toolsRemoved") {
+            self.tools.remove(string(&tool["name"]));
+        }
+        for tool in tools("toolsAdded") {
+            let name = string(&tool["name"]).to_owned();
+            self.tools.insert(name, count(&tool.to_string()));
+        }
+        Item::System {
+            prompt: self.prompt + self.sections.values().sum::<u64>(),
+            schemas: self.tools.values().sum(),
+        }
+    }
+
     fn reply(&mut self, message: &Value) -> Vec<Item> {
-        const INPUTS: &[&str] = &[
-            "input",
-            "cacheRead",
-            "cacheWrite",
-            "input_tokens",
-            "cache_read_input_tokens",
-            "cache_creation_input_tokens",
-        ];
+        let usage = Usage::of(&message["usage"]);
+        let is_unanswered = match string(&message["stopReason"]) {
+            "error" => true,
+            "aborted" => usage.total() == 0,
+            _ => message["model"] == "<synthetic>",
+        };
+        if is_unanswered {
+            return vec![Item::OtherRequest(usage)];
+        }
         let id = message["id"].as_str().map(str::to_owned);
         let is_new = id.is_none() || id != self.last_reply;
         self.last_reply = id;
-        let inputs = INPUTS
-            .iter()
-            .filter_map(|key| message["usage"][key].as_u64());
-        let input_tokens = inputs.map(|tokens| tokens.min(u32::MAX.into())).sum();
         let mut written = text(&message["content"]);
         for block in blocks(message)
             .filter(|block| matches!(string(&block["type"]), "toolCall" | "tool_use"))
@@ -97,88 +167,91 @@ impl Parser {
             let call = (string(&block["name"]).to_lowercase(), arguments.clone());
             self.calls.insert(string(&block["id"]).to_owned(), call);
         }
-        let turn = is_new.then_some(Item::Turn { input_tokens });
-        turn.into_iter().chain([Item::Assistant(written)]).collect()
+        let turn = is_new.then_some(Item::Turn(usage));
+        turn.into_iter()
+            .chain([Item::Said(count(&written))])
+            .collect()
     }
 
     fn result(&mut self, id: &Value, result: &Value, is_error: &Value) -> Item {
         let (name, arguments) = self.calls.remove(string(id)).unwrap_or_default();
-        let argument = |keys: &[&str]| {
-            keys.iter()
-                .find_map(|key| arguments[key].as_str())
-                .unwrap_or("")
-        };
-        let path = argument(&["path", "file_path", "notebook_path"]);
-        let failed = *is_error == true;
-        // This engine's extension records what each of its calls was.
-        let recorded = Call::deserialize(&result["details"]["ctx"]["call"]).ok();
-        let call = match name.as_str() {
-            "bash" => self.shell_call(argument(&["command"]), failed),
-            "read" if !failed => self.read(path),
-            "grep" | "glob" | "find" | "ls" | "ast_grep" | "lsp" => {
-                Call::search(argument(&["pattern", "query", "path"]))
+        // This engine's extension records what each of its calls was, and how it was counted.
+        let (recorded, content) = (&result["details"]["ctx"], &result["content"]);
+        let call = Call::deserialize(&recorded["call"]).ok();
+        let call = call.filter(|call| {
+            matches!(
+                call,
+                Call::Read { .. } | Call::Reads { .. } | Call::Search { .. }
+            )
+        });
+        let call = call.unwrap_or_else(|| neutral(name, &arguments, *is_error == true));
+        let label = call.to_string();
+        entered(&label, &recorded["entry"], content).unwrap_or_else(|| {
+            let (text, activity) = (text(content), activity(&call, Path::new(&self.folder)));
+            let tokens = count(&text);
+            let actions = Action::of_call(&call, &activity, &text, tokens);
+            Item::Result {
+                label,
+                tokens,
+                actions,
             }
-            "edit" | "write" | "multiedit" | "notebookedit" => Call::edit(self.relative(path)),
-            "todowrite" | "todo_write" | "todo" => Call::Plan,
-            _ if name.ends_with("code_read") => {
-                let target = arguments["targets"][0].as_str();
-                self.read(target.unwrap_or_else(|| argument(&["target", "targets"])))
-            }
-            _ if name.contains("code_") && !name.ends_with("code_session") => {
-                Call::search(argument(&["query", "name", "pattern"]))
-            }
-            _ => Call::other(name),
-        };
-        let (call, text) = (recorded.unwrap_or(call), text(&result["content"]));
-        Item::Result { call, text }
-    }
-
-    /// Agents search and read through the shell as often as through tools made for it.
-    fn shell_call(&self, command: &str, failed: bool) -> Call {
-        let first = command
-            .rsplit("&&")
-            .next()
-            .and_then(|last| last.split('|').next());
-        let words: Vec<&str> = first.unwrap_or("").split_whitespace().collect();
-        match words[..] {
-            ["grep" | "rg" | "find" | "fd" | "ls", ..] | ["git", "grep", ..] => {
-                Call::search(command)
-            }
-            ["cat" | "head" | "tail" | "nl", .., path] | ["sed", "-n", .., path]
-                if !failed && !command.contains(['<', '>']) =>
-            {
-                self.read(path.trim_matches(['\'', '"']))
-            }
-            _ => Call::command(command, failed),
-        }
-    }
-
-    /// Oh My Pi and this engine put a range after the path.
-    fn read(&self, target: &str) -> Call {
-        let is_range = |(_, range): &(&str, &str)| range.starts_with(|c: char| c.is_ascii_digit());
-        let path = target
-            .rsplit_once(':')
-            .filter(is_range)
-            .map_or(target, |(path, _)| path);
-        Call::read(self.relative(path), None)
-    }
-
-    fn relative<'a>(&self, path: &'a str) -> &'a str {
-        let path = path.strip_prefix(&self.folder).unwrap_or(path);
-        path.trim_start_matches("./")
+        })
     }
 }
 
-fn system(message: &Value) -> Item {
-    let sections = message["sections"].as_object().into_iter().flatten();
-    let sections = sections.map(|(_, section)| string(section));
-    Item::System {
-        prompt: text(&message["content"]) + &sections.collect::<String>(),
-        schemas: message
-            .get("toolsAdded")
-            .map(Value::to_string)
-            .unwrap_or_default(),
+/// A result of the engine's, if the ledger's entry for it was kept.
+fn entered(label: &str, entry: &Value, content: &Value) -> Option<Item> {
+    let answer = Answer::deserialize(entry).ok()?;
+    Some(Item::Result {
+        label: label.to_owned(),
+        tokens: count(&text(content)),
+        actions: vec![Action::Answered(answer)],
+    })
+}
+
+/// A call to a tool of any of the harnesses, whose name is in lower case.
+fn neutral(name: String, arguments: &Value, failed: bool) -> Call {
+    let argument = |keys: &[&str]| {
+        keys.iter()
+            .find_map(|key| arguments[key].as_str())
+            .unwrap_or("")
+    };
+    let path = argument(&["path", "file_path", "notebook_path"]);
+    match name.as_str() {
+        "bash" => Call::command(argument(&["command"]), failed),
+        _ if failed => Call::other(name),
+        "read" => Call::read(without_range(path), None),
+        "grep" | "glob" | "find" | "ls" | "ast_grep" | "lsp" => {
+            Call::search(argument(&["pattern", "query", "path"]))
+        }
+        "edit" | "write" | "multiedit" | "notebookedit" => Call::edit(path),
+        "todowrite" | "todo_write" | "todo" | "taskcreate" | "taskupdate" => Call::Plan,
+        _ if name.ends_with("code_session") => Call::Plan,
+        _ if name.ends_with("code_read") => {
+            let targets = arguments["targets"].as_array().into_iter().flatten();
+            let targets = targets
+                .map(string)
+                .chain([argument(&["target", "targets"])]);
+            Call::reads(targets.filter(|it| !it.is_empty()).map(without_range))
+        }
+        _ if name.contains("code_") => Call::search(argument(&["query", "name", "pattern"])),
+        _ => Call::other(name),
     }
+}
+
+/// Oh My Pi and this engine put a range after the path.
+fn without_range(target: &str) -> &str {
+    let is_range = |(_, range): &(&str, &str)| range.starts_with(|c: char| c.is_ascii_digit());
+    let split = target.rsplit_once(':').filter(is_range);
+    split.map_or(target, |(path, _)| path)
+}
+
+fn count(text: &str) -> u64 {
+    TokenEstimate.count(text) as u64
+}
+
+fn said(content: &Value) -> Item {
+    Item::Said(count(&text(content)))
 }
 
 fn string(value: &Value) -> &str {

@@ -26,6 +26,7 @@ pub(super) fn rows(profiles: &[Profile]) -> Vec<(&'static str, Vec<String>)> {
         let totals = [
             ("turns", profile.turns.len() as u64),
             ("input tokens", profile.input_tokens),
+            ("billed tokens", profile.billed_tokens),
         ];
         totals
             .into_iter()

@@ -6,6 +6,20 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+/// Words that hold a sentence together and say nothing of its subject.
+pub const STOP_WORDS: &str = "a about above actually again against already also although am an and \
+    another any anything anywhere are aren as at be because been being below between both but by \
+    can cannot could couldn did didn do does doesn doing don during each eg either else etc even \
+    ever every for from further had has hasn have haven having he hello her here hi him his how \
+    however i ie if in instead into is isn it its itself just ll may maybe me might more most \
+    much must my myself neither no nor not now of on one only onto or other otherwise our ours \
+    over own per perhaps please probably quite rather re really same seem seems shall she should \
+    shouldn since so some somebody someone something somewhere still such than thank thanks that \
+    the their them themselves then there therefore these they think this those though through \
+    thus to too unless until upon us ve very via was wasn we were what whatever when whenever \
+    where whereas whether which while who whom whose why will with within without won would \
+    wouldn yet you your";
+
 /// The endings after which a regular plural takes `es`.
 const SIBILANTS: [&str; 5] = ["s", "x", "z", "ch", "sh"];
 

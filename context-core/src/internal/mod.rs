@@ -20,6 +20,7 @@ pub mod facts;
 pub mod git;
 pub mod path;
 pub mod place;
+pub mod shell;
 
 pub use crate::bundle::{BundleParts, Layout};
 pub use crate::changes::ChangeSource;

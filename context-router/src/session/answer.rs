@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use context_core::internal::{BundleParts, Layout, Operation};
 use context_core::{Bundle, Evidence, Query, Result, Route, Section, Status};
 use context_session::digest;
-use context_session::session::{Answer, FileRead, IN_CONTEXT, Place, Plan, Reason, Segment, State};
+use context_session::session::{
+    Answer, FileRead, IN_CONTEXT, LineHashes, Place, Plan, Reason, Segment, State,
+};
 
 use super::tree::FileNow;
-use super::{count, session_hint};
+use super::{Delivery, bounded, count, session_hint};
 use crate::Engine;
 use crate::roots::Attribution;
 
@@ -23,15 +25,19 @@ pub(super) struct Draft<'a> {
     engine: &'a Engine,
     call: String,
     is_read: bool,
+    is_reply: bool,
     pub(super) parts: BundleParts,
     attribution: Attribution,
     files: HashMap<String, Option<FileNow>>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(engine: &'a Engine, query: &Query) -> Result<Self> {
+    pub(super) fn new(engine: &'a Engine, query: &Query, form: Option<Delivery>) -> Result<Self> {
         let query = &Engine::checked(query)?;
-        let (parts, attribution) = engine.answer(query)?;
+        let (mut parts, attribution) = engine.answer(query)?;
+        if let Some(form) = form {
+            form.shape(engine, &mut parts);
+        }
         let sources = parts.evidence.iter().filter(|item| is_source(item));
         let mut files = HashMap::new();
         for item in parts.evidence.iter().take(MAX_PLACES).chain(sources) {
@@ -43,6 +49,7 @@ impl<'a> Draft<'a> {
             engine,
             call: describe(query.operation()),
             is_read: asks_for_lines || matches!(query.operation(), Operation::Read(_)),
+            is_reply: form.is_some(),
             parts,
             attribution,
             files,
@@ -78,7 +85,19 @@ impl<'a> Draft<'a> {
         }
         self.attribution.apply(&mut self.parts.evidence);
         let bundle = Bundle::from_parts(self.parts);
-        let text = bundle.to_string();
+        let whole = bundle.to_string();
+        let text = if self.is_reply {
+            bounded(whole.clone())
+        } else {
+            whole.clone()
+        };
+        if text != whole {
+            disown(
+                &mut answer,
+                count(self.engine, &text),
+                count(self.engine, &whole),
+            );
+        }
         answer.tokens = count(self.engine, &text);
         answer.returned = digest(text.trim_end().as_bytes());
         (answer, bundle)
@@ -195,6 +214,17 @@ impl<'a> Draft<'a> {
             evidence.extend(pieces);
         }
         self.parts.evidence = evidence;
+    }
+}
+
+/// Enters an answer of which only `given` of `all` tokens reach the model, so that nothing points to it.
+fn disown(answer: &mut Answer, given: u64, all: u64) {
+    answer.whole.clear();
+    for read in &mut answer.reads {
+        read.version.clear();
+        read.hashes = LineHashes::default();
+        read.sent_lines = read.sent_lines * given / all.max(1);
+        read.sent_tokens = read.sent_tokens * given / all.max(1);
     }
 }
 

@@ -6,7 +6,7 @@ use context_core::internal::Printable;
 use context_core::{Result, Snapshot};
 use context_graph::internal::nearest_manifest;
 use context_session::handoff::{ChangedFile, Check, HandoffParts};
-use context_session::session::{Action, Ran, State};
+use context_session::session::{Action, History, Ran};
 
 use super::tree::FileNow;
 use super::{Handoff, Session, session_hint, tree};
@@ -21,16 +21,16 @@ impl Session {
     /// symbols involved, and each command's latest result with whether an edit has outdated it.
     pub fn handoff(&mut self) -> Result<Handoff> {
         let (engine, snapshot) = (&self.engine, self.engine.roots.snapshot()?);
-        let state = self.log.state()?;
-        let mut parts = HandoffParts::of(&self.id, state);
+        let history = &self.log.history()?;
+        let mut parts = HandoffParts::of(&self.id, self.log.state()?.first_head(), history);
         let from_git = parts
             .base
             .as_ref()
             .and_then(|base| tree::differences(engine, base));
-        parts.files_changed = from_git.unwrap_or_else(|| known_changes(engine, &snapshot, state));
-        let runs = state.latest_runs().into_iter().take(MAX_COMMANDS).rev();
+        parts.files_changed = from_git.unwrap_or_else(|| known_changes(engine, &snapshot, history));
+        let runs = history.latest_runs().into_iter().take(MAX_COMMANDS).rev();
         parts.commands = runs.map(|ran| check(engine, &snapshot, ran)).collect();
-        parts.passages = state.working_set();
+        parts.passages = history.working_set();
         parts.passages.truncate(MAX_PASSAGES);
         parts.passages.reverse();
         let changed = parts.files_changed.iter().map(|file| &file.path);
@@ -100,10 +100,10 @@ fn check(engine: &Engine, snapshot: &Snapshot, ran: &Ran) -> Check {
 }
 
 /// With no commit to compare with: what Git calls uncommitted, and the edits that the session saw.
-fn known_changes(engine: &Engine, snapshot: &Snapshot, state: &State) -> Vec<ChangedFile> {
+fn known_changes(engine: &Engine, snapshot: &Snapshot, history: &History) -> Vec<ChangedFile> {
     let mut paths: BTreeSet<String> = engine.roots.uncommitted(snapshot).into_iter().collect();
-    paths.extend(state.edited_paths().into_iter().map(str::to_owned));
-    let read = state.working_set().into_iter();
+    paths.extend(history.edited_paths().into_iter().map(str::to_owned));
+    let read = history.working_set().into_iter();
     let versions: BTreeSet<(String, String)> = read.map(|it| (it.path, it.version)).collect();
     for (path, version) in versions {
         let has_changed = || FileNow::read(engine, &path).is_none_or(|it| it.version != version);

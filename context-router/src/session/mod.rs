@@ -4,23 +4,25 @@
 //! of sending that again, restores the working set after compaction, and writes a [`Handoff`].
 
 mod answer;
+mod delivery;
 mod handoff;
 mod history;
 mod rehydrate;
+mod resume;
 mod tree;
 
 use std::fmt;
-use std::path::Path;
 
 use context_core::internal::{BundleParts, CommandLine};
-use context_core::{Bundle, Error, Query, Result};
-use context_session::session::{Action, Answer, Event, Log, Ran, Sessions, State};
-use context_session::shortened;
+use context_core::{Bundle, Error, Query, Result, Snapshot};
+use context_session::session::{Action, Answer, Event, Log, Sessions, State};
+use context_session::{activity, shortened};
 
 pub use context_session::Call;
 pub use context_session::handoff::{Handoff, Topic};
 pub use context_session::prune::{Message, Pruning};
 pub use context_session::session::{Budget, Ledger, Stats};
+pub(crate) use delivery::{Delivery, bounded};
 pub use history::{Replacement, Turn};
 
 use crate::{Capture, Engine, Exit, Recall, Recollection, Reduction};
@@ -119,7 +121,7 @@ impl Session {
 
     /// Whether nothing has been recorded in it yet.
     pub fn is_new(&mut self) -> Result<bool> {
-        Ok(self.log.state()?.events().len() <= 1)
+        Ok(self.log.state()?.latest() <= 1)
     }
 
     /// Gives the next result the host's own id, by which [`retain`](Self::retain) can name it.
@@ -141,9 +143,18 @@ impl Session {
     /// and a changed file gives the change. Repeating such a call at once gives everything. A
     /// pointer is evidence with no [`text`](crate::Evidence::text) and `in context` in its remark.
     pub fn query(&mut self, query: &Query) -> Result<Bundle> {
+        Ok(self.deliver(query, None)?.0)
+    }
+
+    /// As [`query`](Self::query), in the form of a tool's reply. Also gives its entry in the ledger.
+    pub(crate) fn deliver(
+        &mut self,
+        query: &Query,
+        form: Option<Delivery>,
+    ) -> Result<(Bundle, Answer)> {
         let engine = self.engine.clone();
         let id = self.call_id.take();
-        self.enter(answer::Draft::new(&engine, query)?, id)
+        self.enter(answer::Draft::new(&engine, query, form)?, id)
     }
 
     /// As [`query`](Self::query), if the answer is fit to send and opens with a file that the
@@ -151,11 +162,12 @@ impl Session {
     pub(crate) fn query_if_new(
         &mut self,
         query: &Query,
+        form: Delivery,
         is_fit: impl FnOnce(&BundleParts) -> bool,
-    ) -> Result<Option<Bundle>> {
+    ) -> Result<Option<(Bundle, Answer)>> {
         let engine = self.engine.clone();
         let id = self.call_id.take();
-        let draft = answer::Draft::new(&engine, query)?;
+        let draft = answer::Draft::new(&engine, query, Some(form))?;
         let state = self.log.state()?;
         let is_new = (draft.parts.evidence.first()).is_some_and(|it| !state.has_touched(it.path()));
         if !is_new || !is_fit(&draft.parts) {
@@ -164,27 +176,19 @@ impl Session {
         self.enter(draft, id).map(Some)
     }
 
-    fn enter(&mut self, draft: answer::Draft<'_>, id: Option<String>) -> Result<Bundle> {
+    fn enter(&mut self, draft: answer::Draft<'_>, id: Option<String>) -> Result<(Bundle, Answer)> {
         let (mut draft, mut finished) = (Some(draft), None);
         let saved = self.log.decide(|state| {
-            let both = draft
-                .take()
-                .map(|it| it.finish(state, &self.id, self.always_resend));
-            let answer;
-            (answer, finished) = both.unzip();
-            (
-                answer.map(|answer| Action::Answered(Answer { id, ..answer })),
-                (),
-            )
+            finished = (draft.take()).map(|it| it.finish(state, &self.id, self.always_resend));
+            let answer = finished.as_ref().map(|(answer, _)| answer.clone());
+            (answer.map(|it| Action::Answered(Answer { id, ..it })), ())
         });
         let warning = unsaved(saved)?;
-        let whole = || Some(draft?.finish(&State::default(), &self.id, true).1);
-        let mut parts = finished
-            .or_else(whole)
-            .ok_or(Error::Cancelled)?
-            .into_parts();
+        let whole = || Some(draft?.finish(&State::default(), &self.id, true));
+        let (answer, bundle) = finished.or_else(whole).ok_or(Error::Cancelled)?;
+        let mut parts = bundle.into_parts();
         parts.notes.extend(warning);
-        Ok(Bundle::from_parts(parts))
+        Ok((Bundle::from_parts(parts), answer))
     }
 
     /// As [`Engine::ask`]. See [`query`](Self::query).
@@ -207,18 +211,18 @@ impl Session {
     /// As [`Engine::capture`], and records the command when it finishes.
     pub fn capture(&mut self, command: &str) -> Capture<'_> {
         self.call_id = None;
-        let (engine, log, text) = (&self.engine, &mut self.log, shortened(command));
+        let (engine, log, text) = (&self.engine, &mut self.log, command.to_owned());
         Capture::begin(engine, command, Some(&self.id)).then(move |exit, reduction| {
-            let ran = Ran {
-                command: text,
-                outcome: exit.to_string(),
-                passed: exit.passed(),
-                run: reduction.run(),
-                raw_tokens: reduction.raw_tokens() as u64,
-                tokens: reduction.tokens() as u64,
-                tree: tree::state(engine, &engine.roots.snapshot()?),
-            };
-            log.append([Action::Ran(ran)])
+            let call = Call::command(text, !exit.passed());
+            let mut actions = entries(engine, &call, &reduction.to_string())?;
+            if let Some(Action::Ran(ran)) = actions.first_mut() {
+                ran.outcome = exit.to_string();
+                ran.run = reduction.run();
+                // Whatever was cut is taken to be the program's output, and no source.
+                let cut = reduction.raw_tokens() as i64 - reduction.tokens() as i64;
+                ran.raw_tokens = ran.tokens.saturating_add_signed(cut);
+            }
+            log.append(actions)
         })
     }
 
@@ -236,23 +240,28 @@ impl Session {
         Ok(found.with_note(unsaved(saved)?))
     }
 
-    /// Counts a call to one of the host's own tools, whose result was `text`. An edit starts a new
+    /// Counts a call to one of the host's own tools, whose result was `text`. The reads, searches
+    /// and edits in a shell command count as such. An edit starts a new
     /// phase of the budget. A read that is reported here does not shorten later answers, since the
     /// engine cannot know what the host's tool showed.
     pub fn report(&mut self, call: &Call, text: &str) -> Result<()> {
         self.call_id = None;
-        let mut action = Action::of_call(&self.relative(call), text, count(&self.engine, text));
-        if let Action::Ran(ran) = &mut action {
-            ran.tree = tree::state(&self.engine, &self.engine.roots.snapshot()?);
-        }
-        self.append(action)
+        self.log.append(entries(&self.engine, call, text)?)
     }
 
     /// Says that the context was compacted, and that only these results remain. Each is named by
     /// its [id](Self::for_call), or if it has none by its number in the [ledger](Self::ledger).
     pub fn compacted<'a>(&mut self, kept: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        self.compacted_to(0, kept)
+    }
+
+    fn compacted_to<'a>(
+        &mut self,
+        messages: usize,
+        kept: impl IntoIterator<Item = &'a str>,
+    ) -> Result<()> {
         let kept = self.log.state()?.results_named(kept);
-        self.append(Action::Compacted { kept })
+        self.append(Action::Compacted { kept, messages })
     }
 
     /// Says that exactly these results are in the context. It is cheap enough for every turn.
@@ -260,7 +269,7 @@ impl Session {
     pub fn retain<'a>(&mut self, results: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let state = self.log.state()?;
         let kept = state.results_named(results);
-        let resident = state.answers().map(|(result, _)| result);
+        let resident = state.results().map(|result| result.number);
         if resident
             .filter(|result| state.is_resident(*result))
             .eq(kept.iter().copied())
@@ -311,7 +320,7 @@ impl Session {
     pub fn ledger(&mut self, path: Option<&str>) -> Result<Ledger> {
         Ok(self
             .log
-            .state()?
+            .history()?
             .ledger(path.map(|path| path.trim_start_matches("./"))))
     }
 
@@ -321,7 +330,7 @@ impl Session {
         let mut log = self
             .engine
             .session_store()?
-            .copy(id, self.log.state()?.events())?;
+            .copy(id, self.log.history()?.events())?;
         let parent = self.id.clone();
         log.append([Action::Forked { parent }])?;
         Ok(Session::new(&self.engine, id, log))
@@ -329,23 +338,12 @@ impl Session {
 
     /// The stored events, for `ctx session export`.
     #[doc(hidden)]
-    pub fn events(&mut self) -> Result<&[Event]> {
-        Ok(self.log.state()?.events())
+    pub fn events(&mut self) -> Result<Vec<Event>> {
+        Ok(self.log.history()?.events().to_vec())
     }
 
     fn append(&mut self, action: Action) -> Result<()> {
         self.log.append([action])
-    }
-
-    /// Hosts' tools often name files by absolute paths.
-    fn relative(&self, call: &Call) -> Call {
-        let mut call = call.clone();
-        if let Call::Read { path, .. } | Call::Edit { path, .. } = &mut call {
-            let inside = Path::new(path).strip_prefix(self.engine.root()).ok();
-            let inside = inside.and_then(Path::to_str).unwrap_or(path);
-            *path = inside.trim_start_matches("./").to_owned();
-        }
-        call
     }
 }
 
@@ -355,6 +353,23 @@ impl fmt::Debug for Session {
             .field("id", &self.id)
             .finish_non_exhaustive()
     }
+}
+
+/// The ledger's entries for a call to a host's tool. The files are looked at only if they matter.
+fn entries(engine: &Engine, call: &Call, text: &str) -> Result<Vec<Action>> {
+    let mut activity = activity(call, engine.root());
+    let mut snapshot: Option<Snapshot> = None;
+    if matches!(call, Call::Command { .. }) && !activity.edits.is_empty() {
+        // What a script changed is a guess, and it may have written scratch files.
+        let files = snapshot.insert(engine.roots.snapshot()?);
+        activity.edits.retain(|file| files.contains(file));
+    }
+    let mut actions = Action::of_call(call, &activity, text, count(engine, text));
+    if let Some(Action::Ran(ran)) = actions.first_mut() {
+        let files = snapshot.map_or_else(|| engine.roots.snapshot(), Ok)?;
+        ran.tree = tree::state(engine, &files);
+    }
+    Ok(actions)
 }
 
 /// A state folder that is full or read-only costs no answer, only a warning.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use context_core::internal::{BundleParts, Printable, path};
 use context_core::{Bundle, Evidence, Omission, Query, Result, Route, Section, Status};
 use context_session::handoff::{self, Topic};
-use context_session::session::{Action, Answer, FileRead, Passage, Reason, State};
+use context_session::session::{Action, Answer, FileRead, History, Passage, Reason, State};
 
 use super::answer::record;
 use super::tree::FileNow;
@@ -28,40 +28,55 @@ impl Session {
     /// most lately. Each is read anew, is followed if it has moved, and is marked if it has changed.
     /// Notes and passages that do not fit are counted, with the call that gives them.
     pub fn rehydrate(&mut self, max_tokens: usize) -> Result<Bundle> {
+        Ok(self.restore(max_tokens)?.1)
+    }
+
+    pub(super) fn restore(&mut self, max_tokens: usize) -> Result<(Answer, Bundle)> {
         let id = self.call_id.take();
-        let mut restoration = Restoration {
-            engine: &self.engine,
-            files: HashMap::new(),
-            parts: BundleParts::default(),
-            max_tokens,
-        };
-        restoration.fill(self.log.state()?, &self.id);
+        let mut restoration = Restoration::new(&self.engine, max_tokens);
+        let history = self.log.history()?;
+        restoration.fill(self.log.state()?, &history, &self.id);
         let (answer, bundle) = restoration.finish();
-        self.append(Action::Answered(Answer { id, ..answer }))?;
-        Ok(bundle)
+        self.append(Action::Answered(Answer {
+            id,
+            ..answer.clone()
+        }))?;
+        Ok((answer, bundle))
     }
 }
 
-struct Restoration<'a> {
+pub(super) struct Restoration<'a> {
     engine: &'a Engine,
     files: HashMap<String, Option<FileNow>>,
     parts: BundleParts,
     max_tokens: usize,
 }
 
-impl Restoration<'_> {
-    fn fill(&mut self, state: &State, session: &str) {
-        let waiting = self.add_notes(reminders(self.engine, state), self.max_tokens / NOTES_SHARE);
+impl<'a> Restoration<'a> {
+    pub(super) fn new(engine: &'a Engine, max_tokens: usize) -> Self {
+        Self {
+            engine,
+            files: HashMap::new(),
+            parts: BundleParts::default(),
+            max_tokens,
+        }
+    }
+
+    fn fill(&mut self, state: &State, history: &History, session: &str) {
+        let waiting = self.add_notes(
+            reminders(self.engine, history),
+            self.max_tokens / NOTES_SHARE,
+        );
         self.count_notes(waiting.len(), session);
-        let passages = self.passages(state);
+        let passages = self.passages(state, history);
         self.add_passages(&passages);
         let left_out = self.add_notes(waiting, self.max_tokens);
         self.count_notes(left_out.len(), session);
-        let searches = self.searches(state);
+        let searches = self.searches(state, history);
         self.add_notes(searches, self.max_tokens);
     }
 
-    fn add_passages(&mut self, passages: &[Evidence]) {
+    pub(super) fn add_passages(&mut self, passages: &[Evidence]) {
         let mut left_out = Vec::new();
         // Measuring the whole answer is slow, so once a passage is too long, no longer one is tried.
         let mut too_long = self.max_tokens;
@@ -87,10 +102,10 @@ impl Restoration<'_> {
     }
 
     /// The working set as it is now, without what the model still has.
-    fn passages(&mut self, state: &State) -> Vec<Evidence> {
+    fn passages(&mut self, state: &State, history: &History) -> Vec<Evidence> {
         let mut passages: Vec<(bool, Evidence)> = Vec::new();
         let mut gone = HashSet::new();
-        for read in &state.working_set() {
+        for read in &history.working_set() {
             let Some(file) = self.file(&read.path) else {
                 if gone.insert(&read.path) {
                     let note = format!("{} can no longer be read.", path::shown(&read.path));
@@ -120,9 +135,9 @@ impl Restoration<'_> {
         passages.into_iter().map(|(_, item)| item).collect()
     }
 
-    fn searches(&mut self, state: &State) -> Vec<String> {
+    fn searches(&mut self, state: &State, history: &History) -> Vec<String> {
         let mut calls = HashSet::new();
-        let searches = state
+        let searches = history
             .answers()
             .rev()
             .filter(|(_, answer)| !answer.places.is_empty() && calls.insert(&answer.call));
@@ -200,7 +215,7 @@ impl Restoration<'_> {
         self.engine.counter.count(&self.parts.to_string())
     }
 
-    fn finish(mut self) -> (Answer, Bundle) {
+    pub(super) fn finish(mut self) -> (Answer, Bundle) {
         let mut reads = Vec::new();
         for item in &self.parts.evidence {
             let file = self.files.get(item.path()).and_then(Option::as_ref);
@@ -251,13 +266,13 @@ fn covers(outer: &Evidence, inner: &Evidence) -> bool {
 }
 
 /// The goal, the failures among the latest commands, and the other notes, newest first in a topic.
-fn reminders(engine: &Engine, state: &State) -> Vec<String> {
-    let notes = handoff::notes(state);
+fn reminders(engine: &Engine, history: &History) -> Vec<String> {
+    let notes = handoff::notes(history);
     let on = |topic: Topic| {
         let texts = notes.get(&topic).into_iter().flatten().rev();
         texts.map(move |text| format!("Note on {topic}: {}", text.replace('\n', " ")))
     };
-    let failures = state
+    let failures = history
         .latest_runs()
         .into_iter()
         .take(MAX_COMMANDS)

@@ -112,7 +112,7 @@ pub(super) fn differences(engine: &Engine, commit: &str) -> Option<Vec<ChangedFi
     Some(files.into_iter().map(file).collect())
 }
 
-fn is_commit(text: &str) -> bool {
+pub(super) fn is_commit(text: &str) -> bool {
     text.len() >= 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

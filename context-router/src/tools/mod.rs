@@ -38,15 +38,15 @@ mod prompt;
 mod reply;
 mod request;
 
-use context_core::internal::Layout;
 use context_core::{Bundle, Cancellation, Error, Query, Result};
+use context_session::session::Answer;
 use serde::Serialize;
 use serde_json::Value;
 
 pub use definitions::{Definition, Toolset};
 pub use reply::Reply;
 
-use crate::session::RESTORED_TOKENS;
+use crate::session::{Delivery, RESTORED_TOKENS};
 use crate::{Engine, Recall, Session};
 use definitions::SESSION_TOOL;
 use request::{Arguments, Request};
@@ -229,11 +229,11 @@ impl Exchange<'_> {
 
     fn query(&self, query: &Query) -> Result<Reply> {
         let (session, warning) = self.session_or_warning();
-        let bundle = match session {
-            Some(mut session) => session.query(query)?,
-            None => self.tools.engine.query(query)?,
+        let reply = match session {
+            Some(mut session) => self.entered(session.deliver(query, Some(self.form()))?),
+            None => self.reply(self.tools.engine.query(query)?),
         };
-        Ok(self.reply(bundle).with_warning(warning))
+        Ok(reply.with_warning(warning))
     }
 
     fn recall(&self, recall: &Recall) -> Result<Reply> {
@@ -246,11 +246,19 @@ impl Exchange<'_> {
         Ok(Reply::of_recall(self.subject, found.to_string()).with_warning(warning))
     }
 
+    fn form(&self) -> Delivery {
+        let numbers_lines = self.tools.numbers_lines;
+        Delivery { numbers_lines }
+    }
+
+    /// The reply for an answer that the session has shaped and counted.
+    fn entered(&self, (bundle, answer): (Bundle, Answer)) -> Reply {
+        Reply::of_bundle(self.name, self.subject, &bundle).with_entry(answer)
+    }
+
     fn reply(&self, bundle: Bundle) -> Reply {
         let mut parts = bundle.into_parts();
-        if self.tools.numbers_lines && parts.layout == Layout::Listing {
-            parts.layout = Layout::Sections;
-        }
+        self.form().shape(&self.tools.engine, &mut parts);
         Reply::of_bundle(self.name, self.subject, &Bundle::from_parts(parts))
     }
 

@@ -45,17 +45,18 @@ impl Tools {
         let is_fit = |brief: &BundleParts| started.elapsed() < timeout && is_confident(brief);
         let (session, warning) = exchange.session_or_warning();
         let brief = match session {
-            Some(mut session) => session.query_if_new(&query, is_fit),
+            Some(mut session) => (session.query_if_new(&query, exchange.form(), is_fit))
+                .map(|brief| brief.map(|brief| exchange.entered(brief))),
             None => (self.engine.query(&query)).map(|brief| {
                 Some(brief.into_parts())
                     .filter(is_fit)
-                    .map(Bundle::from_parts)
+                    .map(|brief| exchange.reply(Bundle::from_parts(brief)))
             }),
         };
         match brief {
             // A prompt that is too large to be a task is no mistake of the user's.
             Err(error) if error.kind() == ErrorKind::Request => Ok(None),
-            brief => Ok(brief?.map(|brief| exchange.reply(brief).with_warning(warning))),
+            brief => Ok(brief?.map(|brief| brief.with_warning(warning))),
         }
     }
 }

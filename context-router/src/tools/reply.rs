@@ -3,12 +3,10 @@
 use std::fmt;
 
 use context_core::{Bundle, Evidence, Section};
+use context_session::session::Answer;
 use serde::Serialize;
 
-use crate::session::Call;
-
-/// `--all` has no budget, and some agents put whatever a tool returns into the context.
-const MAX_BYTES: usize = 40_000;
+use crate::session::{Call, bounded};
 
 /// The result of a tool's call. It prints as its [`text`](Self::text).
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +16,9 @@ pub struct Reply {
     call: Call,
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<String>,
+    /// What the ledger counted. A host that keeps it lets its transcript be counted the same way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<Answer>,
 }
 
 impl Reply {
@@ -46,12 +47,18 @@ impl Reply {
         Self { warning, ..self }
     }
 
+    pub(super) fn with_entry(self, answer: Answer) -> Self {
+        let entry = Some(answer.counted());
+        Self { entry, ..self }
+    }
+
     pub(super) fn of_text(tool: &str, text: String) -> Self {
         Self {
             text: bounded(text),
             sources: Vec::new(),
             call: Call::other(tool),
             warning: None,
+            entry: None,
         }
     }
 
@@ -87,11 +94,12 @@ impl Reply {
         reply.sources.sort();
         reply.sources.dedup();
         // No one later read can stand in for a result of several passages, and a pointer stands in for none.
-        if let [only] = source.as_slice()
-            && only.text().is_some()
-        {
-            reply.call = Call::read(only.path(), only.range());
-        }
+        reply.call = match source.as_slice() {
+            // An outline, which the model may go on to read from.
+            [] => Call::reads(bundle.evidence().first().map(Evidence::path)),
+            [only] if only.text().is_some() => Call::read(only.path(), only.range()),
+            _ => Call::reads(&reply.sources),
+        };
         reply
     }
 }
@@ -100,15 +108,4 @@ impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
-}
-
-fn bounded(mut text: String) -> String {
-    if text.len() > MAX_BYTES {
-        let limit = text.floor_char_boundary(MAX_BYTES);
-        let end = text[..limit].rfind('\n').unwrap_or(limit);
-        let lines = text[end..].trim().lines().count();
-        text.truncate(end);
-        text += &format!("\n+{lines} more lines: ask for one folder, file or range\n");
-    }
-    text
 }

@@ -8,6 +8,8 @@ mod budget;
 mod bundles;
 mod composing;
 mod concepts;
+#[cfg(feature = "sessions")]
+mod conversations;
 mod documents;
 mod errors;
 mod fixture;
@@ -22,6 +24,8 @@ mod meaning;
 mod ranking;
 mod reading;
 mod references;
+#[cfg(feature = "sessions")]
+mod residency;
 mod roots;
 mod routing;
 mod searching;

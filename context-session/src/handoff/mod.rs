@@ -11,7 +11,7 @@ use context_core::internal::decode_text;
 use context_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::session::{Action, Passage, State, TreeState};
+use crate::session::{Action, History, Passage, TreeState};
 
 /// Raised only by a change that older releases could not ignore. A new field is not one.
 const VERSION: u32 = 1;
@@ -143,26 +143,26 @@ pub struct HandoffParts {
 
 impl HandoffParts {
     /// The parts that the log alone gives.
-    pub fn of(session: &str, state: &State) -> Self {
+    pub fn of(session: &str, base: Option<&str>, history: &History) -> Self {
         let mut seen = HashSet::new();
-        let symbols = state.answers().rev().flat_map(|(_, it)| &it.symbols);
+        let symbols = history.answers().rev().flat_map(|(_, it)| &it.symbols);
         let symbols = symbols.filter(|it| seen.insert(*it)).cloned().collect();
         Self {
             version: VERSION,
             session: session.to_owned(),
-            notes: notes(state),
+            notes: notes(history),
             symbols,
-            base: state.first_head().map(str::to_owned),
+            base: base.map(str::to_owned),
             ..Self::default()
         }
     }
 }
 
 /// The agent's notes by section, without repeats.
-pub fn notes(state: &State) -> BTreeMap<Topic, Vec<String>> {
+pub fn notes(history: &History) -> BTreeMap<Topic, Vec<String>> {
     let mut notes: BTreeMap<Topic, Vec<String>> = BTreeMap::new();
     let mut seen = HashSet::new();
-    for event in state.events().iter().rev() {
+    for event in history.events().iter().rev() {
         if let Action::Noted { topic, text } = &event.action {
             let section = notes.entry(*topic).or_default();
             let is_replaced = *topic == Topic::Goal && !section.is_empty();

@@ -75,7 +75,7 @@ impl Budget {
 const UNITS: [&str; 3] = ["searches", "reads", "source tokens"];
 
 /// The current phase's use of its budget.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub(super) struct Phase {
     pub(super) budget: Budget,
     used: [u64; 3],

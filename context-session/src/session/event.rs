@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Budget, LineHashes};
 use crate::handoff::Topic;
-use crate::{Call, shortened};
 
 /// One thing that happened in a session.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -45,7 +44,12 @@ pub enum Action {
     /// The host changed a file, which starts a new phase.
     Edited { path: String },
     /// The context was compacted, and only these results remain.
-    Compacted { kept: Vec<u64> },
+    Compacted {
+        kept: Vec<u64>,
+        /// How many messages the next request had, if the host showed them.
+        #[serde(default)]
+        messages: usize,
+    },
     /// Exactly these results are in the context.
     Retained { kept: Vec<u64> },
     /// A message was replaced by a pointer to this stored run, which drops these results.
@@ -65,48 +69,6 @@ pub enum Action {
     Unknown,
 }
 
-impl Action {
-    /// What a ledger records of a host's call, whose result is `text` of so many tokens.
-    pub fn of_call(call: &Call, text: &str, tokens: u64) -> Self {
-        let mut answer = Answer {
-            call: shortened(&call.to_string()),
-            tokens,
-            ..Answer::default()
-        };
-        match call {
-            Call::Search { .. } => answer.is_search = true,
-            Call::Read { path, lines } => {
-                let sent_lines = text.lines().count();
-                answer.reads.push(FileRead {
-                    path: shortened(path),
-                    range: lines.or(u32::try_from(sent_lines).ok().map(|end| (1, end))),
-                    reason: Reason::ByHost,
-                    sent_lines: sent_lines as u64,
-                    sent_tokens: tokens,
-                    ..FileRead::default()
-                });
-            }
-            Call::Edit { path } => {
-                let path = shortened(path);
-                return Self::Edited { path };
-            }
-            Call::Command { failed, .. } => {
-                return Self::Ran(Ran {
-                    command: answer.call,
-                    outcome: if *failed { "non-zero exit" } else { "exit 0" }.to_owned(),
-                    passed: !failed,
-                    raw_tokens: tokens,
-                    tokens,
-                    ..Ran::default()
-                });
-            }
-            Call::Plan => {}
-            Call::Other { .. } => answer.is_output = true,
-        }
-        Self::Answered(answer)
-    }
-}
-
 /// A result that the model was given.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -117,6 +79,8 @@ pub struct Answer {
     pub call: String,
     /// Whether it counts as a search.
     pub is_search: bool,
+    /// The searches that a shell command made besides its first.
+    pub more_searches: u64,
     /// Whether it is recalled output, or that of some other tool.
     pub is_output: bool,
     /// The tokens that were returned.
@@ -135,6 +99,26 @@ pub struct Answer {
     pub places: Vec<Place>,
     /// The files that it opened.
     pub reads: Vec<FileRead>,
+}
+
+impl Answer {
+    /// Only what the counters are computed from.
+    pub fn counted(self) -> Self {
+        let counted = |read: FileRead| FileRead {
+            path: read.path,
+            reason: read.reason,
+            sent_lines: read.sent_lines,
+            sent_tokens: read.sent_tokens,
+            ..FileRead::default()
+        };
+        Self {
+            is_search: self.is_search,
+            tokens: self.tokens,
+            symbols: self.symbols,
+            reads: self.reads.into_iter().map(counted).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 /// A place that a search found, in one version of its file.

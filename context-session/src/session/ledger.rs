@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt;
 
 use context_core::internal::Printable;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Action, Answer, Event, FileRead, Reason};
 
 /// What a task has cost so far. Only what was really returned is counted.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// Questions of any kind but reads.
@@ -63,7 +63,7 @@ impl fmt::Display for Stats {
 }
 
 /// Counts actions, of a session or of a transcript.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Tally {
     stats: Stats,
     symbols: HashSet<String>,
@@ -109,11 +109,18 @@ impl Tally {
             self.stats.files_reopened += u64::from(is_repeat && read.reason != Reason::Restored);
         }
         if answer.is_search {
-            self.stats.searches += 1;
+            add(
+                &mut self.stats.searches,
+                answer.more_searches.saturating_add(1),
+            );
             add(&mut self.stats.search_tokens, other_tokens);
         } else if answer.is_output {
             add(&mut self.stats.tool_output_tokens, other_tokens);
         }
+    }
+
+    pub(super) fn has_opened(&self, file: &str) -> bool {
+        self.files.contains(file)
     }
 
     /// The counters so far.
@@ -208,7 +215,7 @@ fn describe(action: &Action) -> String {
             ran.command, ran.outcome, ran.raw_tokens
         ),
         Action::Edited { path } => format!("edit {path}"),
-        Action::Compacted { kept } => format!("compacted, keeping results: {}", numbers(kept)),
+        Action::Compacted { kept, .. } => format!("compacted, keeping results: {}", numbers(kept)),
         Action::Retained { kept } => format!("results in context: {}", numbers(kept)),
         Action::Pruned { run, .. } => format!("pruned a message into run {run}"),
         Action::Phase { .. } => "new phase".to_owned(),

@@ -9,7 +9,7 @@ use context_core::{Error, Result};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::{Action, Event, State};
+use super::{Action, Event, History, State, summary};
 use crate::folder::{create_private_dir, root_name};
 
 /// Raised only by a change that older releases could not ignore, together with a migration.
@@ -33,6 +33,8 @@ pub struct Log {
     /// Or why the state folder would not give one.
     connection: Result<Connection, String>,
     state: State,
+    /// The number of the latest event that the stored summary is known to cover.
+    summarised: u64,
 }
 
 impl Sessions {
@@ -69,6 +71,7 @@ impl Sessions {
                 path,
                 connection: Err(source.to_string()),
                 state: State::default(),
+                summarised: 0,
             }),
             opened => opened,
         }
@@ -159,9 +162,13 @@ impl Log {
         let leave_untouched =
             |yes| connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, yes);
         leave_untouched(true).map_err(failed)?;
-        let mut state = State::default();
+        check_format(&connection, &path)?;
+        let mut state = summary::load(&connection).unwrap_or_default();
+        let summarised = state.latest();
         catch_up(&connection, &path, &mut state)?;
-        check_pages(&connection, &path)?;
+        if summarised == 0 {
+            check_pages(&connection, &path)?;
+        }
         leave_untouched(false).map_err(failed)?;
         connection
             .execute_batch("PRAGMA synchronous = NORMAL")
@@ -170,6 +177,7 @@ impl Log {
             path,
             connection: Ok(connection),
             state,
+            summarised,
         })
     }
 
@@ -183,6 +191,17 @@ impl Log {
         Ok(&self.state)
     }
 
+    /// Every event, which takes time in proportion to the session.
+    pub fn history(&mut self) -> Result<History> {
+        let connection = connected(&mut self.connection, &self.path)?;
+        check_format(connection, &self.path)?;
+        check_pages(connection, &self.path)?;
+        let mut events = Vec::new();
+        read_events(connection, 0, |event| events.push(event))
+            .map_err(|error| database_error(&self.path, error))?;
+        Ok(History::new(events))
+    }
+
     /// Records all of these actions, or none.
     pub fn append(&mut self, actions: impl IntoIterator<Item = Action>) -> Result<()> {
         self.decide(|_| (actions, ()))
@@ -194,7 +213,8 @@ impl Log {
         decide: impl FnOnce(&State) -> (A, T),
     ) -> Result<T> {
         let failed = |error| database_error(&self.path, error);
-        let transaction = connected(&mut self.connection, &self.path)?
+        let connection = connected(&mut self.connection, &self.path)?;
+        let transaction = connection
             .transaction_with_behavior(TransactionBehavior::Immediate)
             .map_err(failed)?;
         catch_up(&transaction, &self.path, &mut self.state)?;
@@ -204,13 +224,18 @@ impl Log {
             time: self.state.now,
             action,
         };
-        let numbers = latest_number(&self.state) + 1..;
+        let numbers = self.state.latest() + 1..;
         let events: Vec<Event> = numbers.zip(actions).map(event).collect();
         for event in &events {
             insert(&transaction, event).map_err(failed)?;
         }
         transaction.commit().map_err(failed)?;
-        events.into_iter().for_each(|event| self.state.apply(event));
+        events.iter().for_each(|event| self.state.apply(event));
+        if self.state.latest() - self.summarised >= summary::EVENTS_BETWEEN {
+            // The events are safe, and without a summary they only take longer to read.
+            let _ = summary::save(connection, &self.state);
+            self.summarised = self.state.latest();
+        }
         Ok(value)
     }
 }
@@ -251,31 +276,33 @@ fn check_pages(connection: &Connection, path: &Path) -> Result<()> {
     }
 }
 
-fn latest_number(state: &State) -> u64 {
-    state.events().last().map_or(0, |event| event.number)
-}
-
 /// The format is checked each time, since a newer release may migrate a session that is open here.
 fn catch_up(connection: &Connection, path: &Path, state: &mut State) -> Result<()> {
     check_format(connection, path)?;
-    read_new_events(connection, state).map_err(|error| database_error(path, error))
+    read_events(connection, state.latest(), |event| state.apply(&event))
+        .map_err(|error| database_error(path, error))?;
+    state.now = now();
+    Ok(())
 }
 
-fn read_new_events(connection: &Connection, state: &mut State) -> rusqlite::Result<()> {
+fn read_events(
+    connection: &Connection,
+    after: u64,
+    mut take: impl FnMut(Event),
+) -> rusqlite::Result<()> {
     let sql = "SELECT number, time, action FROM events WHERE number > ?1 ORDER BY number";
     let mut statement = connection.prepare(sql)?;
-    let mut rows = statement.query([latest_number(state).cast_signed()])?;
+    let mut rows = statement.query([after.cast_signed()])?;
     while let Some(row) = rows.next()? {
         let action = serde_json::from_str(&row.get::<_, String>(2)?).map_err(|error| {
             rusqlite::Error::FromSqlConversionFailure(2, rusqlite::types::Type::Text, error.into())
         })?;
-        state.apply(Event {
+        take(Event {
             number: row.get::<_, i64>(0)?.cast_unsigned(),
             time: row.get::<_, i64>(1)?.cast_unsigned(),
             action,
         });
     }
-    state.now = now();
     Ok(())
 }
 

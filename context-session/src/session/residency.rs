@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde::{Deserialize, Serialize};
+
 use super::lines::MIN_RUN;
 use super::{Action, Event, FileRead, LineHashes, Reason};
 
-/// How every pointer to resident lines begins. Pruning knows by it that a read is not whole.
+/// How every pointer to resident lines begins.
 pub const IN_CONTEXT: &str = "in context";
 
 /// After this many more tokens of results, the host has probably dropped one without saying so.
@@ -14,22 +16,22 @@ const DOUBT_AFTER_TOKENS: u64 = 100_000;
 const DOUBT_AFTER_MILLISECONDS: u64 = 3_600_000;
 
 /// A passage of the latest version of a file that the model was shown.
-#[derive(Debug)]
+#[derive(Debug, Deserialize, Serialize)]
 struct Shown {
-    /// Its own result, and those that stood for some of its lines.
+    /// The results that stood for some of its lines, and then its own.
     results: Vec<u64>,
     start: usize,
     hashes: LineHashes,
 }
 
 /// Older versions are not kept: the model has been told that they are out of date.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 struct File {
     version: String,
     passages: Vec<Shown>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub(super) struct Residency {
     /// The results in the context, each with the count of tokens when that was last certain.
     resident: BTreeMap<u64, u64>,
@@ -93,7 +95,7 @@ impl Residency {
                 (answer.reads.iter()).for_each(|read| self.add(event.number, read));
             }
             Action::Ran(ran) => self.tokens = self.tokens.saturating_add(ran.tokens),
-            Action::Compacted { kept } | Action::Retained { kept } => {
+            Action::Compacted { kept, .. } | Action::Retained { kept } => {
                 let past = kept.iter().filter(|result| **result < event.number);
                 self.resident = past.map(|result| (*result, self.tokens)).collect();
             }
@@ -126,6 +128,16 @@ impl Residency {
                 start: (start as usize).saturating_sub(1),
                 hashes: read.hashes.clone(),
             });
+        }
+    }
+
+    /// Drops all that is known of a result, which read these files.
+    pub(super) fn forget(&mut self, result: u64, paths: &[String]) {
+        self.resident.remove(&result);
+        for path in paths {
+            if let Some(file) = self.files.get_mut(path) {
+                (file.passages).retain(|passage| passage.results.last() != Some(&result));
+            }
         }
     }
 

@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Action, FileRead, Passage, Reason, State};
+use super::{Action, FileRead, History, Passage, Reason};
 
 /// A passage of an edited file counts as much as the latest two reads.
 const EDITED_BONUS: f64 = 2.0;
 /// A read counts this much of the one after it.
 const DECAY: f64 = 0.85;
 
-impl State {
+impl History {
     /// The distinct passages that were asked for, most useful first.
     pub fn working_set(&self) -> Vec<Passage> {
         let edited = self.edited_paths();

@@ -1,8 +1,10 @@
-//! The state folder, pruning and transcripts, through the crate's public API.
+//! The state folder and pruning, through the crate's public API.
 
 #![cfg(test)]
 
+mod conversations;
 mod output;
 mod pruning;
 mod samples;
 mod sessions;
+mod shell;

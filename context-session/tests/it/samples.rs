@@ -54,7 +54,8 @@ fn a_session_is_found_and_every_field_of_it_is_read() {
     let sessions = Sessions::new(state.path(), Path::new(ROOT));
     assert_eq!(sessions.ids(), ["Fix it/2"]);
     let mut log = sessions.open("Fix it/2", || unreachable!()).unwrap();
-    let events = log.state().unwrap().events();
+    let history = log.history().unwrap();
+    let events = history.events();
     assert_eq!(events.len(), EVENTS.lines().count());
     for (event, stored) in events.iter().zip(EVENTS.lines()) {
         let is_whole = holds(&json!(event), &serde_json::from_str(stored).unwrap());

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use context_session::session::{Action, Answer, Event, Log, Sessions};
+use context_session::session::{Action, Answer, Event, FileRead, LineHashes, Log, Sessions};
 use rusqlite::Connection;
 use tempfile::TempDir;
 
@@ -67,7 +67,7 @@ fn a_later_releases_kinds_and_fields_are_skipped_and_kept() {
     later.execute_batch(&insert).unwrap();
     log.append([Action::Retained { kept: vec![] }]).unwrap();
     let state = log.state().unwrap();
-    assert_eq!((state.events().len(), state.stats().compactions), (4, 1));
+    assert_eq!((state.latest(), state.stats().compactions), (4, 1));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn writers_in_many_threads_share_one_log() {
     };
     std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(write))));
     assert_eq!(
-        open(&sessions).unwrap().state().unwrap().events().len(),
+        open(&sessions).unwrap().history().unwrap().events().len(),
         1 + 6 * 25
     );
 }
@@ -118,6 +118,71 @@ fn after_a_long_pause_nothing_is_resident() {
         [1, 2].map(|result| state.is_resident(result)),
         [false, true]
     );
+}
+
+/// A read of a hundred lines, whose id is its number.
+fn read(number: usize) -> Action {
+    let lines: String = (0..100).map(|line| format!("{number} {line}\n")).collect();
+    let read = FileRead {
+        path: format!("{}.py", number % 7),
+        range: Some((1, 100)),
+        sent_lines: 100,
+        version: "v".to_owned(),
+        hashes: LineHashes::of(&lines),
+        ..FileRead::default()
+    };
+    Action::Answered(Answer {
+        id: Some(number.to_string()),
+        reads: vec![read],
+        ..Answer::default()
+    })
+}
+
+#[test]
+fn what_a_call_loads_does_not_grow_with_the_session() {
+    let (sessions, _state) = sessions();
+    let mut log = open(&sessions).unwrap();
+    let store = Connection::open(sessions.path("s").unwrap()).unwrap();
+    let [early, late] = [1000, 1500].map(|first| {
+        log.append((first..first + 500).map(read)).unwrap();
+        let sql = "SELECT length(state) FROM summaries";
+        store
+            .query_row(sql, [], |row| row.get::<_, i64>(0))
+            .unwrap()
+    });
+    assert!(late < early * 101 / 100, "{early} bytes grew to {late}");
+
+    // An ordinary call would fail if it read this event.
+    store
+        .execute_batch("UPDATE events SET action = 'x' WHERE number = 9")
+        .unwrap();
+    let mut log = open(&sessions).unwrap();
+    let state = log.state().unwrap();
+    assert_eq!(state.stats().source_lines, 100_000);
+    assert_eq!(state.results_named(["1000", "1999"]), [1001]);
+    assert!(
+        log.history()
+            .unwrap_err()
+            .to_string()
+            .contains("is damaged")
+    );
+}
+
+#[test]
+fn a_summary_that_is_behind_or_unreadable_changes_nothing() {
+    let (sessions, _state) = sessions();
+    let mut log = open(&sessions).unwrap();
+    (0..50).for_each(|number| log.append([read(number)]).unwrap());
+    let view = |log: &mut Log| {
+        let state = log.state().unwrap();
+        let plan = state.plan("0.py", "v", &LineHashes::default(), (1, 120));
+        format!("{:?} {:?} {plan:?}", state.stats(), state.used())
+    };
+    let expected = view(&mut log);
+    assert_eq!(view(&mut open(&sessions).unwrap()), expected);
+    let store = Connection::open(sessions.path("s").unwrap()).unwrap();
+    assert_eq!(store.execute("UPDATE summaries SET state = '{'", []), Ok(1));
+    assert_eq!(view(&mut open(&sessions).unwrap()), expected);
 }
 
 #[test]

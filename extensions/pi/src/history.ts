@@ -1,53 +1,58 @@
 /** Shows the engine each request's messages, and applies what it prunes and restores. */
 
-import type { ContextEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { caching, withIdleTimes } from "./caching.ts";
 import type { Engine } from "./engine.ts";
-import { type Content, latestEntry, textContent, textOf } from "./host.ts";
-import { deliveredFile } from "./instructions.ts";
-import { fileCalls } from "./ledger.ts";
-import type { Budget, Call, Message } from "./protocol.ts";
-import { isIntact, shownBy } from "./results.ts";
-
-type AgentMessage = ContextEvent["messages"][number];
-type ResultMessage = Extract<AgentMessage, { role: "toolResult" }>;
+import { entriesOf, isSwitchedOff, latestEntry, tell, textContent, textOf } from "./host.ts";
+import { type AgentMessage, isPointer, neutral, pruned, RESTORED } from "./messages.ts";
+import type { Budget, Entry } from "./protocol.ts";
 
 const SESSION_ENTRY = "ctx-session";
-const RESTORED_ENTRY = "ctx-restored";
+const ADVISED_ENTRY = "ctx-handoff-advised";
 
 export interface History {
   /** Whether the engine has seen the latest request. If not, it must withhold nothing. */
   isKnown: boolean;
 }
 
-/** The working set as it was restored after one compaction. It is kept so that it never changes. */
+/** Source that the engine restored. It is kept, with its place, so that no later request differs. */
 interface Restored {
-  compaction: number;
+  /** The time of the compaction that it follows, if any. The next one ends it. */
+  compaction?: number | undefined;
   index: number;
   text: string | null;
+  entry?: Entry | null;
 }
 
 export function followHistory(pi: ExtensionAPI, engine: Engine): History {
   const history = { isKnown: false };
-  pi.on("context", async ({ messages }, ctx) => {
+  pi.on("context", async (event, ctx) => {
     history.isKnown = false;
-    await begin(pi, engine, ctx, messages);
-    const compaction = messages.findLast(({ role }) => role === "compactionSummary")?.timestamp;
-    let restored = latestEntry<Restored>(ctx, RESTORED_ENTRY);
-    const compacted = compaction !== undefined && compaction !== restored?.compaction;
+    await begin(pi, engine, ctx, event.messages);
+    const summary = event.messages.findLast(({ role }) => role === "compactionSummary");
+    const compaction = summary?.timestamp;
+    const earlier = entriesOf<Restored>(ctx, RESTORED).filter((it) => it.compaction === compaction);
+    const compacted = compaction !== undefined && earlier.length === 0;
+    const messages = earlier.reduce(insert, event.messages);
     const turn = await engine.attempt(ctx, "session/turn", {
-      messages: neutral(ctx, messages),
+      messages: withIdleTimes(ctx, messages, neutral(ctx, messages)),
       compacted,
+      prune_calls: !isSwitchedOff(process.env.CTX_PRUNE_CALLS),
+      ...caching(ctx),
     });
     ctx.ui.setStatus("ctx", turn && status(turn.used, turn.limit));
-    if (!turn) return undefined;
+    if (!turn) return { messages };
     history.isKnown = true;
-    if (compacted) {
-      restored = { compaction, index: messages.length, text: turn.restored };
-      pi.appendEntry(RESTORED_ENTRY, restored);
-    }
+    if (turn.handoff_saves) adviseHandoff(pi, ctx, turn.handoff_saves);
     const pointers = new Map(turn.replacements.map(({ index, text }) => [index, text]));
-    const pruned = messages.map((message, index) => prune(message, pointers.get(index)));
-    return { messages: restored?.compaction === compaction ? insert(pruned, restored) : pruned };
+    const sent = messages.map((message, index) => pruned(message, pointers.get(index)));
+    const restored = { compaction, index: messages.length, text: turn.restored, entry: turn.entry };
+    if (compacted || restored.text) pi.appendEntry(RESTORED, restored);
+    return { messages: insert(sent, restored) };
+  });
+  pi.on("tool_call", ({ input }) => {
+    const reason = "That is the mark left by a pruned call. Write the argument out in full.";
+    return isPointer(input) ? { block: true, reason } : undefined;
   });
   return history;
 }
@@ -70,55 +75,26 @@ async function begin(
   await engine.attempt(ctx, "session/begin", { text: textOf(prompt?.content ?? "") });
 }
 
-function neutral(ctx: ExtensionContext, messages: AgentMessage[]): Message[] {
-  const inputs = new Map<string, Record<string, unknown>>();
-  return messages.map((message): Message => {
-    if (message.role === "assistant") {
-      for (const block of message.content) {
-        if (block.type === "toolCall") inputs.set(block.id, block.arguments);
-      }
-      return { role: "assistant", text: JSON.stringify(message.content) };
-    }
-    if (message.role !== "toolResult") {
-      const content = "content" in message ? (message.content as Content) : [];
-      const brief = shownBy("details" in message ? message.details : undefined);
-      const id = brief && isIntact(brief, content) ? brief.id : undefined;
-      return { role: "user", text: textOf(content), id };
-    }
-    const shown = shownBy(message.details);
-    return {
-      role: "result",
-      text: textOf(message.content.filter((block) => !deliveredFile(block))),
-      call: shown?.call ?? ownCall(ctx, message, inputs.get(message.toolCallId) ?? {}),
-      id: shown && isIntact(shown, message.content) ? shown.id : undefined,
-    };
-  });
-}
-
-function ownCall(
-  ctx: ExtensionContext,
-  result: ResultMessage,
-  input: Record<string, unknown>,
-): Call {
-  const { toolName: name, isError } = result;
-  if (name === "bash") return { tool: "command", command: String(input.command), failed: isError };
-  return (isError ? undefined : fileCalls(ctx, name, input)[0]) ?? { tool: "other", name };
-}
-
-/** Instructions and images stay, since neither can be recalled. */
-function prune(message: AgentMessage, pointer: string | undefined): AgentMessage {
-  if (pointer === undefined || message.role !== "toolResult") return message;
-  const kept = message.content.filter((block) => block.type !== "text" || deliveredFile(block));
-  return { ...message, content: [...textContent(pointer), ...kept] };
-}
-
-function insert(messages: AgentMessage[], restored: Restored | undefined): AgentMessage[] {
-  if (!restored?.text) return messages;
+function insert(messages: AgentMessage[], restored: Restored): AgentMessage[] {
+  if (!restored.text) return messages;
   let { index } = restored;
   // Nothing may come between a call and its result.
   while (messages[index]?.role === "toolResult") index += 1;
-  const content = textContent(`Restored after compaction, as of now:\n${restored.text}`);
-  return messages.toSpliced(index, 0, { role: "user", content, timestamp: restored.compaction });
+  return messages.toSpliced(index, 0, {
+    role: "custom",
+    customType: RESTORED,
+    content: textContent(`Restored from earlier work, as of now:\n${restored.text}`),
+    display: false,
+    timestamp: messages[index - 1]?.timestamp ?? 0,
+  });
+}
+
+function adviseHandoff(pi: ExtensionAPI, ctx: ExtensionContext, tokens: number): void {
+  const session = ctx.sessionManager.getSessionId();
+  if (latestEntry<string>(ctx, ADVISED_ENTRY) === session) return;
+  pi.appendEntry(ADVISED_ENTRY, session);
+  const saving = `about ${Math.round(tokens / 1000)}k tokens in each request`;
+  tell(ctx, `A fresh session would save ${saving}. To go on in one: /ctx-handoff`, "info");
 }
 
 function status(used: Budget, limit: Budget): string {

@@ -82,8 +82,12 @@ export function isFromScript(event: { toolCallId: string; parentToolCallId?: str
   return event.parentToolCallId !== undefined || event.toolCallId.startsWith("js-");
 }
 
-/** The data of the latest entry of a type on this branch. Entries follow forks and resumes. */
-export function latestEntry<T>(ctx: ExtensionContext, type: string): T | undefined {
+/** The data of the entries of a type on this branch. Entries follow forks and resumes. */
+export function entriesOf<T>(ctx: ExtensionContext, type: string): T[] {
   const entries = ctx.sessionManager.getBranch().filter((entry) => entry.type === "custom");
-  return entries.findLast((entry) => entry.customType === type)?.data as T | undefined;
+  return entries.filter((entry) => entry.customType === type).map((entry) => entry.data as T);
+}
+
+export function latestEntry<T>(ctx: ExtensionContext, type: string): T | undefined {
+  return entriesOf<T>(ctx, type).at(-1);
 }

@@ -18,9 +18,13 @@ export interface ToolReply {
   root: string;
   sources: string[];
   call: Call;
+  entry?: Entry;
   /** Why the call was not entered in the session. */
   warning?: string;
 }
+
+/** What the ledger counted for a result. It is kept only for the report on a transcript. */
+export type Entry = object;
 
 export interface Unapproved {
   files: string[];
@@ -31,14 +35,22 @@ export interface Unapproved {
 export type Call =
   | { tool: "search"; query: string }
   | { tool: "read"; path: string; lines?: [number, number] | undefined }
+  | { tool: "reads"; paths: string[] }
   | { tool: "edit"; path: string }
   | { tool: "command"; command: string; failed: boolean }
   | { tool: "other"; name: string };
 
-export type Message =
-  | { role: "user"; text: string; id: string | undefined }
-  | { role: "assistant"; text: string }
-  | { role: "result"; text: string; call: Call; id: string | undefined };
+export type Message = { text: string; idle_seconds?: number } & (
+  | { role: "user"; aside: boolean; id?: string | undefined }
+  | { role: "assistant" }
+  | { role: "result"; call: Call; id?: string | undefined }
+);
+
+/** What the provider's prompt cache costs, and how long it lasts. */
+export interface Caching {
+  prices?: { cached: number; uncached: number } | undefined;
+  cache_seconds?: number | undefined;
+}
 
 export interface Budget {
   searches: number;
@@ -82,9 +94,11 @@ export interface Methods {
     reasons: string[];
   };
   "session/report"(params: Text & { call: Call }): null;
-  "session/turn"(params: { messages: Message[]; compacted: boolean }): {
+  "session/turn"(params: Caching & { messages: Message[]; compacted: boolean; prune_calls: boolean }): {
     replacements: (Text & { index: number })[];
     restored: string | null;
+    entry: Entry | null;
+    handoff_saves: number | null;
     used: Budget;
     limit: Budget;
   };

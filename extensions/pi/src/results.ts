@@ -3,12 +3,13 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Content, textOf } from "./host.ts";
-import type { Call, ToolReply } from "./protocol.ts";
+import type { Call, Entry, ToolReply } from "./protocol.ts";
 
 export interface Shown {
   /** The result's name in the engine's ledger. */
   id: string;
   call: Call;
+  entry: Entry | undefined;
   /** The files whose source it shows. */
   files: string[];
   digest: string;
@@ -16,7 +17,7 @@ export interface Shown {
 
 export function describe(id: string, reply: ToolReply, text: string): { ctx: Shown } {
   const files = reply.sources.map((path) => join(reply.root, path));
-  return { ctx: { id, call: reply.call, files, digest: digest(text) } };
+  return { ctx: { id, call: reply.call, entry: reply.entry, files, digest: digest(text) } };
 }
 
 export function shownBy(details: unknown): Shown | undefined {

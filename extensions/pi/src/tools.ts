@@ -35,7 +35,9 @@ export function registerTools(
       async execute(toolCallId, input, signal, _onUpdate, ctx) {
         // Not the call's own id, which some providers use again.
         const id = randomUUID();
-        const resend = fromScripts.delete(toolCallId) || !history.isKnown;
+        // What a script is given never reaches the model, so until the next request nothing may point to it.
+        if (fromScripts.delete(toolCallId)) history.isKnown = false;
+        const resend = !history.isKnown;
         const reply = await engine.call(
           ctx,
           "tool",

@@ -100,3 +100,33 @@ fn a_note_sent_as_a_notification_is_kept() {
     let handoff = in_session(&project, "s", "session/handoff", json!({}));
     assert_eq!(handoff["notes"]["risks"], json!(["Old rows"]));
 }
+
+#[test]
+fn a_turn_prunes_by_the_hosts_prices_and_lifetime() {
+    let project = project();
+    let step = |call: Value, lines: usize| {
+        let text = "a line of output\n".repeat(lines);
+        [
+            json!({"role": "assistant", "text": "A call"}),
+            json!({"role": "result", "text": text, "call": call}),
+        ]
+    };
+    let read = |path: &str| step(json!({"tool": "read", "path": path}), 500);
+    let mut messages = [read("a"), read("b"), read("c"), read("a")].concat();
+    messages[7]["idle_seconds"] = json!(100);
+    let turn = |mut params: Value| {
+        params["messages"] = json!(messages);
+        in_session(&project, "s", "session/turn", params)
+    };
+    assert_eq!(turn(json!({}))["replacements"], json!([]));
+    assert_eq!(
+        turn(json!({"cache_seconds": 60}))["replacements"][0]["index"],
+        1
+    );
+    let prices = |cached: f64| json!({"prices": {"cached": cached, "uncached": 3}});
+    assert_eq!(turn(prices(3.0))["replacements"][0]["index"], 1);
+    let error = turn(prices(4.0)).to_string();
+    assert!(error.contains("4 and 3 cannot be the prices"), "{error}");
+    let error = turn(json!({"cache_seconds": -1})).to_string();
+    assert!(error.contains("-1 is no length of time"), "{error}");
+}

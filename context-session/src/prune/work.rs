@@ -1,0 +1,107 @@
+//! Pieces of work, each from one request of the user's to the next, and which are finished.
+
+use std::collections::HashSet;
+
+use super::Record;
+use super::subject::{Subject, Words, points_back};
+
+/// A request follows up on work that is still in the context if this share of it is about that,
+const FOLLOWS_UP: f64 = 0.25;
+/// and goes back to work that has left it at this share, since there are more pieces to mistake.
+const GOES_BACK: f64 = 0.33;
+
+#[derive(Debug, Default)]
+pub(super) struct Piece {
+    pub(super) subject: Subject,
+    pub(super) record: Record,
+    /// The index of the latest result that ran something.
+    pub(super) last_run: Option<usize>,
+    pub(super) has_results: bool,
+    pub(super) is_finished: bool,
+    /// Whether its record has taken the place of its results.
+    pub(super) is_pruned: bool,
+    /// The pruned piece whose source it was given back.
+    resumes: Option<usize>,
+}
+
+/// The pieces of a conversation. The last is the one in hand.
+#[derive(Debug)]
+pub(super) struct Work {
+    pub(super) pieces: Vec<Piece>,
+}
+
+impl Work {
+    /// What precedes the first request, as after a compaction, is a piece too.
+    pub(super) fn new() -> Self {
+        let pieces = vec![Piece::default()];
+        Self { pieces }
+    }
+
+    pub(super) fn current(&self) -> usize {
+        self.pieces.len() - 1
+    }
+
+    /// Begins a piece, and finishes those that it does not need. `interrupts` says that the model
+    /// had not answered yet. Gives the pruned piece that the request goes back to.
+    pub(super) fn begin(&mut self, request: &str, interrupts: bool) -> Option<usize> {
+        let mut words = Words::default();
+        words.add(request);
+        let shares = Vec::from_iter(self.pieces.iter().map(|it| it.subject.share_of(&words)));
+        let is_followed = |at: &usize| shares[*at] >= FOLLOWS_UP && !self.pieces[*at].is_pruned;
+        let mut needed = Vec::from_iter((0..shares.len()).filter(is_followed));
+
+        let last = self.current();
+        let is_unfinished = interrupts && self.pieces[last].record.edited().is_empty();
+        let continues = is_unfinished
+            || points_back(request)
+            || needed.contains(&last)
+            || self.pieces[last].subject.is_leant_on_by(&words);
+        let continued = continues.then(|| self.latest_with_substance());
+        needed.extend(continued.into_iter().flat_map(|first| first..=last));
+        self.finish_all_but(needed);
+
+        // Of equal pieces the latest is meant.
+        let nearest = (0..shares.len()).max_by(|a, b| shares[*a].total_cmp(&shares[*b]));
+        let meant = nearest.filter(|at| shares[*at] >= GOES_BACK).or(continued);
+        let is_back = |at| (self.pieces.iter()).any(|it| !it.is_finished && it.resumes == Some(at));
+        let resumes = meant.filter(|at| self.pieces[*at].is_pruned && !is_back(*at));
+        let mut piece = Piece {
+            resumes,
+            ..Piece::default()
+        };
+        piece.subject.add_request(request);
+        self.pieces.push(piece);
+        resumes
+    }
+
+    /// Talk and chores, such as a run of the tests, may lie between a change and its follow-up.
+    fn latest_with_substance(&self) -> usize {
+        let has_files = |piece: &Piece| piece.record.files().next().is_some();
+        let latest = self.pieces.iter().rposition(has_files);
+        let latest = latest.or(self.pieces.iter().rposition(|it| it.has_results));
+        latest.unwrap_or(self.current())
+    }
+
+    /// A piece may have edited from what an earlier one read, so those that share files stay together.
+    fn finish_all_but(&mut self, mut needed: Vec<usize>) {
+        let mut kept = HashSet::new();
+        while let Some(at) = needed.pop() {
+            if !kept.insert(at) {
+                continue;
+            }
+            let files: HashSet<&String> = self.pieces[at].record.files().collect();
+            let shares_a_file = |other: &usize| {
+                let other = &self.pieces[*other];
+                !other.is_finished && other.record.files().any(|file| files.contains(file))
+            };
+            needed.extend(
+                (0..self.pieces.len())
+                    .filter(|it| !kept.contains(it))
+                    .filter(shares_a_file),
+            );
+        }
+        for (at, piece) in self.pieces.iter_mut().enumerate() {
+            piece.is_finished = piece.is_pruned || !kept.contains(&at);
+        }
+    }
+}
