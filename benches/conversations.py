@@ -58,7 +58,9 @@ def shares(server: Server, name: str, seed: int) -> list[tuple[float, float]]:
         messages.append({"role": "assistant", "text": script})
         messages.append({"role": "result", "text": output, "call": call})
         turn = {"session": f"{name}-{seed}", "messages": messages, "prune_calls": True}
-        swaps = {it["index"]: it["text"] for it in server.call("session/turn", turn)["replacements"]}
+        swaps = {
+            it["index"]: it["text"] for it in server.call("session/turn", turn)["replacements"]
+        }
         whole.append([PROMPT, *(message["text"] for message in messages)])
         pruned.append([PROMPT, *(swaps.get(n, it["text"]) for n, it in enumerate(messages))])
     costs = [(cost(pruned[:end]), cost(whole[:end])) for end in range(1, TURNS + 1)]

@@ -52,18 +52,19 @@ def test_old_results_are_pruned_and_can_be_recalled(space: Workspace) -> None:
 def test_finished_work_shrinks_and_comes_back_for_a_follow_up(space: Workspace) -> None:
     space.provide_ctx()
     rates = "".join(f"Rate {number} applies to parcels of zone {number}.\n" for number in range(60))
-    (space.project / "zones.txt").write_text(rates * 3)
+    (space.project / "zones.py").write_text(rates * 3)
     task = "Write the shipping rates for parcels of every postal zone into a tariff sheet"
-    other = "Explain how invoices get numbered, who approves refunds, and which currency totals use"
+    other = "Explain how invoices get numbered, who approves refunds, and why old totals use euros"
     with converse(space) as user:
         user.slash("/ctx-brief off")
         write = call("write", path="tariff.txt", content=rates)
-        user.say(task, call("bash", command="ls; cat zones.txt"), write)
-        assert user.say("Also check it").text.count("Rate 59 ") == 4
+        user.say(task, call("bash", command="ls; cat zones.py"), write)
+        kept = user.say("Also check it")
+        assert "Rate 59 " in kept.results[0] and "[pruned" not in json.dumps(kept.body)
 
         request = user.say(other)
-        assert task in request.text and "Rate 59 " not in request.text
-        assert "finished work, which edited tariff.txt; read zones.txt" in request.results[-1]
+        assert task in request.text and "Rate 59 " not in json.dumps(request.body)
+        assert "finished work, which edited tariff.txt; read zones.py" in request.results[-1]
 
         back = user.say("The tariff sheet should give shipping rates for heavy parcels as well")
         assert back.text.count("Rate 59 ") == 1 and back.text.startswith(request.text)

@@ -42,7 +42,7 @@ fn finished_work_can_be_recalled_and_a_follow_up_gets_its_changes_back() {
         Message::result(Call::command(edit, false), ""),
         Message::assistant("Done."),
         Message::user(
-            "Explain how a welcome mail is sent whenever someone registers an account, and when its verification link expires",
+            "Explain how a welcome mail is sent whenever someone registers an account, and when its signed verification link expires or gets revoked",
         ),
     ];
     let pruning = Pruning::default().with_calls(true);

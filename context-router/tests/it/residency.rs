@@ -12,7 +12,7 @@ use crate::fixture::Project;
 
 /// Each file is half as long again as a reply may be.
 const LINES: usize = 400;
-const NEW_REQUEST: &str = "Explain how a welcome mail is sent to a new account, and when its verification link expires today";
+const NEW_REQUEST: &str = "Explain how a welcome mail is sent to a new account, and when its verification link expires or gets revoked";
 const FILES: [&str; 2] = ["a.txt", "b.txt"];
 
 /// No two lines are equal, even across files and edits.

@@ -8,7 +8,7 @@ use super::Pruning;
 /// About the size of a pointer.
 const POINTER_TOKENS: usize = 20;
 /// A live cache is not disturbed for less, since providers cache in blocks and not to the token.
-const MIN_SAVED_TOKENS: usize = 1_000;
+const MIN_SAVED_TOKENS: usize = 400;
 /// A batch of a fixed size must also free this share of the conversation.
 const MIN_BATCH_PERCENT: usize = 20;
 /// A new request from the user is expected to take this many more turns.

@@ -6,7 +6,7 @@ use context_core::internal::shell::Activity;
 use context_core::internal::{Printable, clip, path};
 
 const MAX_EDITED: usize = 12;
-const MAX_READ: usize = 5;
+const MAX_READ: usize = 3;
 const MAX_CHECKS: usize = 3;
 const MAX_LINE_CHARS: usize = 80;
 
@@ -84,7 +84,7 @@ impl fmt::Display for Record {
         parts.extend(self.checks.iter().map(Check::to_string));
         parts.extend(list("read", only_read, MAX_READ));
         match parts.is_empty() {
-            true => f.write_str("changed no file"),
+            true => f.write_str("named no file"),
             false => write!(f, "{}", Printable(&parts.join("; "))),
         }
     }

@@ -25,6 +25,8 @@ pub(super) struct Replay<'a> {
     /// The messages that could be pruned and have not been, in order.
     entries: Vec<Entry>,
     work: Work,
+    /// The finished piece that the latest request is about, until the model answers.
+    resumed: Option<usize>,
     used: HashMap<String, usize>,
     edited: HashMap<String, usize>,
     plan: Plan,
@@ -41,6 +43,7 @@ impl<'a> Replay<'a> {
             requested_in: 0,
             entries: Vec::new(),
             work: Work::new(),
+            resumed: None,
             used: HashMap::new(),
             edited: HashMap::new(),
             plan: Plan::default(),
@@ -66,6 +69,10 @@ impl<'a> Replay<'a> {
                 self.prune();
             }
         }
+        let resumed = self.resumed.map(|at| &self.work.pieces[at]);
+        self.plan.resumed = resumed
+            .filter(|it| it.is_pruned)
+            .map(|it| it.record.clone());
         self.plan.pruned.sort_by_key(|(index, _)| *index);
         self.plan
     }
@@ -93,14 +100,13 @@ impl<'a> Replay<'a> {
         let own = &self.messages[before.map_or(0, |at| at + 1)..=index];
         let request = Vec::from_iter(own.iter().map(Message::text)).join("\n");
         let interrupts = before.is_some_and(|at| self.messages[at].call().is_some());
-        let resumed = self.work.begin(&request, interrupts);
-        self.plan.resumed = resumed.map(|at| self.work.pieces[at].record.clone());
+        self.resumed = self.work.begin(&request, interrupts);
         self.requested_in = self.turn;
     }
 
     fn add_turn(&mut self, index: usize) {
         self.turn += 1;
-        self.plan.resumed = None;
+        self.resumed = None;
         let calls = self.messages[index + 1..].iter().map_while(Message::call);
         let calls = Vec::from_iter(calls);
         let edits = calls
@@ -131,7 +137,7 @@ impl<'a> Replay<'a> {
         let message = &self.messages[index];
         let mut activity = activity(call, self.setting.root);
         // Source has come with the request, as a brief or from an earlier try at sending it.
-        self.plan.resumed = None;
+        self.resumed = None;
         if !is_prunable(call) {
             return;
         }

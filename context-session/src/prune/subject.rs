@@ -107,11 +107,16 @@ impl Subject {
         request.stems.len() as f64 - self.known_words(request) < MIN_NEW_WORDS
     }
 
-    /// About what share of a request is about this subject.
-    pub(super) fn share_of(&self, request: &Words) -> f64 {
+    /// Whether a request spells out a name from this subject.
+    pub(super) fn is_named_by(&self, request: &Words) -> bool {
         let is_shared =
             |name| self.described.names.contains(name) || self.written.names.contains(name);
-        let names = if request.names.iter().any(is_shared) {
+        request.names.iter().any(is_shared)
+    }
+
+    /// About what share of a request is about this subject.
+    pub(super) fn share_of(&self, request: &Words) -> f64 {
+        let names = if self.is_named_by(request) {
             NAME_WEIGHT
         } else {
             0.0

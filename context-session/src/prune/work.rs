@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::Record;
 use super::subject::{Subject, Words, points_back};
 
-/// A request follows up on work that is still in the context if this share of it is about that,
-const FOLLOWS_UP: f64 = 0.25;
-/// and goes back to work that has left it at this share, since there are more pieces to mistake.
-const GOES_BACK: f64 = 0.33;
+/// A request is about the piece just before it if this share of its words are that piece's,
+const IS_ABOUT_LAST: f64 = 0.25;
+/// and about an earlier one at this share, since there are more of those to mistake.
+const IS_ABOUT_EARLIER: f64 = 0.33;
 
 #[derive(Debug, Default)]
 pub(super) struct Piece {
@@ -20,7 +20,7 @@ pub(super) struct Piece {
     pub(super) is_finished: bool,
     /// Whether its record has taken the place of its results.
     pub(super) is_pruned: bool,
-    /// The pruned piece whose source it was given back.
+    /// The finished piece that it is about, whose source it is given back.
     resumes: Option<usize>,
 }
 
@@ -42,29 +42,30 @@ impl Work {
     }
 
     /// Begins a piece, and finishes those that it does not need. `interrupts` says that the model
-    /// had not answered yet. Gives the pruned piece that the request goes back to.
+    /// had not answered yet. Gives the finished piece that the request is about.
+    ///
+    /// A request that cannot be understood alone keeps what it leans on. One that stands alone
+    /// needs at most the code that related work changed, which is far less than all that it read.
     pub(super) fn begin(&mut self, request: &str, interrupts: bool) -> Option<usize> {
         let mut words = Words::default();
         words.add(request);
-        let shares = Vec::from_iter(self.pieces.iter().map(|it| it.subject.share_of(&words)));
-        let is_followed = |at: &usize| shares[*at] >= FOLLOWS_UP && !self.pieces[*at].is_pruned;
-        let mut needed = Vec::from_iter((0..shares.len()).filter(is_followed));
-
         let last = self.current();
+        let needs = |at: usize| {
+            let subject = &self.pieces[at].subject;
+            subject.is_leant_on_by(&words) || subject.is_named_by(&words)
+        };
         let is_unfinished = interrupts && self.pieces[last].record.edited().is_empty();
-        let continues = is_unfinished
-            || points_back(request)
-            || needed.contains(&last)
-            || self.pieces[last].subject.is_leant_on_by(&words);
+        let continues = is_unfinished || points_back(request) || needs(last);
         let continued = continues.then(|| self.latest_with_substance());
+        let nearest = self.nearest(&words);
+        let mut needed =
+            Vec::from_iter(nearest.filter(|at| needs(*at) && !self.pieces[*at].is_pruned));
         needed.extend(continued.into_iter().flat_map(|first| first..=last));
         self.finish_all_but(needed);
 
-        // Of equal pieces the latest is meant.
-        let nearest = (0..shares.len()).max_by(|a, b| shares[*a].total_cmp(&shares[*b]));
-        let meant = nearest.filter(|at| shares[*at] >= GOES_BACK).or(continued);
         let is_back = |at| (self.pieces.iter()).any(|it| !it.is_finished && it.resumes == Some(at));
-        let resumes = meant.filter(|at| self.pieces[*at].is_pruned && !is_back(*at));
+        let meant = nearest.or(continued);
+        let resumes = meant.filter(|at| self.pieces[*at].is_finished && !is_back(*at));
         let mut piece = Piece {
             resumes,
             ..Piece::default()
@@ -72,6 +73,20 @@ impl Work {
         piece.subject.add_request(request);
         self.pieces.push(piece);
         resumes
+    }
+
+    /// The piece that a request is most about, if any. Of equal ones the latest is meant.
+    fn nearest(&self, request: &Words) -> Option<usize> {
+        let shares = self.pieces.iter().map(|it| it.subject.share_of(request));
+        let is_enough = |(at, share): &(usize, f64)| match *at == self.current() {
+            true => *share >= IS_ABOUT_LAST,
+            false => *share >= IS_ABOUT_EARLIER,
+        };
+        let nearest = shares
+            .enumerate()
+            .filter(is_enough)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.map(|(at, _)| at)
     }
 
     /// Talk and chores, such as a run of the tests, may lie between a change and its follow-up.

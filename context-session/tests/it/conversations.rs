@@ -82,12 +82,21 @@ fn a_follow_up_keeps_its_source() {
         "Large values overflow. Cap them at the largest integer.",
         "Also print a warning in red letters above the basket when somebody enters an expired voucher number twice",
         "The log shows an overflow on large wholesale orders since you changed the sign, so investigate and add a regression test",
-        "A discount should never make the subtotal of a cart negative, whatever its size, currency, country, payment method, voucher campaign or delivery date",
         "Please store rebate_cents in the database together with every order, and export that column in the monthly accounting report",
         "折扣不应超过百分之百",
     ] {
         assert_eq!(then(&discount_work(), request).pruned, [], "{request}");
     }
+}
+
+#[test]
+fn a_related_request_that_stands_alone_gets_back_only_what_was_changed() {
+    let plan = then(
+        &discount_work(),
+        "A discount should never make the subtotal of a cart negative, before shipping, whatever its size, currency, country, payment method, voucher campaign or delivery date",
+    );
+    assert_eq!(indices(&plan), [2, 6]);
+    assert_eq!(plan.resumed.unwrap().edited(), ["shop/cart.py"]);
 }
 
 #[test]
@@ -203,7 +212,7 @@ fn bills(messages: &[Message<'_>]) -> Vec<f64> {
 
 #[test]
 fn a_long_task_with_failing_runs_is_cheaper_and_risks_little_if_it_ends_early() {
-    for failure in [300, 1500, 6000] {
+    for failure in [600, 1500, 6000] {
         let mut messages = discount_work()[..3].to_vec();
         for _ in 0..30 {
             messages.extend(shell(EDIT, "", false));

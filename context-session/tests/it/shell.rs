@@ -54,6 +54,15 @@ fn a_change_of_folder_lasts_as_long_as_its_shell() {
 }
 
 #[test]
+fn a_variable_that_the_script_sets_names_a_file() {
+    check(
+        "d=src/app; cat ${d}/a.py > $d/b.py; f=c.py; cat $f",
+        "read c.py; edit src/app/b.py",
+    );
+    check("f=$(ls); cat $f $HOME/a", "search; source");
+}
+
+#[test]
 fn a_pipeline_is_one_thing() {
     check("rg a | grep -v b | head -5 || git grep c", "search; search");
     check("cat a.py | grep total", "search");

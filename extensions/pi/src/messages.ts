@@ -75,7 +75,9 @@ export function pruned(message: AgentMessage, pointer: string | undefined): Agen
   if (message.role === "custom") return { ...message, content: textContent(pointer) };
   if (message.role === "assistant") {
     const content = message.content.map((block) =>
-      block.type === "toolCall" ? { ...block, arguments: emptied(block.arguments, pointer) } : block,
+      block.type === "toolCall"
+        ? { ...block, arguments: emptied(block.arguments, pointer) }
+        : block,
     );
     return { ...message, content };
   }

@@ -94,7 +94,9 @@ export interface Methods {
     reasons: string[];
   };
   "session/report"(params: Text & { call: Call }): null;
-  "session/turn"(params: Caching & { messages: Message[]; compacted: boolean; prune_calls: boolean }): {
+  "session/turn"(
+    params: Caching & { messages: Message[]; compacted: boolean; prune_calls: boolean },
+  ): {
     replacements: (Text & { index: number })[];
     restored: string | null;
     entry: Entry | null;

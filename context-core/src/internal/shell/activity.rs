@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use super::programs::Purpose;
+use super::scope::{Scope, alternatives};
 use super::{Simple, split};
-use crate::internal::path;
 
 /// A longer script is taken for one run.
 const MAX_SCRIPT_BYTES: usize = 256 << 10;
-/// No system has a longer path.
-const MAX_PATH_BYTES: usize = 4096;
 /// More files than this in one script are not listed.
 const MAX_FILES: usize = 256;
 
@@ -74,18 +72,19 @@ impl Activity {
             return activity;
         }
         let commands = split(script);
-        // The folder of the script itself, which is 0, and of each subshell that has left it.
-        let mut folders: HashMap<usize, String> = HashMap::new();
+        // That of the script itself, which is 0, and of each subshell.
+        let mut scopes: HashMap<usize, Scope<'_>> = HashMap::new();
         for pipeline in commands.chunk_by(|_, next| next.is_piped) {
             let first = &pipeline[0];
-            let folder = folders.get(&first.subshell).or(folders.get(&0));
-            let folder = folder.map_or("", String::as_str);
-            activity.add(pipeline, folder);
-            if let Some(("cd", arguments)) = first.call()
-                && let Some(to) = arguments.first().and_then(|to| resolve(folder, to))
-            {
-                folders.insert(first.subshell, to);
-            }
+            let scope = scopes.remove(&first.subshell);
+            let mut scope = scope
+                .or_else(|| scopes.get(&0).cloned())
+                .unwrap_or_default();
+            activity.add(pipeline, &scope);
+            scope.follow(first);
+            // A subshell that has been left is never entered again.
+            scopes.retain(|subshell, _| *subshell == 0);
+            scopes.insert(first.subshell, scope);
         }
         activity
     }
@@ -101,7 +100,7 @@ impl Activity {
         read.chain(&self.edits).map(String::as_str)
     }
 
-    fn add(&mut self, pipeline: &[Simple], folder: &str) {
+    fn add(&mut self, pipeline: &[Simple], scope: &Scope<'_>) {
         let (mut runs, mut searches, mut has_other_source) = (Vec::new(), false, false);
         let (mut viewed, mut lines) = (Vec::new(), Lines::All);
         let mut written = Vec::new();
@@ -138,54 +137,33 @@ impl Activity {
             self.runs.extend(runs);
         } else if !outputs.is_empty() || !written.is_empty() {
             written.extend(outputs.into_iter().map(String::as_str));
-            self.add_edits(&written, folder);
+            self.add_edits(&written, scope);
         } else {
             self.has_other_source |= has_other_source;
             match searches {
                 true => self.searches += 1,
-                false => self.add_reads(&viewed, lines, folder),
+                false => self.add_reads(&viewed, lines, scope),
             }
         }
     }
 
-    fn add_edits(&mut self, files: &[&str], folder: &str) {
-        for file in files.iter().filter_map(|file| resolve(folder, file)) {
+    fn add_edits(&mut self, files: &[&str], scope: &Scope<'_>) {
+        for file in files.iter().filter_map(|file| scope.resolve(file)) {
             if self.edits.len() < MAX_FILES && !self.edits.contains(&file) {
                 self.edits.push(file);
             }
         }
     }
 
-    fn add_reads(&mut self, files: &[&str], lines: Lines, folder: &str) {
+    fn add_reads(&mut self, files: &[&str], lines: Lines, scope: &Scope<'_>) {
         for file in files.iter().flat_map(|file| alternatives(file)) {
-            match resolve(folder, &file).filter(|_| self.reads.len() < MAX_FILES) {
+            match scope
+                .resolve(&file)
+                .filter(|_| self.reads.len() < MAX_FILES)
+            {
                 Some(path) => self.reads.push(Read { path, lines }),
                 None => self.has_other_source = true,
             }
         }
     }
-}
-
-/// `a.py` and `b.py` for `{a,b}.py`.
-fn alternatives(word: &str) -> Vec<String> {
-    let parts = word
-        .split_once('{')
-        .filter(|_| word.len() <= MAX_PATH_BYTES)
-        .and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
-    match parts {
-        Some((start, (choices, end))) => (choices.split(','))
-            .map(|choice| format!("{start}{choice}{end}"))
-            .collect(),
-        None => vec![word.to_owned()],
-    }
-}
-
-/// The file that a word names from a folder, unless the shell has yet to expand it.
-fn resolve(folder: &str, word: &str) -> Option<String> {
-    if word.contains(['$', '~', '*', '?', '{']) || folder.len() + word.len() > MAX_PATH_BYTES {
-        return None;
-    }
-    let folder = if word.starts_with('/') { "/" } else { folder };
-    let start = if folder.starts_with('/') { "/" } else { "" };
-    Some(format!("{start}{}", path::join(folder, word)?))
 }

@@ -1,7 +1,8 @@
-//! What a shell command does, as far as its words tell. Nothing is run or expanded.
+//! What a shell command does, as far as its words tell. Nothing is run.
 
 mod activity;
 mod programs;
+mod scope;
 mod split;
 
 pub use activity::{Activity, Lines, Read};

@@ -15,7 +15,7 @@ const WRAPPERS: &[&str] = &[
 /// One program with its arguments, and where its input and output are.
 #[derive(Debug, Default)]
 pub struct Simple {
-    words: Vec<String>,
+    pub(super) words: Vec<String>,
     /// The files that its output is redirected to.
     pub outputs: Vec<String>,
     /// The text of its here-documents.
