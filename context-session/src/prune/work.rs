@@ -1,6 +1,6 @@
 //! Pieces of work, each from one request of the user's to the next, and which are finished.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Record;
 use super::subject::{Subject, Words, points_back};
@@ -99,21 +99,18 @@ impl Work {
 
     /// A piece may have edited from what an earlier one read, so those that share files stay together.
     fn finish_all_but(&mut self, mut needed: Vec<usize>) {
+        let mut by_file: HashMap<&String, Vec<usize>> = HashMap::new();
+        for (at, piece) in self.pieces.iter().enumerate() {
+            for file in piece.record.files().filter(|_| !piece.is_finished) {
+                by_file.entry(file).or_default().push(at);
+            }
+        }
         let mut kept = HashSet::new();
         while let Some(at) = needed.pop() {
-            if !kept.insert(at) {
-                continue;
+            if kept.insert(at) {
+                let files = self.pieces[at].record.files();
+                needed.extend(files.filter_map(|file| by_file.remove(file)).flatten());
             }
-            let files: HashSet<&String> = self.pieces[at].record.files().collect();
-            let shares_a_file = |other: &usize| {
-                let other = &self.pieces[*other];
-                !other.is_finished && other.record.files().any(|file| files.contains(file))
-            };
-            needed.extend(
-                (0..self.pieces.len())
-                    .filter(|it| !kept.contains(it))
-                    .filter(shares_a_file),
-            );
         }
         for (at, piece) in self.pieces.iter_mut().enumerate() {
             piece.is_finished = piece.is_pruned || !kept.contains(&at);

@@ -8,8 +8,8 @@ use super::{Simple, split};
 
 /// A longer script is taken for one run.
 const MAX_SCRIPT_BYTES: usize = 256 << 10;
-/// More files than this in one script are not listed.
-const MAX_FILES: usize = 256;
+/// Of the reads, edits and runs of one script, no more than this many each are listed.
+const MAX_LISTED: usize = 256;
 
 /// What a call did.
 #[derive(Clone, Debug, Default, Eq, PartialEq)]
@@ -135,6 +135,8 @@ impl Activity {
         if self.ends_with_run {
             // What a program writes is its report, and no edit.
             self.runs.extend(runs);
+            self.runs
+                .drain(..self.runs.len().saturating_sub(MAX_LISTED));
         } else if !outputs.is_empty() || !written.is_empty() {
             written.extend(outputs.into_iter().map(String::as_str));
             self.add_edits(&written, scope);
@@ -149,7 +151,7 @@ impl Activity {
 
     fn add_edits(&mut self, files: &[&str], scope: &Scope<'_>) {
         for file in files.iter().filter_map(|file| scope.resolve(file)) {
-            if self.edits.len() < MAX_FILES && !self.edits.contains(&file) {
+            if self.edits.len() < MAX_LISTED && !self.edits.contains(&file) {
                 self.edits.push(file);
             }
         }
@@ -159,7 +161,7 @@ impl Activity {
         for file in files.iter().flat_map(|file| alternatives(file)) {
             match scope
                 .resolve(&file)
-                .filter(|_| self.reads.len() < MAX_FILES)
+                .filter(|_| self.reads.len() < MAX_LISTED)
             {
                 Some(path) => self.reads.push(Read { path, lines }),
                 None => self.has_other_source = true,
