@@ -62,7 +62,7 @@ def shares(server: Server, name: str, seed: int) -> list[tuple[float, float]]:
             it["index"]: it["text"] for it in server.call("session/turn", turn)["replacements"]
         }
         whole.append([PROMPT, *(message["text"] for message in messages)])
-        pruned.append([PROMPT, *(swaps.get(n, it["text"]) for n, it in enumerate(messages))])
+        pruned.append([PROMPT, *(str(swaps.get(n, it["text"])) for n, it in enumerate(messages))])
     costs = [(cost(pruned[:end]), cost(whole[:end])) for end in range(1, TURNS + 1)]
     return [(ours[0] / theirs[0], ours[1] / theirs[1]) for ours, theirs in costs]
 
