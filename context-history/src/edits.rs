@@ -36,6 +36,20 @@ pub struct Excerpt {
     pub lines: Vec<String>,
 }
 
+impl Excerpt {
+    /// Whether its two sides differ only in brackets, separators and quotes. A formatter adds and
+    /// removes those too, but without a grammar nothing proves that the meaning stays.
+    pub fn is_punctuation(&self) -> bool {
+        let side = |mark: char, skipped: &str| {
+            let lines = self.lines.iter().filter_map(|line| line.strip_prefix(mark));
+            let characters = lines.flat_map(str::chars);
+            String::from_iter(characters.filter(|it| !it.is_whitespace() && !skipped.contains(*it)))
+        };
+        let is_equal_without = |skipped| side('-', skipped) == side('+', skipped);
+        is_equal_without("(){},;'\"\\") && !is_equal_without("")
+    }
+}
+
 impl Stretch {
     /// The edits that are more than formatting, in order. The file's name tells the language.
     pub fn edits(&self, file: &str) -> Vec<Edit> {

@@ -43,6 +43,7 @@ pub fn of_lines(
                 let lines = old.start..=old.number(old.lines.len().saturating_sub(1));
                 pending = follow(git, parent, file, lines, limit - found.len())?.into_iter();
                 (patch.old_path, stretch.old) = (Some(file.to_owned()), old);
+                patch.is_move = true;
             }
         }
         found.push(revision);

@@ -32,6 +32,8 @@ pub struct FilePatch {
     pub old_path: Option<String>,
     /// Where they are afterwards, unless the file is deleted.
     pub new_path: Option<String>,
+    /// The lines were taken from one place and put in another, which may be in the same file.
+    pub is_move: bool,
     /// The lines. There are none if the file is binary, or only its name or mode changed.
     pub stretches: Vec<Stretch>,
 }
@@ -108,7 +110,7 @@ pub(crate) fn files(patch: &[u8]) -> Vec<FilePatch> {
             files.push(FilePatch {
                 old_path: name.clone(),
                 new_path: name,
-                stretches: Vec::new(),
+                ..FilePatch::default()
             });
         } else if let Some(file) = files.last_mut() {
             if let Some(ranges) = line.strip_prefix(b"@@ -") {

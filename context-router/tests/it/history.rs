@@ -314,3 +314,41 @@ Tests
     let error = project.engine.tests(Changes::commits("--all")).unwrap_err();
     assert!(error.to_string().contains("is no commit"), "{error}");
 }
+
+#[test]
+fn a_change_in_punctuation_alone_comes_last() {
+    let project = Project::new("//- a.js\nx = a ?? await b;\n//- b.js\ny = 1;\n").committed();
+    commit(
+        &project,
+        "Format",
+        &[("a.js", "x = a ?? (await b);\n"), ("b.js", "y = 2;\n")],
+    );
+    let bundle = project.engine.ask("HEAD").unwrap();
+    let changes = bundle
+        .evidence()
+        .iter()
+        .filter(|it| it.section() == Section::Change);
+    let changes = Vec::from_iter(changes.map(|it| (it.path(), it.remark())));
+    assert_eq!(
+        changes,
+        [("b.js", None), ("a.js", Some("only punctuation"))]
+    );
+}
+
+#[test]
+fn a_move_within_a_file_is_no_beginning() {
+    let project = Project::new("//- README.md\nA shop.\n").committed();
+    let filler = String::from_iter((0..20).map(|n| format!("VALUE_{n} = {n}\n")));
+    commit(&project, "Add", &[("cart.py", &format!("{TOTAL}{filler}"))]);
+    commit(
+        &project,
+        "Sort",
+        &[("cart.py", &format!("{filler}{TOTAL}"))],
+    );
+    let bundle = project.engine.history("total").unwrap();
+    assert_eq!(subjects(&bundle), ["Sort", "Add"]);
+    assert!(
+        bundle.to_string().contains("moves it within the file"),
+        "{bundle}"
+    );
+}

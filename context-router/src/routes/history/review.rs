@@ -27,6 +27,7 @@ const LEADING_BYTES: usize = 8_000;
 const COMMIT_SCORE: f32 = 200.0;
 const LEADING_SCORE: f32 = 50.0;
 const TRAILING_SCORE: f32 = 0.5;
+const MINOR_SCORE: f32 = 0.25;
 
 /// The review of `REV`, `A..B` or `A...B`.
 pub(in crate::routes) fn review(
@@ -187,6 +188,13 @@ fn add_changes(
         };
         findings.push(row.clone().with_commit(commit), score, cx.role(row.path()));
     }
+    for row in files.iter().flat_map(|file| &file.minor_rows) {
+        findings.push(
+            row.clone().with_commit(commit),
+            MINOR_SCORE,
+            cx.role(row.path()),
+        );
+    }
     rows::count_hidden_lines(findings, files.iter().map(|file| file.hidden_lines).sum());
 }
 
@@ -194,6 +202,8 @@ fn add_changes(
 struct ChangedFile {
     path: String,
     rows: Vec<Evidence>,
+    /// The changes that are probably a formatter's.
+    minor_rows: Vec<Evidence>,
     hidden_lines: usize,
     /// The same in the lines that the file has now.
     change: Change,
@@ -208,6 +218,7 @@ impl ChangedFile {
             change: Change::whole(path.as_str()),
             path,
             rows: Vec::new(),
+            minor_rows: Vec::new(),
             hidden_lines: 0,
             is_only_reformatted: false,
             has_changed_since: false,
@@ -274,7 +285,11 @@ impl ChangedFile {
                 &excerpt.lines,
                 shown,
             );
-            self.rows.push(row.with_symbol(holder.unwrap_or_default()));
+            let row = row.with_symbol(holder.unwrap_or_default());
+            match excerpt.is_punctuation() && excerpt.lines.len() <= shown {
+                true => self.minor_rows.push(row.with_remark("only punctuation")),
+                false => self.rows.push(row),
+            }
         }
         let now = cx
             .snapshot

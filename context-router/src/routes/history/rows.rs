@@ -171,6 +171,7 @@ fn event(git: &Repository<'_>, revision: &Revision) -> Option<String> {
         !patch.stretches.is_empty() && patch.stretches.iter().all(|it| it.old.lines.is_empty());
     match patch.moved_from() {
         Some(file) => Some(format!("moves it from {}", git.outer(file))),
+        None if patch.is_move => Some("moves it within the file".to_owned()),
         None if patch.new_path.is_none() => Some("deletes it".to_owned()),
         None if patch.old_path.is_none() || is_new => Some("adds it".to_owned()),
         None => None,
