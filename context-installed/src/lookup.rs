@@ -68,6 +68,14 @@ impl Lookup<'_> {
     /// Looks for one request, whose file counts from the root.
     pub fn find(&self, request: &Request) -> Outcome {
         let mut outcome = self.follow(request, false);
+        if request.is_try {
+            outcome.absence = None;
+            outcome.found.retain(Found::is_exact);
+            outcome
+                .found
+                .iter_mut()
+                .for_each(|found| found.confidence = Confidence::Inferred);
+        }
         let is_declared = |found: &Found| {
             let has_body = |it: &Symbol| {
                 !matches!(
@@ -251,6 +259,12 @@ fn with_overloads(symbols: &[Symbol]) -> Vec<Symbol> {
                 all.push(symbol.sibling(id));
             }
         }
+    }
+    // A private field often has the name of the method that sets it.
+    if all.iter().any(|symbol| symbol.definition().is_exported) {
+        all.retain(|symbol| {
+            symbol.definition().is_exported || symbol.definition().kind != DefinitionKind::Field
+        });
     }
     all
 }

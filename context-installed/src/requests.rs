@@ -28,6 +28,8 @@ pub struct Request {
     pub(crate) via: Option<String>,
     /// Code imports the module, so it is no mere guess from the spelling of the name.
     pub(crate) is_imported: bool,
+    /// It is one of several tries, so only a definition of the last name is an answer.
+    pub(crate) is_try: bool,
 }
 
 impl Request {
@@ -46,9 +48,20 @@ impl Request {
         let mut requests = Vec::from_iter(
             parsed().flat_map(|(file, facts)| imported(resolver, file, &facts, &parts)),
         );
-        if requests.is_empty() {
+        let is_imported = !requests.is_empty();
+        if !is_imported {
             requests.extend(inherited(resolver, name));
             requests.extend(parsed().flat_map(|(file, facts)| used(resolver, file, &facts, name)));
+        }
+        if !is_imported && name.qualifiers.is_empty() {
+            let first = parsed().find(|(_, facts)| {
+                facts.language == Language::Rust && is_member(facts, &name.name)
+            });
+            requests.extend(
+                first
+                    .into_iter()
+                    .flat_map(|(file, facts)| of_traits(resolver, file, &facts, &parts)),
+            );
         }
         requests
     }
@@ -82,6 +95,7 @@ impl Request {
             names: names.clone(),
             via: None,
             is_imported: false,
+            is_try: false,
         };
         let requests = manifests.into_iter().take(MAX_MANIFESTS).map(request);
         requests
@@ -118,6 +132,7 @@ impl Request {
             names,
             via: None,
             is_imported: true,
+            is_try: false,
         })
     }
 }
@@ -171,6 +186,39 @@ fn imported(
     let externals = imports.filter_map(|(index, _)| resolver.imported_from_outside(file, index));
     externals
         .filter_map(|it| Request::of_type(file, facts.language.family(), &it, rest))
+        .collect()
+}
+
+fn is_member(facts: &FileFacts, wanted: &str) -> bool {
+    let mut kinds = facts.expressions.iter().map(|expression| &expression.kind);
+    kinds.any(|kind| matches!(kind, ExpressionKind::Member { name, .. } if facts[*name] == *wanted))
+}
+
+/// The requests for a method of each trait that a file imports for its methods, and so never names.
+fn of_traits(
+    resolver: &Resolver<'_>,
+    file: &Arc<str>,
+    facts: &FileFacts,
+    method: &[String],
+) -> Vec<Request> {
+    let is_unnamed = |import: &Import| {
+        let mut uses = facts.expressions.iter();
+        import
+            .local
+            .is_none_or(|local| !uses.any(|it| it.kind == ExpressionKind::Name(local)))
+    };
+    let imports = facts
+        .imports
+        .iter()
+        .enumerate()
+        .filter(|(_, import)| is_unnamed(import));
+    let externals = imports.filter_map(|(index, _)| resolver.imported_from_outside(file, index));
+    let requests = externals.filter_map(|it| Request::of_type(file, Language::Rust, &it, method));
+    requests
+        .map(|request| Request {
+            is_try: true,
+            ..request
+        })
         .collect()
 }
 

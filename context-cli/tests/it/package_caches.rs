@@ -27,7 +27,10 @@ fn project() -> Sandbox {
             "[package]\nname = 'app'\n[dependencies]\njson = { package = 'tiny-json', version = '1' }\n",
         ),
         ("Cargo.lock", LOCK),
-        ("src/main.rs", "fn main() { json::parse(\"\"); }\n"),
+        (
+            "src/main.rs",
+            "use json::Pretty;\nfn main() { json::parse(\"\"); 1.pretty(); }\n",
+        ),
         (
             "go.mod",
             "module app\nrequire (\n\texample.com/Big/log/v2 v2.1.0\n\texample.com/gone v1.0.0\n)\n",
@@ -46,7 +49,7 @@ fn project() -> Sandbox {
         );
         sandbox.write(
             &format!("{folder}/src/lib.rs"),
-            "mod read;\npub use read::parse;\n",
+            "mod read;\npub use read::parse;\npub trait Pretty { fn pretty(&self); }\n",
         );
         sandbox.write(
             &format!("{folder}/src/read.rs"),
@@ -71,6 +74,10 @@ fn the_locked_version_is_read_from_each_cache() {
     let sandbox = project();
     let ask = |arguments: &str| sandbox.run(&format!("{HOME} ctx {arguments}")).stdout;
     for (arguments, expected) in [
+        (
+            "symbol pretty",
+            "fn pretty(&self)  [tiny-json 1.0.0; inferred]",
+        ),
         (
             "symbol json::parse",
             "pub fn parse(text: &str)  [tiny-json 1.0.0]",

@@ -59,7 +59,7 @@ pub(super) fn locate(scene: &Scene<'_>, request: &Request) -> Option<Located> {
         )));
     }
     let is_declared = scene.declares(Ecosystem::Npm, &request.from, name);
-    is_declared.then(|| not_installed(name, "install the project's packages, as with npm install"))
+    is_declared.then(|| not_installed(name, "npm install, or the project's own package manager"))
 }
 
 /// A package's files of one kind, if its entry for a subpath is among them.

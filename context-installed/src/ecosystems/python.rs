@@ -40,7 +40,7 @@ pub(super) fn locate(scene: &Scene<'_>, request: &Request) -> Option<Located> {
     if scene.declares(Ecosystem::Python, &request.from, top) {
         return Some(not_installed(
             top,
-            "install it into the project's virtual environment, or activate the one that has it",
+            "activate the environment that has it, or add it to the project's",
         ));
     }
     let note = format!("{top} is not among the installed packages. It may be part of Python.");

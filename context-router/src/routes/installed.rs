@@ -1,11 +1,12 @@
 //! Definitions in installed dependencies.
 
 use context_core::internal::facts::DefinitionKind;
-use context_core::internal::{Codebase, Role, Symbol, SymbolName};
+use context_core::internal::{Codebase, Role, Symbol, SymbolName, contains_word};
 use context_core::{Confidence, Evidence, Query, Section};
 use context_installed::{Found, Place, Request};
 use context_resolve::Resolver;
 
+use super::symbol::line_text;
 use super::{outline, read, several};
 use crate::fact_cache::load_or_parse;
 use crate::findings::{Findings, Omitted, Order};
@@ -20,6 +21,7 @@ const MAX_REQUESTS: usize = 40;
 const MAX_LINES: u32 = 70;
 /// A longer type shows its start and the outline of its members.
 const MAX_TYPE_LINES: u32 = 30;
+const MAX_MENTIONS: usize = 5;
 const SCORE: f32 = 10.0;
 
 /// What the dependencies have under a name.
@@ -70,6 +72,11 @@ impl Installed {
             absences.extend(outcome.absence);
             installed.gaps.extend(outcome.gaps);
             installed.found.extend(outcome.found);
+        }
+        // Beside a definition of the repository's own, only another definition is news.
+        if !are_copies(cx, own) {
+            installed.found.retain(|found| found.lacks.is_none());
+            absences.clear();
         }
         installed.keep_best();
         if installed.found.iter().all(|found| found.lacks.is_some()) {
@@ -124,7 +131,7 @@ impl Installed {
 
     /// Puts the definitions ahead of the other findings, with their source if it is wanted.
     pub(super) fn add_to(self, cx: &QueryContext<'_>, findings: &mut Findings, with_source: bool) {
-        let others = std::mem::take(&mut findings.candidates);
+        let mut others = std::mem::take(&mut findings.candidates);
         let mut sources = Vec::new();
         for found in &self.found {
             if found.symbols.is_empty() && found.lacks.is_none() {
@@ -133,7 +140,13 @@ impl Installed {
                     SCORE,
                     Role::Source,
                 );
-                outline::add(cx, findings, &found.module);
+                if cx.facts_by_path(&found.module).is_some() {
+                    outline::add(cx, findings, &found.module);
+                    let read = cx.hint(&Query::read([&found.module]));
+                    findings.notes.push(format!(
+                        "For the names that it takes from other modules: {read}"
+                    ));
+                }
             }
             for symbol in &found.symbols {
                 findings.push(
@@ -141,12 +154,17 @@ impl Installed {
                     SCORE,
                     Role::Source,
                 );
-                if with_source {
+                if !with_source {
+                    continue;
+                }
+                let more = match &found.lacks {
+                    Some(name) => lines_with(cx, symbol, name),
+                    None => Vec::from_iter(start_of_source(cx, findings, symbol)),
+                };
+                if found.lacks.is_none() || more.is_empty() {
                     add_members(findings, symbol, found.lacks.is_some());
                 }
-                if with_source && found.lacks.is_none() {
-                    sources.extend(start_of_source(cx, findings, symbol));
-                }
+                sources.extend(more);
             }
         }
         for source in sources {
@@ -158,14 +176,15 @@ impl Installed {
                 findings.order = Order::Given;
             }
         }
+        others.retain(|other| !findings.holds(&other.evidence));
         findings.candidates.extend(others);
         findings.notes.extend(self.notes);
         findings.gaps.extend(self.gaps);
     }
 }
 
-/// The modules that a name may come from. The repository's own definition rules them out, unless it
-/// is only in a test, or is a variable that holds what is imported.
+/// The modules that a name may come from. The repository's own definition rules them out, unless it is
+/// in a test or a copy, only holds what is imported, or has an owner that is spelled otherwise.
 fn requests(
     cx: &QueryContext<'_>,
     resolver: &Resolver<'_>,
@@ -181,8 +200,18 @@ fn requests(
                 .iter()
                 .any(|it| lines.contains(&it.position.line))
     };
+    let name = SymbolName::parse(written);
+    let owner = name.as_ref().and_then(|name| name.qualifiers.last());
+    let is_respelled = |symbol: &Symbol| {
+        let mut owners = symbol.facts.name_path(symbol.id).into_iter();
+        owners.any(|own| owner.is_some_and(|it| it != own && it.eq_ignore_ascii_case(own)))
+    };
     let is_weak = |symbol: &Symbol| {
-        matches!(cx.role(&symbol.path), Role::Test | Role::Example) || is_import(symbol)
+        matches!(
+            cx.role(&symbol.path),
+            Role::Test | Role::Example | Role::Vendored
+        ) || is_import(symbol)
+            || is_respelled(symbol)
     };
     if !own.best.iter().all(|entity| is_weak(&entity.main)) {
         return Vec::new();
@@ -191,32 +220,44 @@ fn requests(
         .split_once(':')
         .and_then(|(file, name)| Some((cx.resolve_file(file)?, name)));
     let (file, written) = in_file.map_or((None, written), |(file, name)| (Some(file), name));
+    let written = written.trim_end_matches('!');
     let name = SymbolName::parse(written);
     let mut requests = name.map_or_else(Vec::new, |name| {
         Request::by_code(resolver, &name, file.as_deref())
     });
-    if !own.best.is_empty() {
-        requests.retain(|request| cx.role(&request.from) == Role::Source);
-    } else if requests.is_empty() && file.is_none() {
+    let is_copy = are_copies(cx, own);
+    requests.retain(|request| match cx.role(&request.from) {
+        Role::Source => true,
+        Role::Vendored => false,
+        _ => is_copy,
+    });
+    if is_copy && requests.is_empty() && file.is_none() {
         requests = Request::by_spelling(resolver, written);
     }
     requests
+}
+
+/// Whether the repository has a name only in dependencies that no rule ignores, if at all.
+pub(super) fn are_copies(cx: &QueryContext<'_>, own: &Lookup) -> bool {
+    own.best
+        .iter()
+        .all(|entity| cx.role(&entity.main.path) == Role::Vendored)
 }
 
 fn lack_note(cx: &QueryContext<'_>, found: &Found) -> Option<String> {
     let (name, package) = (found.lacks.as_ref()?, &found.package);
     Some(match found.symbols.first() {
         Some(owner) => format!(
-            "No {name} was found in {} of {package}.",
+            "No definition of {name} was found in {} of {package}.",
             owner.qualified_name()
         ),
         None if cx.read_unlisted(&found.module).is_ok() => {
             format!(
-                "No {name} was found in {package}: {}",
+                "No definition of {name} was found in {package}: {}",
                 cx.hint(&Query::read([&found.module]))
             )
         }
-        None => format!("No {name} was found in {package}."),
+        None => format!("No definition of {name} was found in {package}."),
     })
 }
 
@@ -234,7 +275,9 @@ fn add_members(findings: &mut Findings, symbol: &Symbol, adds_all: bool) {
     let is_whole = definition.end_line - definition.start_line < MAX_TYPE_LINES && !adds_all;
     let is_wanted = |member: &Symbol| {
         let own = member.definition();
-        let is_public = own.is_exported && !member.name().starts_with('_')
+        let is_public = own.is_exported
+            && !member.name().starts_with('_')
+            && !own.signature.starts_with("protected ")
             || own.kind == DefinitionKind::Constructor;
         is_public && !(is_whole && definition.spans(own.start_line))
     };
@@ -254,6 +297,23 @@ fn add_members(findings: &mut Findings, symbol: &Symbol, adds_all: bool) {
         usize::MAX,
         Query::symbol(&*symbol.path).with_all(true),
     );
+}
+
+/// The lines of a definition and its comment that hold a name, which a member made at run time may have.
+fn lines_with(cx: &QueryContext<'_>, symbol: &Symbol, name: &str) -> Vec<Evidence> {
+    let Some(source) = read::source_of(cx, symbol) else {
+        return Vec::new();
+    };
+    let numbered = (source.range().map_or(1, |(start, _)| start)..)
+        .zip(source.text().unwrap_or_default().lines());
+    let holders = numbered
+        .filter(|(_, line)| contains_word(line, name) && line.contains(&format!("{name}(")));
+    let row = |(number, line)| {
+        Evidence::new(Section::Mention, symbol.path.clone())
+            .with_line(number)
+            .with_text(line_text(line, name))
+    };
+    holders.take(MAX_MENTIONS).map(row).collect()
 }
 
 /// A definition with its documentation. Of a long one, the start, and a count of the rest.

@@ -5,7 +5,7 @@ use context_core::internal::{Codebase, Role, SearchOptions, Symbol, SymbolName, 
 use context_core::{Error, Evidence, Query, Result, Route, Section};
 use context_resolve::Resolver;
 
-use super::installed::Installed;
+use super::installed::{Installed, are_copies};
 use super::outline;
 use super::parse_errors::may_be_defined_unseen;
 use super::search::LINE_WIDTH;
@@ -47,7 +47,8 @@ pub(super) fn with_installed(
 ) -> Result<Findings> {
     let installed = Installed::of(cx, resolver, &subject.name, lookup, false);
     let show_all = Query::symbol(&subject.name).with_all(true);
-    let mut findings = if !lookup.best.is_empty() {
+    let is_superseded = installed.has_any() && are_copies(cx, lookup);
+    let mut findings = if !lookup.best.is_empty() && !is_superseded {
         own()
     } else if installed.has_any() || !installed.notes.is_empty() {
         Findings::new(Route::Symbol, &subject.name, show_all)

@@ -66,7 +66,9 @@ export * from "core";
 //- node_modules/@kit/ui/dist/index.js
 export { mount } from "./mount.js";
 //- node_modules/@kit/ui/dist/mount.d.ts
-/** Attaches the app. */
+/**
+Attaches the app.
+*/
 export declare function mount(target: string): void;
 //- node_modules/@kit/ui/dist/mount.js
 export function mount(target) {
@@ -115,6 +117,7 @@ function gather($items) {}
 //- vendor/kit/orm/src/Model.php
 <?php
 namespace Kit\Orm;
+/** @method static Model find(int $id) */
 class Model { use Concerns\Saves; }
 //- vendor/kit/orm/src/Concerns/Saves.php
 <?php
@@ -175,6 +178,18 @@ Definition
 }
 
 #[test]
+fn an_environment_that_is_not_ignored_gives_the_same() {
+    let project = Project::new(PYTHON);
+    let ask = || {
+        [Query::symbol("Client.send"), Query::read(["kit.fetch"])]
+            .map(|it| project.answer(it).to_string())
+    };
+    let ignored = ask();
+    project.write(".ignore", "");
+    assert_eq!(ask(), ignored);
+}
+
+#[test]
 fn a_misremembered_member_gives_the_real_ones() {
     let text = Project::new(PYTHON)
         .engine
@@ -183,7 +198,7 @@ fn a_misremembered_member_gives_the_real_ones() {
         .to_string();
     assert!(text.contains("def send(self, request)"), "{text}");
     assert!(
-        text.contains("No post was found in Client of web_kit 2.1."),
+        text.contains("No definition of post was found in Client of web_kit 2.1."),
         "{text}"
     );
 }
@@ -208,6 +223,18 @@ fn questions_and_reads_reach_a_dependency() {
         uses.to_string().contains("client.close()") && uses.to_string().contains("force=False"),
         "{uses}"
     );
+}
+
+#[test]
+fn a_plain_word_is_not_taken_for_a_dependencys_member() {
+    let project = Project::new(PYTHON);
+    for word in ["close", "getcwd"] {
+        let text = project.engine.ask(word).unwrap().to_string();
+        assert!(
+            text.contains("app.py") && !text.contains(".venv") && !text.contains("installed"),
+            "{text}"
+        );
+    }
 }
 
 #[test]
@@ -273,7 +300,7 @@ fn npm_gives_declarations_first_from_the_copy_that_node_would_load() {
     assert_eq!(
         Vec::from_iter(sources.map(|it| it.text().unwrap())),
         [
-            "/** Attaches the app. */\nexport declare function mount(target: string): void;",
+            "/**\nAttaches the app.\n*/\nexport declare function mount(target: string): void;",
             "export function mount(target) {\n  attach(target);\n}"
         ]
     );
@@ -293,6 +320,19 @@ fn composer_follows_its_autoloading_rules() {
     assert_eq!(
         definition(&project, r"Kit\Legacy"),
         "class Legacy [kit/orm v9.1.0]"
+    );
+}
+
+#[test]
+fn a_member_that_only_a_comment_declares_is_shown() {
+    let text = Project::new(COMPOSER)
+        .engine
+        .symbol("User::find")
+        .unwrap()
+        .to_string();
+    assert!(
+        text.contains("find(int $id)") && text.contains("kit/orm v9.1.0"),
+        "{text}"
     );
 }
 

@@ -1,6 +1,7 @@
 //! Adds what installed dependencies have under the names of a question.
 
 use context_core::Route;
+use context_core::internal::Symbol;
 use context_resolve::Resolver;
 
 use crate::findings::Findings;
@@ -24,13 +25,21 @@ pub(super) fn add(
     }
     for (name, intent) in names(plan) {
         let subject = Subject::new(name);
-        let installed = Installed::of(
+        let mut installed = Installed::of(
             cx,
             resolver,
             name,
             &Lookup::of(cx, resolver, &subject),
             false,
         );
+        // A plain word is more likely a topic than some library's method.
+        if name.chars().all(char::is_lowercase) {
+            let is_free = |symbol: &Symbol| symbol.facts.name_path(symbol.id).len() == 1;
+            installed
+                .found
+                .retain(|found| found.lacks.is_none() && found.symbols.iter().all(is_free));
+            installed.notes.clear();
+        }
         if installed.has_any() {
             let denial = symbol::no_definition(cx, resolver, &subject);
             findings.notes.retain(|note| *note != denial);

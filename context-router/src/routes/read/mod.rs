@@ -9,7 +9,7 @@ use context_core::internal::{Role, Symbol, SymbolName, decode_text, is_binary, p
 use context_core::{Error, Evidence, Query, Result, Route};
 use context_resolve::Resolver;
 
-use super::installed::{Installed, labelled};
+use super::installed::{Installed, are_copies, labelled};
 use super::{several, symbol};
 use crate::findings::{Findings, Order};
 use crate::names::{Lookup, Subject, split_range};
@@ -97,7 +97,7 @@ fn passages_of(
     }
     let is_name = SymbolName::parse(target).is_some_and(|name| !name.looks_like_file());
     match lookup.best.as_slice() {
-        [] if !passages.is_empty() => {}
+        _ if !passages.is_empty() && are_copies(cx, &lookup) => {}
         [] if !is_name
             || !matches!(not_a_file, Error::NoSuchFile { .. })
             || is_file_name(target) =>

@@ -137,6 +137,13 @@ fn start_of_comment(text: &str, line: u32) -> u32 {
         .lines()
         .take((line as usize).saturating_sub(1))
         .collect();
+    // The lines of a block need no mark of their own.
+    let opens_block = |line: &&str| line.trim_start().starts_with("/*");
+    if above.last().is_some_and(|last| last.trim() == "*/")
+        && let Some(start) = above.iter().rposition(opens_block)
+    {
+        return start as u32 + 1;
+    }
     let is_comment = |line: &&&str| {
         ["//", "/*", "* ", "*/", "# ", "-- ", "---"]
             .iter()
