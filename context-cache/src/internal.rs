@@ -37,6 +37,10 @@ pub trait Checkout {
     /// Names further folders that `git` may not come from, such as other open roots.
     fn distrust(&mut self, folders: &[PathBuf]);
 
+    /// Leaves out these folders of the engine's own, which need not exist yet. Call it before the
+    /// first snapshot.
+    fn leave_out_stores(&mut self, folders: &[PathBuf]);
+
     /// Reads a regular file that is ignored or behind a link, if it really lies inside the root.
     fn read_unlisted(&self, path: &str) -> Result<Vec<u8>>;
 

@@ -14,6 +14,7 @@ use crate::git::{Git, GitDirs, Head, status};
 use crate::internal::Checkout;
 use crate::listing::Listing;
 use crate::root::Root;
+use crate::sys;
 
 /// The most that [`Checkout::read_unlisted`] takes into memory.
 const MAX_READ_BYTES: u64 = 64 << 20;
@@ -256,6 +257,24 @@ impl Checkout for Worktree {
 
     fn distrust(&mut self, folders: &[PathBuf]) {
         self.git.distrust(folders);
+    }
+
+    fn leave_out_stores(&mut self, folders: &[PathBuf]) {
+        let inside = |folder: &PathBuf| {
+            let folder = std::path::absolute(folder).ok()?;
+            let real = folder.ancestors().find_map(|existing| {
+                Some(
+                    existing
+                        .canonicalize()
+                        .ok()?
+                        .join(folder.strip_prefix(existing).ok()?),
+                )
+            })?;
+            let relative = sys::spell_path(real.strip_prefix(self.root()).ok()?);
+            path::join("", &relative).filter(|folder| !folder.is_empty())
+        };
+        let stores = folders.iter().filter_map(inside).collect();
+        lock(&self.state).listing.stores = stores;
     }
 
     fn read_unlisted(&self, path: &str) -> Result<Vec<u8>> {

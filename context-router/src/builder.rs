@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use context_cache::Cache;
+use context_core::internal::UserFolder;
 use context_core::{Backend, Embedder, Result, TokenCounter, TokenEstimate};
 use context_installed::Caches;
 
@@ -187,10 +188,21 @@ impl EngineBuilder {
     }
 
     fn open_roots(mut self, dirs: &[PathBuf], workspace: Option<&str>) -> Result<Engine> {
+        // Another engine of the same user may keep its data in the default places.
+        let stores = [
+            UserFolder::Cache.usual_path(),
+            UserFolder::State.usual_path(),
+            UserFolder::Cache.path(),
+            UserFolder::State.path(),
+            self.cache_dir.clone(),
+            #[cfg(feature = "sessions")]
+            self.state_dir.clone(),
+        ];
         let in_folder = || self.cache_dir.map_or_else(Cache::in_memory, Cache::open);
         let cache = self.cache.unwrap_or_else(in_folder);
         let indexing = self.indexing.map_or_else(Indexing::from_environment, Ok)?;
         let mut roots = Roots::open(dirs, &cache, indexing, self.long_lived)?;
+        roots.leave_out_stores(&Vec::from_iter(stores.into_iter().flatten()));
         if let Some(name) = workspace {
             roots.hints = Hints::for_workspace(name);
         }

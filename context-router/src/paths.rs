@@ -14,12 +14,20 @@ pub(crate) struct Origin {
     /// Each root on disk, with its folder in a query's tree.
     roots: Vec<(PathBuf, String)>,
     folder: String,
+    /// Whether a root is the user's home folder, or one above it.
+    pub(crate) is_home: bool,
 }
 
 impl Origin {
     pub(crate) fn new(roots: &Roots, opened: &[PathBuf]) -> Self {
         let place = |root: &Root| (root.worktree.root().to_owned(), root.folder.clone());
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         let mut origin = Self {
+            is_home: home.is_some_and(|home| {
+                roots
+                    .iter()
+                    .any(|root| home.starts_with(root.worktree.root()))
+            }),
             roots: roots.iter().map(place).collect(),
             folder: String::new(),
         };

@@ -4,6 +4,7 @@ use context_cache::internal::Checkout;
 use context_core::internal::git::submodule_folders;
 use context_core::internal::{FileType, Role, contains_word, decode_text, path, spellings};
 use context_core::{Query, Route, Search, Section};
+use context_graph::internal::nearest_manifest;
 
 use crate::findings::Findings;
 use crate::paths;
@@ -39,6 +40,15 @@ fn may_hold(bytes: Vec<u8>, name: &str) -> bool {
 
 /// These notes are not cached with the findings, since the snapshot does not cover their causes.
 pub(crate) fn add_notes(cx: &QueryContext<'_>, findings: &mut Findings) {
+    // A container may keep its one project in the home folder.
+    let is_project =
+        || cx.snapshot.head().is_some() && nearest_manifest(&cx.snapshot, "-").is_some();
+    if cx.origin().is_home && !is_project() {
+        findings.notes.push(
+            "The root holds your whole home folder, which is no project. Start in a project, or name one with --root."
+                .to_owned(),
+        );
+    }
     let mut is_empty = findings.route == Route::Literal && findings.candidates.is_empty();
     if let Some(name) = &findings.accounted_name {
         findings.gaps.extend(ignored_holders(cx, name));

@@ -62,6 +62,8 @@ impl Agenda {
 pub(crate) struct Listing {
     /// The folder that is listed: the root, unless an ignored one was asked for.
     top: Arc<str>,
+    /// The folders that hold the engine's own data.
+    pub stores: Vec<String>,
     tree: Tree,
     is_loaded: bool,
     /// Whether the last update ran to its end, and left every folder watched.
@@ -169,7 +171,8 @@ impl Listing {
             agenda
         });
         self.is_complete = false;
-        self.was_interrupted = !self.walk(root, agenda, Rules::above(&root.path), interrupt);
+        let rules = Rules::above(&root.path).without(&self.stores);
+        self.was_interrupted = !self.walk(root, agenda, rules, interrupt);
         if is_full && !self.was_interrupted {
             self.tree.remove_unvisited();
         }

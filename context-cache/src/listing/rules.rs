@@ -1,6 +1,6 @@
 //! Ignore rules, with ripgrep's precedence.
 //!
-//! `.rgignore` beats `.ignore`, which beats `.gitignore`, then `.git/info/exclude`, then the global
+//! The engine's own stores are always left out. After that, `.rgignore` beats `.ignore`, which beats `.gitignore`, then `.git/info/exclude`, then the global
 //! excludes file. Among files of one kind the nearest wins. Git's kinds count only inside a
 //! repository, and stop at its top.
 //!
@@ -24,6 +24,7 @@ use crate::sys::{self, Kind};
 /// The kinds of rules, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Source {
+    Store,
     RgIgnore,
     Ignore,
     GitIgnore,
@@ -154,6 +155,23 @@ impl Rules {
         rules
     }
 
+    /// The same rules, which also leave out these folders of the worktree whatever else they say.
+    pub fn without(self: &Arc<Self>, folders: &[String]) -> Arc<Self> {
+        let pattern = |folder: &String| {
+            let escaped = folder.chars().map(|it| match it {
+                '*' | '?' | '[' | ']' | '{' | '}' | '\\' | ' ' => format!("\\{it}"),
+                _ => it.to_string(),
+            });
+            let text = format!("/{}/", String::from_iter(escaped));
+            RuleFile::new(Source::Store, Some(text.into_bytes()))
+        };
+        self.extend(
+            Base::default(),
+            folders.iter().filter_map(pattern).collect(),
+            false,
+        )
+    }
+
     /// The rules that a folder inherits.
     pub fn down_to(root: &Root, folder: &str) -> io::Result<Arc<Self>> {
         let ancestors: Vec<&str> = path::ancestors(folder).collect();
@@ -220,7 +238,7 @@ impl Rules {
         for (height, rules) in levels().enumerate() {
             for file in &rules.files {
                 let applies = match file.source {
-                    Source::RgIgnore | Source::Ignore => true,
+                    Source::Store | Source::RgIgnore | Source::Ignore => true,
                     Source::GitIgnore | Source::Exclude => {
                         repository.is_some_and(|it| height <= it)
                     }

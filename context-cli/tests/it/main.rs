@@ -6,6 +6,7 @@
 mod commands;
 mod gate;
 mod harness;
+mod home;
 mod index;
 mod json_fuzz;
 #[cfg(unix)]

@@ -19,16 +19,21 @@ pub enum UserFolder {
 impl UserFolder {
     /// The folder that its `CTX_` variable names, or else the platform's.
     pub fn path(self) -> Option<PathBuf> {
-        let variable = |name: &str| {
-            let value = env::var_os(name).filter(|value| !value.is_empty());
-            value.map(PathBuf::from)
-        };
+        self.path_with(variable)
+    }
+
+    /// The platform's folder, whatever its `CTX_` variable says.
+    pub fn usual_path(self) -> Option<PathBuf> {
+        self.path_with(|name| variable(name).filter(|_| !name.starts_with("CTX_")))
+    }
+
+    fn path_with(self, variable: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
         let home = || match self {
             // Sessions are never put in a home that only the system's user database names.
             Self::State => variable("HOME"),
             Self::Cache | Self::Config => env::home_dir(),
         };
-        self.path_on(env::consts::OS, variable, home)
+        self.path_on(env::consts::OS, &variable, home)
     }
 
     fn path_on(
@@ -60,6 +65,11 @@ impl UserFolder {
         };
         Some(parent.join("ctx"))
     }
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    let value = env::var_os(name).filter(|value| !value.is_empty());
+    value.map(PathBuf::from)
 }
 
 #[cfg(all(test, unix))]

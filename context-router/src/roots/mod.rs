@@ -100,6 +100,13 @@ impl Roots {
         })
     }
 
+    /// Keeps the engine's own folders out of every root.
+    pub(crate) fn leave_out_stores(&mut self, folders: &[PathBuf]) {
+        for root in [&mut self.first].into_iter().chain(&mut self.others) {
+            root.worktree.leave_out_stores(folders);
+        }
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Root> {
         [&self.first].into_iter().chain(&self.others)
     }
