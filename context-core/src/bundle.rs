@@ -37,6 +37,8 @@ pub enum Route {
     Brief,
     /// The commits that changed something.
     History,
+    /// What a repository or a folder is.
+    Overview,
 }
 
 /// Prints the route's name in JSON.

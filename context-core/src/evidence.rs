@@ -49,10 +49,16 @@ pub enum Section {
     Commit,
     /// Lines that a commit changed, each after a `-`, a `+` or a space.
     Change,
+    /// What a project says of itself, or a count of what it holds.
+    Summary,
+    /// A place where a program or a library starts.
+    Entry,
+    /// A command that builds, tests, checks or starts a project.
+    Command,
 }
 
 impl Section {
-    const NAMES: [(Self, &str); 17] = [
+    const NAMES: [(Self, &str); 20] = [
         (Self::File, "file"),
         (Self::Definition, "definition"),
         (Self::Source, "source"),
@@ -70,6 +76,9 @@ impl Section {
         (Self::Namesake, "namesake"),
         (Self::Commit, "commit"),
         (Self::Change, "change"),
+        (Self::Summary, "summary"),
+        (Self::Entry, "entry"),
+        (Self::Command, "command"),
     ];
 }
 

@@ -24,6 +24,15 @@ const HEADINGS: [(Section, &str); 13] = [
     (Section::Namesake, "Namesakes"),
 ];
 
+const OVERVIEW_HEADINGS: [(Section, &str); 6] = [
+    (Section::Summary, "About"),
+    (Section::Dependency, "Declared dependencies"),
+    (Section::File, "Parts"),
+    (Section::Entry, "Entry points"),
+    (Section::Definition, "Most used"),
+    (Section::Command, "Commands"),
+];
+
 const NEAR_HEADING: &str = "Also near";
 const CHANGED_HEADING: &str = "Changed files";
 
@@ -101,6 +110,12 @@ fn write_sections(f: &mut Formatter<'_>, bundle: &BundleParts, rows: &[Evidence]
 /// Files and matches need no heading when they open the answer, unless it is a plan.
 fn heading(section: Section, is_first: bool, bundle: &BundleParts) -> Option<&'static str> {
     let layout = bundle.layout;
+    if bundle.route == Route::Overview {
+        let entry = OVERVIEW_HEADINGS
+            .iter()
+            .find(|(other, _)| *other == section);
+        return entry.map(|(_, heading)| *heading);
+    }
     if (bundle.route, section) == (Route::Tests, Section::File) {
         return Some(CHANGED_HEADING);
     }
@@ -118,7 +133,7 @@ fn heading(section: Section, is_first: bool, bundle: &BundleParts) -> Option<&'s
 fn address(row: &Evidence) -> String {
     let address = row.address();
     match [NEAR_HEADING, CHANGED_HEADING].contains(&&*address)
-        || HEADINGS.iter().any(|(_, heading)| *heading == address)
+        || (HEADINGS.iter().chain(&OVERVIEW_HEADINGS)).any(|(_, heading)| *heading == address)
     {
         true => format!("'{address}'"),
         false => path::shown(&address).into_owned(),

@@ -140,6 +140,11 @@ impl Engine {
         self.query(&Query::graph(target.as_ref()))
     }
 
+    /// Says what a folder is or, given the empty string, the repository. See [`Query::overview`].
+    pub fn overview(&self, folder: impl AsRef<str>) -> Result<Bundle> {
+        self.query(&Query::overview(folder.as_ref()))
+    }
+
     /// Gives the commits behind a symbol, lines, a file or a quoted text. See [`Query::history`].
     pub fn history(&self, target: impl AsRef<str>) -> Result<Bundle> {
         self.query(&Query::history(target.as_ref()))

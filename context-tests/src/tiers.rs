@@ -44,6 +44,21 @@ impl Commands {
         commands
     }
 
+    /// The commands that run every suite.
+    pub fn everything(codebase: &dyn Codebase, components: &Components) -> Vec<TestCommand> {
+        let found = Found::of(
+            codebase,
+            components,
+            &Suites::new(codebase),
+            &HashSet::new(),
+        );
+        let each = found
+            .suites
+            .iter()
+            .flat_map(|(suite, files)| suite.run_everything(files));
+        BTreeSet::from_iter(each).into_iter().collect()
+    }
+
     /// The commands for these tests alone.
     pub fn targeted(codebase: &dyn Codebase, tests: &[RankedTest]) -> Vec<TestCommand> {
         Self::of_files(&Suites::new(codebase), tests).list

@@ -78,6 +78,7 @@ fn operation() -> impl Strategy<Value = Query> {
         Query::find,
         Query::graph,
         Query::history,
+        Query::overview,
         Query::references,
         Query::symbol,
         Query::trace,

@@ -91,6 +91,15 @@ pub enum Question {
     Trace(TraceArgs),
     /// Map the packages and services, or show the dependencies and dependents of a path
     Graph(GraphArgs),
+    /// Say what the repository is: its purpose, parts, entry points and commands
+    Overview {
+        /// A folder, or the name of a package [default: the whole repository]
+        #[serde(default, alias = "query")]
+        folder: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        shape: Shape,
+    },
     /// Show the commits that changed something, or in which a text came or went
     History {
         /// A symbol, PATH:A-B, a file, a folder, or a text in quotes of its own
@@ -160,6 +169,9 @@ impl Question {
             Self::References { name, shape } => shape.apply(Query::references(expand(name)?)),
             Self::History { target, shape } => {
                 shape.apply(Query::history(expand(target.join(" "))?))
+            }
+            Self::Overview { folder, shape } => {
+                shape.apply(Query::overview(folder.unwrap_or_default()))
             }
             Self::Graph(graph) => graph.into_query(),
             Self::Tests {

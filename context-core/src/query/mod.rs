@@ -56,6 +56,7 @@ pub enum Operation {
     Locate(String, usize),
     Brief(String),
     History(String),
+    Overview(String),
 }
 
 impl Operation {
@@ -73,6 +74,7 @@ impl Operation {
             | Self::Endpoints(text)
             | Self::Brief(text)
             | Self::History(text)
+            | Self::Overview(text)
             | Self::Locate(text, _) => vec![text],
             Self::Read(targets) => targets.iter().collect(),
             Self::Tests(changes) => {
@@ -97,7 +99,11 @@ impl Operation {
     pub fn may_be_blank(&self) -> bool {
         matches!(
             self,
-            Self::Graph(_) | Self::Endpoints(_) | Self::Tests(_) | Self::Search(_)
+            Self::Graph(_)
+                | Self::Overview(_)
+                | Self::Endpoints(_)
+                | Self::Tests(_)
+                | Self::Search(_)
         )
     }
 
@@ -219,6 +225,12 @@ impl Query {
     /// With the empty string, a map of the repository's packages and services.
     pub fn graph(target: impl Into<String>) -> Self {
         Self::new(Operation::Graph(target.into()))
+    }
+
+    /// What a folder or a package is: its purpose, dependencies, parts, entry points, most used
+    /// symbols and commands. With the empty string, the same for the whole repository.
+    pub fn overview(folder: impl Into<String>) -> Self {
+        Self::new(Operation::Overview(folder.into()))
     }
 
     /// The commits that changed a symbol, `PATH:A-B`, a file or a folder, newest first, each with its

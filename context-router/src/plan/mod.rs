@@ -7,6 +7,7 @@ mod flow;
 mod frames;
 mod history_questions;
 mod named;
+mod overview_questions;
 mod question;
 mod reading;
 mod sentence;
@@ -74,6 +75,8 @@ pub(crate) enum Step {
     Words(Box<Named>),
     /// The tests for some things or, with none, for the uncommitted changes.
     Tests(Vec<Subject>),
+    /// What a folder is, or with none the repository.
+    Overview(String),
     /// The review of a commit or a range, if Git knows it.
     Review(String),
     /// The commits that changed something. What is written as code may have been removed.
@@ -105,6 +108,10 @@ impl Plan {
         };
         if let Some(step) = test_questions::step(&question).filter(|_| question.tokens.len() > 1) {
             plan.reason = format!("a question about tests, or else {}", plan.reason);
+            plan.steps.insert(0, step);
+        }
+        if let Some(step) = overview_questions::step(&question) {
+            plan.reason = format!("a question about the whole, or else {}", plan.reason);
             plan.steps.insert(0, step);
         }
         let past = history_questions::steps(&question);
@@ -170,6 +177,7 @@ impl fmt::Display for Step {
             Self::Formatted(_) => f.write_str("a string that formats it"),
             Self::Frames(_) => f.write_str("its frames"),
             Self::Entities(_) => f.write_str("what it names"),
+            Self::Overview(_) => f.write_str("an overview"),
             Self::Review(revisions) => write!(f, "the commits {revisions}"),
             Self::History { subject, .. } => write!(f, "the history of {}", subject.name),
             Self::Tests(_) => f.write_str("the tests that concern it"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use context_core::internal::{BundleParts, Layout, clip};
-use context_core::{Confidence, Evidence, Query, Section};
+use context_core::{Confidence, Evidence, Query, Route, Section};
 
 use super::{instructions, is_cheap_to_show};
 use crate::findings::{Findings, Omitted};
@@ -97,6 +97,7 @@ impl Draft<'_> {
                 Section::Source => cut_source(&item.evidence, size.source_bytes, &mut omitted),
                 // Half of one of these says nothing, so it is shown whole or not at all.
                 Section::Commit | Section::Change => item.evidence.clone(),
+                _ if self.findings.route == Route::Overview => item.evidence.clone(),
                 _ if priority >= size.with_detail => self.bare(&item.evidence),
                 _ if size.is_terse => self.terse(&item.evidence),
                 _ => item.evidence.clone(),

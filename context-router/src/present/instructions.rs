@@ -17,6 +17,8 @@ pub(super) fn governing(snapshot: &Snapshot, evidence: &[Evidence]) -> Vec<Evide
         .filter(|file| snapshot.contains(file) && !shown.contains(file.as_str()))
         .collect();
     files.sort_by_key(|file| file.matches('/').count());
+    // The root is named both as `.` and as nothing.
+    files.dedup();
     files
         .into_iter()
         .map(|file| Evidence::new(Section::Instruction, file))

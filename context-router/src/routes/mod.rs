@@ -10,6 +10,7 @@ mod history;
 mod installed;
 mod locate;
 mod outline;
+mod overview;
 mod parse_errors;
 mod read;
 mod references;
@@ -46,6 +47,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
         Operation::Search(options) => search::run(cx, options)?,
         Operation::Read(targets) => read::run(cx, &resolver, targets)?,
         Operation::Graph(target) => graph::run(cx, &resolver, target)?,
+        Operation::Overview(folder) => overview::run(cx, &resolver, folder.trim())?,
         Operation::History(target) => history::run(cx, &resolver, target.trim())?,
         Operation::Tests(changes) => test_selection::run(cx, &resolver, changes)?,
         Operation::Symbol(name) => symbol::run(cx, &resolver, &Subject::new(name))?,
@@ -87,6 +89,7 @@ pub(crate) fn is_cacheable(operation: &Operation, options: &QueryOptions) -> boo
         | Operation::Find(_)
         | Operation::Graph(_)
         | Operation::Locate(..)
+        | Operation::Overview(_)
         | Operation::References(_)
         | Operation::Symbol(_)
         | Operation::Trace(_)

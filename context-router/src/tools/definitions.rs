@@ -12,7 +12,7 @@ const LEAN_TOOLS: [&str; 2] = ["code_context", "code_read"];
 const LEAN: &str = "lean";
 
 /// The modes of `code_context`: each one's name, and the command and flag that it stands for.
-pub(super) const MODES: [(&str, &str, Option<&str>); 7] = [
+pub(super) const MODES: [(&str, &str, Option<&str>); 8] = [
     ("ask", "ask", None),
     ("brief", "brief", None),
     ("trace", "trace", None),
@@ -20,6 +20,7 @@ pub(super) const MODES: [(&str, &str, Option<&str>); 7] = [
     ("locate", "locate", None),
     ("tests", "tests", None),
     ("history", "history", None),
+    ("overview", "overview", None),
 ];
 
 /// One tool, as it is declared to a model. It serializes as an object with the fields `name`,

@@ -21,6 +21,7 @@ mod installed;
 mod languages;
 mod locating;
 mod meaning;
+mod overview;
 mod ranking;
 mod reading;
 mod references;

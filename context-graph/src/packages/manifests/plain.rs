@@ -85,6 +85,11 @@ pub(super) fn gemfile(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         .lines()
         .filter(|line| !line.trim_start().starts_with('#'))
     {
+        if line.trim_start().starts_with("gem ") {
+            manifest
+                .outside
+                .extend(quoted_after(line, "gem ").take(1).map(str::to_owned));
+        }
         for folder in quoted_after(line, "path:").chain(quoted_after(line, ":path =>")) {
             manifest.add_folder(file, folder);
         }
@@ -113,6 +118,18 @@ pub(super) fn gradle(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"))
     {
+        // A library is written as `"group:artifact"`, with or without a version.
+        let coordinates = line
+            .split(['"', '\''])
+            .nth(1)
+            .and_then(|it| it.split_once(':'));
+        if let Some((_, rest)) =
+            coordinates.filter(|(group, _)| group.contains('.') && !group.contains(' '))
+        {
+            manifest
+                .outside
+                .extend(rest.split(':').next().map(str::to_owned));
+        }
         let markers = [
             "project(",
             "project(path:",

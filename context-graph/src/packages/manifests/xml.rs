@@ -27,6 +27,14 @@ pub(super) fn dotnet(reader: &Reader<'_>, file: &str) -> Option<Manifest> {
         name: Some(path::stem(file).to_owned()),
         ..Manifest::default()
     };
+    let packages = document.descendants("PackageReference").into_iter();
+    let names = packages.filter_map(|package| package.attribute("Include"));
+    let framework = document
+        .attribute("Sdk")
+        .filter(|sdk| *sdk != "Microsoft.NET.Sdk");
+    manifest
+        .outside
+        .extend(framework.into_iter().chain(names).map(str::to_owned));
     let references = document.descendants("ProjectReference").into_iter();
     for project in references.filter_map(|reference| reference.attribute("Include")) {
         let project = project.replace('\\', "/");

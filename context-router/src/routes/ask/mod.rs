@@ -17,7 +17,8 @@ use context_search::paths::Quality;
 pub(super) use keys::answer as uses_of_key;
 
 use super::{
-    concept, context, find, history, outline, read, references, search, symbol, test_selection,
+    concept, context, find, history, outline, overview, read, references, search, symbol,
+    test_selection,
 };
 use crate::findings::Findings;
 use crate::names::{Lookup, Subject, is_substantial, split_range};
@@ -118,6 +119,14 @@ fn attempt(
         Step::Entities(named) => Ok(entities::answer(cx, resolver, named)),
         Step::Words(named) => Ok(Some(words::answer(cx, resolver, named))),
         Step::Tests(subjects) => test_selection::about(cx, resolver, subjects),
+        Step::Overview(folder) => {
+            let is_folder =
+                |path: String| paths::exists(&cx.snapshot, &path) && !cx.snapshot.contains(&path);
+            let is_known = cx.resolve_path(folder).is_ok_and(is_folder);
+            is_known
+                .then(|| overview::run(cx, resolver, folder))
+                .transpose()
+        }
         Step::Review(word) => return history::review_if_known(cx, resolver, word),
         Step::History { subject, is_code } => Ok(history::about(cx, resolver, subject, *is_code)),
         Step::Concept(words) => Ok(Some(concept::run(cx, words))),

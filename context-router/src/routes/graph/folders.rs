@@ -18,32 +18,55 @@ const MAX_DEPENDENCIES: usize = 5;
 /// Past this much source, an even sample of the files is read.
 const MAX_BYTES: u64 = 8 << 20;
 
-pub(super) fn map(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
-    let key = cx.key(&"folder map");
+/// The map of one folder, which may be the root.
+pub(in crate::routes) fn map(cx: &QueryContext<'_>, resolver: &Resolver<'_>, folder: &str) -> Map {
+    let key = cx.key(&("folder map", folder));
     cx.cache_get(key).unwrap_or_else(|| {
-        let map = build(cx, resolver);
+        let map = build(cx, resolver, folder);
         cx.cache_put(key, &map);
         map
     })
 }
 
-fn build(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
+/// What a file is for within a folder. In a folder of tests, the tests are the source.
+pub(in crate::routes) fn role_within(folder: &str, file: &str) -> Role {
+    let role = Role::of(file);
+    if role == Role::of(&format!("{folder}/any.rs")) {
+        Role::Source
+    } else {
+        role
+    }
+}
+
+/// The source files of a folder that a parser reads.
+pub(in crate::routes) fn sources<'a>(
+    cx: &'a QueryContext<'_>,
+    folder: &'a str,
+) -> Vec<&'a FileEntry> {
     let is_source = |file: &&FileEntry| {
-        context_syntax::supports(&file.path) && Role::of(&file.path) == Role::Source
+        context_syntax::supports(&file.path) && role_within(folder, &file.path) == Role::Source
     };
-    let files: Vec<&FileEntry> = cx.snapshot.files().filter(is_source).collect();
+    cx.snapshot.files_under(folder).filter(is_source).collect()
+}
+
+/// The files that are worth parsing for a picture of them all, and how many each stands for.
+pub(in crate::routes) fn sample<'a>(files: &[&'a FileEntry]) -> (Vec<&'a str>, usize) {
+    let bytes: u64 = files.iter().map(|file| file.size).sum();
+    let stride = bytes.div_ceil(MAX_BYTES).max(1) as usize;
+    (
+        files
+            .iter()
+            .step_by(stride)
+            .map(|file| &*file.path)
+            .collect(),
+        stride,
+    )
+}
+
+fn build(cx: &QueryContext<'_>, resolver: &Resolver<'_>, folder: &str) -> Map {
+    let files = sources(cx, folder);
     let parts = Parts::of(&files);
-    let stride = files
-        .iter()
-        .map(|file| file.size)
-        .sum::<u64>()
-        .div_ceil(MAX_BYTES)
-        .max(1);
-    let sample: Vec<&str> = files
-        .iter()
-        .step_by(stride as usize)
-        .map(|f| &*f.path)
-        .collect();
+    let (sample, stride) = sample(&files);
     cx.prefetch(&sample);
 
     let mut nodes: Vec<Node> = Vec::new();
@@ -72,6 +95,7 @@ fn build(cx: &QueryContext<'_>, resolver: &Resolver<'_>) -> Map {
             name: name.to_owned(),
             path: format!("{name}/"),
             remark: counted(*size, "file", "files"),
+            files: *size,
             dependencies,
             ..Node::default()
         });

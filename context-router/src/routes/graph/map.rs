@@ -14,19 +14,21 @@ use crate::query_context::QueryContext;
 const FEW_PACKAGES: usize = 4;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Map {
+pub(in crate::routes) struct Map {
     pub nodes: Vec<Node>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Node {
+pub(in crate::routes) struct Node {
     pub name: String,
     /// The manifest, or a folder with a final `/`.
     pub path: String,
     pub line: Option<u32>,
     pub remark: String,
     pub is_service: bool,
+    /// How many source files a folder has.
+    pub files: usize,
     /// Indexes of nodes.
     pub dependencies: Vec<usize>,
 }
@@ -40,6 +42,7 @@ impl Map {
             line: component.line,
             remark: describe(component),
             is_service: component.is_service(),
+            files: 0,
             dependencies: component.dependencies.clone(),
         };
         let mut map = Self {
@@ -48,7 +51,7 @@ impl Map {
         };
         let is_main = |one: &&Component| !one.is_service() && Role::of(&one.manifest) <= Role::Data;
         if components.list.iter().filter(is_main).count() <= FEW_PACKAGES {
-            map.append(folders::map(cx, resolver));
+            map.append(folders::map(cx, resolver, ""));
         }
         map
     }

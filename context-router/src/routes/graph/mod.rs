@@ -12,6 +12,8 @@ use context_resolve::Resolver;
 
 pub use diagram::DiagramFormat;
 pub(super) use diagram::Flow;
+pub(super) use folders::{map as folder_map, role_within, sample, sources};
+pub(super) use map::Node;
 pub(super) use neighbours::{component_row, existing, importers_of};
 
 use crate::Engine;
