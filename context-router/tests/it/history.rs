@@ -238,6 +238,13 @@ fn settings_of_git_change_no_answer_and_run_no_program() {
 }
 
 #[test]
+fn running_out_of_time_is_not_blamed_on_the_repository() {
+    let query = Query::history("\"unrelated\"").with_timeout(std::time::Duration::ZERO);
+    let error = cart().engine.query(&query).unwrap_err();
+    assert!(error.to_string().contains("allow more time"), "{error}");
+}
+
+#[test]
 fn history_outside_git_is_an_error_with_its_remedy() {
     let error = Project::new(SHOP).engine.history("Mailer").unwrap_err();
     assert!(error.to_string().contains("Git repository"), "{error}");

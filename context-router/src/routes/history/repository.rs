@@ -54,7 +54,10 @@ impl<'a> Repository<'a> {
         };
         repository.resolve("HEAD").map_err(|error| {
             let cause = format!("there is no history to read: {error}");
-            Error::invalid(cause, "ask in a Git repository that has a commit")
+            match error.kind() {
+                io::ErrorKind::TimedOut => Error::invalid(cause, "allow more time"),
+                _ => Error::invalid(cause, "ask in a Git repository that has a commit"),
+            }
         })?;
         repository.is_shallow = Git::is_shallow(&repository);
         Ok(repository)
@@ -82,7 +85,7 @@ impl<'a> Repository<'a> {
         result.map_err(|error| {
             let remedy = match error.kind() {
                 io::ErrorKind::TimedOut | io::ErrorKind::FileTooLarge => {
-                    "ask about less, such as one symbol or one commit"
+                    "allow more time, or ask about less, such as one symbol or one commit"
                 }
                 _ => "check with git log that the clone has the old files, which a partial clone lacks",
             };
