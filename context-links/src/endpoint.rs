@@ -31,6 +31,8 @@ impl Side {
     }
 }
 
+pub(super) const NO_HANDLER: &str = "no handler found";
+
 /// A place that sends on a channel or handles what is sent, with its key.
 #[derive(Clone)]
 pub struct Endpoint {
@@ -58,6 +60,8 @@ pub struct Endpoint {
     pub(super) is_passive: bool,
     /// Only its text was seen, and not what is done with it.
     pub(super) is_written: bool,
+    /// It holds a shared key, and nothing around it says that it is an end of a link.
+    pub(super) is_unclear: bool,
 }
 
 /// A send, and an endpoint that handles it.
@@ -90,6 +94,7 @@ impl Endpoint {
             needs_partner: false,
             is_passive: false,
             is_written: false,
+            is_unclear: false,
         }
     }
 
@@ -140,6 +145,17 @@ impl Endpoint {
             (_, false) => format!("{} {key} {}", self.channel.name, methods.to_lowercase()),
             (Keys::Url, true) if self.key.starts_with(NAMED) => key,
             (_, true) => format!("{} {key}", self.channel.name),
+        }
+    }
+
+    /// What to say of a send that reaches nothing.
+    pub fn dead_end(&self) -> &'static str {
+        if !self.is_known() {
+            "the key is not known here"
+        } else if self.url.is_external() {
+            "another host"
+        } else {
+            NO_HANDLER
         }
     }
 

@@ -33,7 +33,7 @@ impl Links<'_, '_> {
             let paths = self.fill(view, template);
             let files = paths
                 .iter()
-                .filter_map(|path| self.file_ending_in(&view.site.code, path));
+                .filter_map(|path| self.file_of_class(&view.site.code, path));
             return files
                 .filter_map(|file| self.main_class(&file))
                 .map(Target::Class)
@@ -185,7 +185,9 @@ impl Links<'_, '_> {
     pub(super) fn term_targets(&self, expr: &ExprRef) -> Vec<Target> {
         self.guard.run(|| match expr.kind() {
             ExpressionKind::Function(scope) => {
-                vec![Target::Function(Body::of_scope(&expr.code, *scope))]
+                let named = holder_of_wrapped(expr).map(|holder| Body::of(&holder));
+                let body = named.unwrap_or_else(|| Body::of_scope(&expr.code, *scope));
+                vec![Target::Function(body)]
             }
             ExpressionKind::Literal(text) => {
                 Vec::from_iter(self.named_target(expr, &expr.code.facts[*text]))
@@ -282,8 +284,7 @@ impl Links<'_, '_> {
             .or(text.split_once("::"))
             .unwrap_or((text, ""));
         let is_class = class.starts_with(|first: char| first.is_uppercase() || first == '\\');
-        let file =
-            is_class.then(|| self.file_ending_in(&expr.code, class.rsplit('\\').next()?))??;
+        let file = is_class.then(|| self.file_of_class(&expr.code, class))??;
         let class = self.main_class(&file)?;
         Some(
             self.method(&class, method)
@@ -326,6 +327,12 @@ impl Links<'_, '_> {
         by_name.get(stem).map_or(&[], Vec::as_slice)
     }
 
+    /// The file whose path has the most of a name such as `App\Admin\Users`, from its end.
+    fn file_of_class(&self, from: &ParsedFile, name: &str) -> Option<Arc<str>> {
+        let parts = Vec::from_iter(name.split('\\').filter(|part| !part.is_empty()));
+        (0..parts.len()).find_map(|start| self.file_ending_in(from, &parts[start..].join("/")))
+    }
+
     /// The nearest source file of the same language whose path ends as given, but for its extension.
     pub(super) fn file_ending_in(&self, from: &ParsedFile, ending: &str) -> Option<Arc<str>> {
         let ending = without_extension(ending).replace("//", "/");
@@ -363,6 +370,14 @@ impl Links<'_, '_> {
             .or_else(|| classes().next())
             .map(|(id, _)| code.symbol(id))
     }
+}
+
+/// The variable that gives a function its name, as in `const save = procedure.mutation(() => {})`.
+fn holder_of_wrapped(function: &ExprRef) -> Option<Symbol> {
+    let call = function.parent().filter(ExprRef::is_call)?;
+    let mut definitions = function.code.facts.each_definition();
+    let (id, _) = definitions.find(|(_, each)| each.value == Some(call.id))?;
+    (call.argument_values().count() == 1).then(|| function.code.symbol(id))
 }
 
 fn without_extension(file: &str) -> &str {

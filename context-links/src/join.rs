@@ -14,6 +14,9 @@ use super::rules::{Keys, Reach, matches_glob};
 use super::text::UNKNOWNS;
 use super::url::{HELPER, NAMED, helper_words};
 
+/// A path of this many words does not end as a route does by chance.
+const TELLING_WORDS: usize = 3;
+
 /// The code that runs in one process: one language's files under one manifest or Dockerfile.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Program {
@@ -195,7 +198,7 @@ impl Links<'_, '_> {
 
     /// Whether a request that only resembles a route is for another server, as it is if a server
     /// sends it to a path like one of its own.
-    pub(super) fn calls_another_server(&self, sender: &Endpoint, route: &Endpoint) -> bool {
+    fn calls_another_server(&self, sender: &Endpoint, route: &Endpoint) -> bool {
         let own = self.program(sender.path());
         own == self.program(route.path())
             && !sender.code.is_test()
@@ -238,8 +241,11 @@ impl Links<'_, '_> {
                     is_near && !is_itself,
                     !route.methods.is_empty(),
                 );
-                // A string of unknown use is a request only if its whole path or its method says so.
-                let is_doubtful = is_loose && (is_itself || sender.is_written && sender.is_passive);
+                // A string of unknown use is a request only if enough of its path or its method says so.
+                let is_vague = sender.is_written
+                    && sender.is_passive
+                    && sender.url.words().count() < TELLING_WORDS;
+                let is_doubtful = is_loose && (is_itself || is_vague);
                 (!is_doubtful).then_some((rank, route, is_loose))
             });
         let ranked: Vec<_> = ranked.collect();

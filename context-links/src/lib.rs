@@ -209,14 +209,41 @@ impl<'r, 'a> Links<'r, 'a> {
         let body = Body::of(function);
         let mut sends = self.sends_in(&body).endpoints;
         self.add_sends_without_rule(&body, true, &mut sends);
-        sends.retain(|send| !send.is_direct() && !send.is_passive && send.channel.weight.is_none());
-        let links = sends.iter().flat_map(|send| self.links_from(send));
-        links
-            .map(|link| Endpoint {
-                confidence: link.confidence,
-                ..link.receiver
-            })
+        sends.retain(|send| !send.is_direct());
+        sends
+            .iter()
+            .flat_map(|send| self.reached_by(send))
             .collect()
+    }
+
+    /// What some lines register, and the endpoints that they send to, the nearest to `line` first.
+    pub fn receivers_near(&self, path: &str, lines: (u32, u32), line: u32) -> Vec<Endpoint> {
+        let Some(code) = self.code(path) else {
+            return Vec::new();
+        };
+        let body = Body::of_lines(&code, lines);
+        let mut ends = self.sends_in(&body).endpoints;
+        self.add_sends_without_rule(&body, true, &mut ends);
+        let is_registration = |rule: &rules::Rule| rule.purpose == rules::Purpose::Handles;
+        ends.extend(self.unwrapped(self.sites(&body, is_registration)));
+        ends.sort_by_key(|end| end.line.abs_diff(line));
+        let receivers = |end: Endpoint| match end.side {
+            Side::Sends => self.reached_by(&end),
+            _ => Vec::from_iter((end.channel.weight.is_none()).then_some(end)),
+        };
+        ends.into_iter().flat_map(receivers).collect()
+    }
+
+    /// Links of lesser weight, such as a record's hooks, are left out.
+    fn reached_by(&self, send: &Endpoint) -> Vec<Endpoint> {
+        if send.is_passive || send.channel.weight.is_some() {
+            return Vec::new();
+        }
+        let receiver = |link: Link| Endpoint {
+            confidence: link.confidence,
+            ..link.receiver
+        };
+        self.links_from(send).into_iter().map(receiver).collect()
     }
 
     /// The files that handle what a file surely sends.

@@ -22,8 +22,15 @@ const IN_BODY: f32 = 0.45;
 impl Links<'_, '_> {
     /// The channels that some of the words name, such as `kafka` or `signal`.
     pub fn channels_named(&self, words: &[&str]) -> Vec<String> {
-        let is_named =
-            |channel: &Channel| words.iter().any(|word| channel.words.matches_lower(word));
+        let is_named = |channel: &Channel| {
+            // `task*` stands for `tasks`, and not for a name from the code such as `TaskComment`.
+            let is_word = |word: &str| {
+                let last = split_words(word).last().unwrap_or_default();
+                channel.words.matches_lower(word)
+                    && (!is_compound(word) || channel.words.matches_lower(last))
+            };
+            words.iter().any(|word| is_word(word))
+        };
         let named = self
             .rules
             .channels
@@ -363,4 +370,10 @@ pub(super) fn stem(word: &str) -> String {
         stem.pop();
     }
     stem
+}
+
+/// Whether a name has two full words, as code's names do and a product's name does not.
+fn is_compound(name: &str) -> bool {
+    let is_full = |word: &&str| word.len() > 1 && word.contains(char::is_lowercase);
+    split_words(name).filter(is_full).count() > 1
 }

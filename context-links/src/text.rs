@@ -30,6 +30,11 @@ pub(super) fn is_unknown(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|character| UNKNOWNS.contains(&character))
 }
 
+fn is_named_as_key(expr: &ExprRef) -> bool {
+    let last_word = split_words(expr.name().unwrap_or_default()).last();
+    last_word.is_some_and(|word| KEY_WORDS.contains(&word.to_lowercase().as_str()))
+}
+
 /// Every way to continue one of the heads with one of the tails.
 pub(super) fn product(heads: &[String], tails: &[String]) -> Vec<String> {
     let joined = heads
@@ -69,12 +74,23 @@ pub(super) fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
 impl Links<'_, '_> {
     /// The texts of an expression, of which there is at least one. A list has those of all its items.
     pub(super) fn texts(&self, expr: &ExprRef) -> Vec<String> {
-        let texts = distinct(self.guard.run(|| self.find_texts(expr)));
+        let mut texts = distinct(self.guard.run(|| self.find_texts(expr)));
+        if texts.iter().all(|text| *text == HOLE.to_string()) {
+            texts = self.guard.run(|| self.after_unknown_base(expr));
+        }
         if texts.is_empty() {
             vec![HOLE.to_string()]
         } else {
             texts
         }
+    }
+
+    /// A helper such as `apiUrl("users/7")` that cannot be followed is taken to put a base in front.
+    fn after_unknown_base(&self, call: &ExprRef) -> Vec<String> {
+        let path = (call.is_call() && is_named_as_key(call)).then(|| call.positional().next());
+        let paths = path.flatten().map_or_else(Vec::new, |it| self.texts(&it));
+        let paths = paths.iter().filter(|path| path.contains('/'));
+        Vec::from_iter(paths.map(|path| format!("{HOLE}/{path}")))
     }
 
     fn find_texts(&self, expr: &ExprRef) -> Vec<String> {
@@ -156,10 +172,7 @@ impl Links<'_, '_> {
         if Some(expr.code.facts[parameter].scope) != frame.function.definition().body {
             return None;
         }
-        let last_word = split_words(expr.name().unwrap_or_default())
-            .last()
-            .unwrap_or_default();
-        let is_key = KEY_WORDS.contains(&last_word.to_lowercase().as_str());
+        let is_key = is_named_as_key(expr);
         Some(vec![
             if is_key { KEY_PARAMETER } else { PARAMETER }.to_string(),
         ])

@@ -1,7 +1,7 @@
 //! Where the general mechanisms step in for the rules: only for a side that those did not find.
 
 use context_core::Confidence;
-use context_core::internal::Role;
+use context_core::internal::{Language, Role};
 
 use super::Links;
 use super::code::Body;
@@ -59,7 +59,10 @@ impl Links<'_, '_> {
         }
         let mut guesses = self.guess_routes(&sender.channel, &sender.methods, &sender.url, false);
         guesses.retain(|guess| {
-            guess.path() != sender.path() && !self.calls_another_server(sender, guess)
+            // Outside JavaScript, code in a server's own language mostly calls other servers.
+            let family = sender.code.family();
+            guess.path() != sender.path()
+                && (family != guess.code.family() || family == Language::TypeScript)
         });
         guesses
     }
@@ -105,6 +108,10 @@ impl Links<'_, '_> {
         found.retain(|each| {
             each.side == side && (each.path(), each.line) != (endpoint.path(), endpoint.line)
         });
+        // A key that a trace merely passes needs a clear handler, unless two languages share it.
+        if is_shared && endpoint.needs_partner {
+            found.retain(|each| !each.is_unclear || each.code.family() != endpoint.code.family());
+        }
         if channel.reach == Reach::SameProgram {
             found.retain(|each| self.program(each.path()) == self.program(endpoint.path()));
         }

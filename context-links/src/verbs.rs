@@ -56,6 +56,12 @@ const INERT: &[&str] = &[
     "inject", "set", "labels", "span", "tracing", "assert",
 ];
 
+/// Whether a call's name can mean nothing but receiving, as `subscribe` does and `on` does not.
+pub(super) fn only_receives(call: &ExprRef) -> bool {
+    let mut words = split_words(call.name().unwrap_or_default());
+    words.any(|word| RECEIVING_VERBS.contains(&word.to_lowercase().as_str()))
+}
+
 /// What the name of a call says that it does with a key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verb {

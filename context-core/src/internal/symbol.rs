@@ -119,6 +119,9 @@ impl SymbolName {
             Some(rest) => rest.replacen(')', "", 1),
             None => text.to_owned(),
         };
+        // Laravel writes `Controller@action`, where an address would start in lower case.
+        let is_action = text.starts_with(char::is_uppercase);
+        let text = text.replacen('@', ".", usize::from(is_action));
         let plain = without_brackets(&text.replace("->", "."))?;
         let mut parts = Vec::new();
         for part in plain

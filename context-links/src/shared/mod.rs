@@ -107,6 +107,7 @@ impl Spellings {
         let name = &code.facts[definition.name];
         match definition.kind {
             DefinitionKind::Class => self.names.contains(name),
+            DefinitionKind::Constructor => false,
             kind => {
                 kind.is_callable()
                     && !definition.is_declaration
@@ -164,6 +165,7 @@ impl Links<'_, '_> {
         Some(Endpoint {
             key: key.to_owned(),
             handlers: usage.handlers,
+            is_unclear: !usage.is_clear,
             ..Endpoint::inferred(usage.side, channel, usage.code, usage.line)
         })
     }
@@ -233,7 +235,8 @@ impl Links<'_, '_> {
     /// The sends in a body that no rule knows. A call that does not say that it sends counts only
     /// if `is_near` the start of a trace, since each key costs a search.
     pub(super) fn shared_sends(&self, body: &Body, is_near: bool) -> Vec<Endpoint> {
-        let calls = body.exprs().filter(ExprRef::is_call);
+        let is_call = |expr: &ExprRef| matches!(expr.kind(), ExpressionKind::Call { .. });
+        let calls = body.exprs().filter(is_call);
         let mut keys = BTreeSet::new();
         for call in calls {
             match Verb::of_call(&call) {
@@ -307,6 +310,11 @@ impl Links<'_, '_> {
             .collect()
     }
 
+    /// Whether the project defines what an operand names or makes. A library's type is no message.
+    fn is_own(&self, operand: &ExprRef) -> bool {
+        !self.referents(operand).is_empty() || !self.classes(operand).is_empty()
+    }
+
     /// What may be the key among the operands of a call or the entries of a table.
     fn keys_of(&self, expr: &ExprRef) -> Vec<String> {
         let root = std::iter::successors(expr.receiver(), ExprRef::receiver).last();
@@ -326,6 +334,9 @@ impl Links<'_, '_> {
             let name = operand.name().filter(|name| {
                 name.starts_with(char::is_uppercase)
                     && (is_distinctive(name) || !name.contains(char::is_lowercase))
+                    // In .NET one such type serves many events.
+                    && !name.ends_with("EventArgs")
+                    && self.is_own(&operand)
             });
             let text = operand.literal().filter(|text| is_distinctive(text));
             text.or(name).map(str::to_owned)

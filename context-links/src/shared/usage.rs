@@ -1,13 +1,13 @@
 //! Which side of a link an occurrence of a key is on, by what the code around it does with it.
 
-use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionKind};
+use context_core::internal::{Language, Symbol};
 
 use crate::Links;
 use crate::code::{Body, ExprRef, ParsedFile};
 use crate::endpoint::Side;
 use crate::handlers::Target;
-use crate::verbs::Verb;
+use crate::verbs::{Verb, only_receives};
 
 /// How many lists, records and variables may lie between a key and the call that takes it.
 const MAX_STEPS: usize = 8;
@@ -101,6 +101,10 @@ impl Links<'_, '_> {
                         return None;
                     };
                     return self.registered(&inner, &[inner.at(value)], true);
+                }
+                // In C#, `source.Saved += OnSaved` subscribes.
+                ExpressionKind::Assign { target, value } if *target == inner.id => {
+                    return self.registered(&inner, &[inner.at(*value)], false);
                 }
                 ExpressionKind::Member { .. } => {
                     let name = outer.name()?.to_lowercase();
@@ -198,11 +202,8 @@ impl Links<'_, '_> {
             // What was just made is a message, whatever takes it.
             _ if inner.is_call() => Some(Usage::sends(call, Verb::HandsOver)),
             Verb::Receives => self.registered(call, &others, true).or_else(|| {
-                Some(Usage::handles(
-                    call,
-                    vec![Body::around(&call.code, call.line())],
-                    true,
-                ))
+                let around = Body::around(&call.code, call.line());
+                Some(Usage::handles(call, vec![around], only_receives(call)))
             }),
             _ => match self.registered(call, &others, false) {
                 Some(usage) => Some(usage),
@@ -227,9 +228,12 @@ impl Links<'_, '_> {
                 .collect(),
             _ => vec![operand.clone()],
         });
-        let mut handlers = values.flat_map(|value| self.code_in(&value));
+        let values = Vec::from_iter(values);
+        let mut handlers = values.iter().flat_map(|value| self.code_in(value));
         let first = handlers.next()?;
-        let is_named = first.definition.is_some() && !first.spans(at.line());
+        let is_named = !first.spans(at.line())
+            && (first.symbol())
+                .is_some_and(|it| values.iter().any(|value| self.stands_for(value, &it)));
         // Of several functions, those before the last are middleware. In a record, the first works.
         let is_record = matches!(operands.last()?.kind(), ExpressionKind::Map(_));
         let main = if is_record {
@@ -238,6 +242,25 @@ impl Links<'_, '_> {
             handlers.last().unwrap_or(first)
         };
         Some(Usage::handles(at, vec![main], is_clear || is_named))
+    }
+
+    /// Whether a value is a function itself or its class, and not what some call of it gave.
+    fn stands_for(&self, value: &ExprRef, function: &Symbol) -> bool {
+        match value.kind() {
+            ExpressionKind::Function(_) => true,
+            ExpressionKind::List(items) => {
+                let mut items = items.iter().map(|id| value.at(*id));
+                items.any(|item| {
+                    item.literal() == Some(function.name()) || item.name() == Some(function.name())
+                })
+            }
+            _ if is_entry_point(function) => true,
+            _ if value.is_call() => {
+                let mut parts = value.argument_values().chain(value.receiver());
+                parts.any(|part| self.guard.run(|| self.stands_for(&part, function)))
+            }
+            _ => value.name() == Some(function.name()),
+        }
     }
 
     /// The functions that a value is or wraps, and the entry points of a class that it is.
@@ -250,6 +273,7 @@ impl Links<'_, '_> {
                 && call.name() != Some("bind")
         };
         if value.literal().is_some()
+            || is_field_read(value)
             || self.origins(value).iter().any(is_data) && self.called_functions(value).is_empty()
             || is_data(value)
         {
@@ -370,6 +394,14 @@ impl Links<'_, '_> {
             _ => Vec::new(),
         }
     }
+}
+
+/// In PHP and Ruby, `a.b` gives a value and never the method itself.
+fn is_field_read(value: &ExprRef) -> bool {
+    matches!(value.kind(), ExpressionKind::Member { .. })
+        && matches!(value.code.family(), Language::Php | Language::Ruby)
+        && (value.name())
+            .is_some_and(|name| name.starts_with(char::is_lowercase) && name != "class")
 }
 
 fn is_entry_point(member: &Symbol) -> bool {

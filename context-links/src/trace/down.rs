@@ -11,7 +11,7 @@ use super::calls::{CallSearch, Reached};
 use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
 use crate::Links;
 use crate::code::Body;
-use crate::endpoint::{Endpoint, Link, Side};
+use crate::endpoint::{Endpoint, Link, NO_HANDLER, Side};
 use crate::rules::Keys;
 
 /// The callees that are shown although they lead to no link.
@@ -22,8 +22,6 @@ const MAX_MERGED_LINES: u32 = 80;
 const MIN_WEIGHT: f32 = 0.25;
 /// The share of a send that leads nowhere.
 const DEAD_END: f32 = 0.7;
-
-const NO_HANDLER: &str = "no handler found";
 
 pub struct Walk<'w, 'a> {
     links: &'w Links<'w, 'a>,
@@ -192,11 +190,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         via: &str,
         share: f32,
     ) {
-        let end = match (links.is_empty(), send.is_known()) {
-            (false, _) => "",
-            (true, false) => "the key is not known here",
-            (true, true) if send.url.is_external() => "another host",
-            (true, true) => NO_HANDLER,
+        let end = if links.is_empty() {
+            send.dead_end()
+        } else {
+            ""
         };
         let is_new = self.sent.insert(send.identity());
         let asides = [

@@ -213,6 +213,80 @@ fn a_word_that_is_only_passed_around_is_no_link() {
 }
 
 #[test]
+fn a_trace_does_not_take_columns_and_library_types_for_keys() {
+    let php = "
+//- Bill.php
+<?php
+class Bill {
+  function id() {}
+  function find($query) { $query->where('bill_id', 7); $query->join('bill_types'); }
+  function row(Bill $bill) { return ['bill_id' => $bill->id]; }
+  function create($table) { $table->references('id')->on('bill_types'); }
+}
+";
+    assert_eq!(trace(php, "Bill.find", Direction::Down), ["Bill.php:4"]);
+    let csharp = "
+//- Net.cs
+class Net {
+  void Ping() { socket.Send(new IPEndPoint(1)); }
+  void Respond(IPEndPoint from) {}
+}
+";
+    let rows = trace(csharp, "Net.Ping", Direction::Down);
+    assert!(!rows.concat().contains("handles"), "{rows:?}");
+}
+
+#[test]
+fn an_event_of_dotnet_links_by_its_name_and_not_by_its_arguments() {
+    let fixture = "
+//- Users.cs
+class UserEventArgs {}
+class Users {
+  public event EventHandler<UserEventArgs> UserSaved;
+  public event EventHandler<UserEventArgs> UserDeleted;
+  void Save() { UserSaved?.Invoke(this, new UserEventArgs()); }
+}
+//- Audit.cs
+class Audit {
+  Audit(Users users) {
+    users.UserSaved += OnSaved;
+    users.UserDeleted += OnDeleted;
+  }
+  void OnSaved(object sender, UserEventArgs e) {}
+  void OnDeleted(object sender, UserEventArgs e) {}
+}
+";
+    let rows = [
+        "Users.cs:5",
+        "Users.cs:5 sends key UserSaved",
+        "Audit.cs:3 handles key UserSaved",
+        "Audit.cs:6",
+    ];
+    assert_eq!(trace(fixture, "Users.Save", Direction::Down), rows);
+}
+
+#[test]
+fn a_path_counts_behind_a_helper_or_in_a_table() {
+    let fixture = r#"
+//- go.mod
+module shop
+//- routes.go
+package shop
+func routes(api huma.API) {
+	Register(api, huma.Operation{Method: http.MethodPost, Path: "/api/user/password/token"}, token)
+}
+func token() {}
+//- web/a.ts
+const apiUrl = (path) => new URL(base() + path).toString()
+export const reset = () => http.post(apiUrl('user/password/token'))
+//- web/b.ts
+export const paths = { request: '/user/password/token', page: '/token' }
+"#;
+    let senders = ["web/a.ts:2", "web/b.ts:1"];
+    check_senders(fixture, "POST", "/api/user/password/token", &senders);
+}
+
+#[test]
 fn a_url_with_no_known_route_is_matched_by_its_words() {
     routes::check(
         "

@@ -68,9 +68,12 @@ impl Resolver<'_> {
             is_own: is_own_template(target, path),
         };
         let code = TemplateCode::new(text);
+        let has_marks = target.semantics().names_are_calls();
         let (mut uses, mut start) = (Vec::new(), 0);
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let found = names.iter().flat_map(|name| occurrences(line, name));
+            // In Ruby, `paid?` is another method than `paid`.
+            let found = found.filter(|it| !(has_marks && it.after.starts_with(['?', '!'])));
             let in_code = found.take(MAX_OCCURRENCES).filter(|it| {
                 match code.place(start + it.before.len()) {
                     Place::Code => true,

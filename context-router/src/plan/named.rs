@@ -24,7 +24,7 @@ pub(crate) struct Named {
     pub(crate) scope: Vec<String>,
     /// There is little in the text beside its names.
     pub(crate) is_terse: bool,
-    /// It opens by asking which or what, and so wants a list more than an explanation.
+    /// A sentence opens by asking which or what, and so wants a list more than an explanation.
     pub(crate) asks_which: bool,
 }
 
@@ -73,7 +73,8 @@ impl Named {
                 names.push(name);
             }
         }
-        let mut opening = tokens.iter().take(2);
+        let starts = (0..tokens.len()).filter(|index| tokens[*index].opens_sentence);
+        let mut opening = starts.flat_map(|index| tokens[index..].iter().take(2));
         Self {
             names,
             flow,

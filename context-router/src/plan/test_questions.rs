@@ -91,10 +91,13 @@ pub(super) fn step(question: &Question<'_>) -> Option<Step> {
     }
 }
 
-/// In `who calls save outside tests` and `who calls verify`, tests are not what is asked for.
+/// In `who calls save outside tests`, `who calls save, tests included` and `who calls verify`, tests are not what is asked for.
 fn asks_for_tests(tokens: &[Token<'_>]) -> bool {
-    let excluding = [
+    let scoping = [
         "outside",
+        "including",
+        "include",
+        "plus",
         "excluding",
         "except",
         "without",
@@ -104,6 +107,7 @@ fn asks_for_tests(tokens: &[Token<'_>]) -> bool {
         "calls",
         "uses",
     ];
+    let is_afterthought = |next: &Token<'_>| next.is(&["included", "excluded", "too", "aside"]);
     tokens.iter().enumerate().any(|(index, token)| {
         let mut before = tokens[..index]
             .iter()
@@ -111,7 +115,8 @@ fn asks_for_tests(tokens: &[Token<'_>]) -> bool {
             .filter(|one| !one.is(&["the", "of"]));
         let is_last = index + 1 == tokens.len();
         token.is(TESTS)
-            && !before.next().is_some_and(|word| word.is(&excluding))
+            && !before.next().is_some_and(|word| word.is(&scoping))
+            && !tokens.get(index + 1).is_some_and(is_afterthought)
             && !(token.is(&["verify"]) && (is_last || index == 0))
     })
 }

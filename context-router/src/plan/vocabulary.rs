@@ -96,7 +96,7 @@ pub(super) const WHOLE_WAY: &[&str] = &["trace", "flow", "chain", "lifecycle"];
 pub(super) const RECEIVE: &[&str] = &["react", "answer"];
 
 /// Ask for the sending side, likewise.
-pub(super) const SEND: &[&str] = &["emitter", "sender", "sent", "push", "hit"];
+pub(super) const SEND: &[&str] = &["emitter", "sender", "sent", "push", "hit", "submit"];
 
 /// Ask for everything that comes before.
 pub(super) const CAUSE: &[&str] = &["trigger", "lead", "cause", "upstream"];

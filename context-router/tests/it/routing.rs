@@ -86,6 +86,7 @@ fn callers_are_asked_for_in_many_ways() {
         "list the usages of the send method on Mailer",
         "what would break if I change Mailer.send",
         "where do we call send",
+        "Who calls Mailer.send, tests included?",
         "which functions invoke send in Mailer",
     ] {
         let bundle = project.answer(Query::ask(question).with_explain(true));

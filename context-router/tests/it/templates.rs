@@ -125,6 +125,7 @@ end
 <h1 class="title"><%= title %></h1>
 <%= link_to "#{time_ago}" %>
 <%# time_ago %> a.time_ago
+<%= title? %>
 "##,
     );
     project.check_uses(

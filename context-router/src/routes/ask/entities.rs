@@ -196,6 +196,11 @@ fn key(cx: &QueryContext<'_>, name: &Name) -> Option<Found> {
     Some(Found::Text(Box::new(findings)))
 }
 
+fn speaks_of_links(links: &Links<'_, '_>, named: &Named) -> bool {
+    let words = Vec::from_iter(named.flow.words.iter().map(String::as_str));
+    named.flow.has_cue || !links.channels_named(&words).is_empty()
+}
+
 /// Whether runtime links should lead, if the names have any.
 fn wants_links(links: &Links<'_, '_>, named: &Named, entities: &[Entity<'_>]) -> bool {
     let words = Vec::from_iter(named.flow.words.iter().map(String::as_str));
@@ -208,7 +213,7 @@ fn wants_links(links: &Links<'_, '_>, named: &Named, entities: &[Entity<'_>]) ->
         return true;
     };
     if name.intent != Intent::Uses || named.flow.direction == Direction::Down {
-        return named.flow.has_cue || names_channel;
+        return speaks_of_links(links, named);
     }
     // Callers are plain calls, unless links are what is asked for or what runs the symbol.
     let asks_for_links = !links
@@ -233,7 +238,13 @@ fn in_full(
 ) -> Findings {
     let (subject, lookup) = match &entity.found {
         Found::Symbol(subject, lookup) => (subject, lookup),
-        Found::Text(findings) => return (**findings).clone(),
+        Found::Text(findings) => {
+            let mut findings = (**findings).clone();
+            if entity.name.kind == NameKind::Message && speaks_of_links(links, named) {
+                trace::add_to_passages(cx, links, &mut findings);
+            }
+            return findings;
+        }
     };
     let bundle = |sections: &[Section]| context::of(cx, resolver, subject, lookup, sections);
     // All that there is to know of a field or a constant is where it is used.

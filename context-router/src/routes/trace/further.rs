@@ -10,6 +10,7 @@ use crate::query_context::QueryContext;
 
 const FURTHER_LINKS: usize = 5;
 const LINKED_PASSAGES: usize = 2;
+const NEAREST_RECEIVERS: usize = 2;
 /// A function this short is only the client's side of a link.
 const THIN_LINES: u32 = 15;
 
@@ -42,38 +43,38 @@ pub(in crate::routes) fn add_receivers(
     }
 }
 
-/// Adds what runs the functions of the best passages, and what handles what they send.
+/// Adds what runs the functions of the best passages, and the far side of the links in them.
 pub(in crate::routes) fn add_to_passages(
     cx: &QueryContext<'_>,
     links: &Links<'_, '_>,
     findings: &mut Findings,
 ) {
-    let function = |Candidate { evidence, role, .. }: &Candidate| {
-        let facts = cx
-            .facts(evidence.path())
-            .filter(|_| *role == Role::Source)?;
-        let id = facts.enclosing(evidence.line()?)?;
-        let path = evidence.path().into();
-        facts[id]
-            .kind
-            .is_callable()
-            .then_some(Symbol { path, facts, id })
-    };
-    let best = Vec::from_iter(
-        findings
-            .candidates
-            .iter()
-            .take(LINKED_PASSAGES)
-            .filter_map(function),
-    );
-    for symbol in best {
-        let address = symbol.qualified_name();
-        let served = links.served_by(&symbol);
-        if !served.is_empty() {
+    let in_code = findings
+        .candidates
+        .iter()
+        .filter(|it| it.role == Role::Source);
+    let best = Vec::from_iter(in_code.take(LINKED_PASSAGES).map(|it| it.evidence.clone()));
+    for passage in best {
+        let (path, line) = (passage.path(), passage.line().unwrap_or(1));
+        let Some(facts) = cx.facts(path) else {
+            continue;
+        };
+        let address = format!("{path}:{line}");
+        let lines = passage.range().unwrap_or((line, line + THIN_LINES));
+        let mut receivers = links.receivers_near(path, lines, line);
+        receivers.truncate(NEAREST_RECEIVERS);
+        let trace = links.trace(&[Start::Endpoints(receivers)], Direction::Handlers, &[]);
+        add_trace(findings, trace, Query::trace(&address));
+
+        let function = facts
+            .enclosing(line)
+            .filter(|id| facts[*id].kind.is_callable());
+        if let Some(id) = function {
+            let path = path.into();
+            let served = links.served_by(&Symbol { path, facts, id });
             let trace = links.trace(&[Start::Endpoints(served)], Direction::Senders, &[]);
             add_trace(findings, trace, Query::trace_up(&address));
         }
-        add_receivers(links, findings, &symbol, &address);
     }
 }
 

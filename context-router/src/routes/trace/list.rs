@@ -55,7 +55,7 @@ pub(in crate::routes) fn endpoints(
 fn partners(links: &Links<'_, '_>, endpoint: &Endpoint) -> String {
     match endpoint.side {
         Side::Sends => match links.links_from(endpoint).as_slice() {
-            [] => "; no handler found".to_owned(),
+            [] => format!("; {}", endpoint.dead_end()),
             [only] => match links.handlers_of(&only.receiver).first() {
                 Some(handler) => format!(
                     "; to {}:{}",

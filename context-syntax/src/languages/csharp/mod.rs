@@ -76,6 +76,12 @@ pub fn lower(l: &mut Lowerer<'_>, node: Node<'_>) -> Lowered {
         "as_expression" => l.cast(node.field("left"), node.field("right")),
         "binary_expression" => l.operation(node, "+"),
         "conditional_expression" => l.conditional(node),
+        // This may add a handler to an event.
+        "assignment_expression" if node.field("operator").text() == "+=" => {
+            let value = l.lower(node.field("right"));
+            l.assign(node.field("left"), value);
+            None
+        }
         "assignment_expression" => l.assignment(node),
         "declaration_expression"
         | "declaration_pattern"
