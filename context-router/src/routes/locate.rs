@@ -4,9 +4,8 @@ use std::io;
 
 use context_core::internal::{Codebase, Key};
 use context_core::{Error, Query, Result};
-use context_resolve::Resolver;
-use context_search::ranked::task::{Neighbours, Task, quotations};
-use context_search::ranked::{self, History, RankedPlace};
+use context_search::ranked::task::Task;
+use context_search::ranked::{self, History, Literals, RankedPlace};
 
 use super::concept;
 use crate::findings::Findings;
@@ -17,7 +16,6 @@ const MAX_LIMIT: usize = 500;
 
 pub(super) fn run(
     cx: &QueryContext<'_>,
-    resolver: &Resolver<'_>,
     task: &str,
     limit: usize,
 ) -> Result<Findings> {
@@ -28,15 +26,11 @@ pub(super) fn run(
     let asked = Task {
         text: task,
         terms: &concept::literals(cx, &cx.options.terms),
-        quotations: &concept::literals(cx, &quotations(task)),
+        quotations: &Literals::default(),
         history: &history(cx),
         explains: cx.options.all,
     };
-    let neighbours = |file: &str| Neighbours {
-        imported: resolver.imports(file),
-        linked: Vec::new(),
-    };
-    let mut ranking = ranked::locate(cx, &asked, &neighbours, limit);
+    let mut ranking = ranked::locate(cx, &asked, limit);
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = concept::with_range_shown(evidence.clone());
     }

@@ -43,7 +43,7 @@ pub(crate) fn run(cx: &QueryContext<'_>, operation: &Operation) -> Result<Findin
         Operation::Ask(question) => ask::run(cx, &resolver, question.trim())?,
         Operation::Brief(task) => brief::run(cx, &resolver, task.trim()),
         Operation::Find(name) => find::run(cx, name.trim(), Quality::Near)?,
-        Operation::Locate(task, limit) => locate::run(cx, &resolver, task.trim(), *limit)?,
+        Operation::Locate(task, limit) => locate::run(cx, task.trim(), *limit)?,
         Operation::Search(options) => search::run(cx, options)?,
         Operation::Read(targets) => read::run(cx, &resolver, targets)?,
         Operation::Graph(target) => graph::run(cx, &resolver, target)?,

@@ -8,7 +8,7 @@ use super::passages::{Passage, Scorer, facts_of};
 use super::question::Question;
 use super::signals::Signal;
 use super::snippet::best_line;
-use super::task::{Neighbours, OrderedFile, Task, ordered_files};
+use super::task::{OrderedFile, Task, ordered_files};
 use super::{RankedPlace, Ranking};
 
 const SYMBOLS_A_FILE: usize = 3;
@@ -25,13 +25,12 @@ const FLATTENING: f32 = 8.0;
 pub fn locate(
     codebase: &dyn Codebase,
     task: &Task<'_>,
-    neighbours: &dyn Fn(&str) -> Neighbours,
     limit: usize,
 ) -> Ranking {
     let question = Question::new(task.text, task.terms.texts());
     let search = Search::new(codebase, question, task.terms, task.history, 0.0);
     let mut gaps = search.corpus.statistics.gaps.clone();
-    let mut files = ordered_files(&search, task, neighbours, limit, &mut gaps);
+    let mut files = ordered_files(&search, task, limit, &mut gaps);
     let described = files.iter().filter(|_| task.explains);
     let steps = described.map(OrderedFile::describe).collect();
     files.truncate(limit);

@@ -1,4 +1,4 @@
-//! The order of the files in `locate`: the best matches, judged again with all that a brief knows.
+//! The order of the files in `locate`: the best matches, judged again with the signals of a brief.
 
 use super::files::Judge;
 use super::model::{Features, Model, softmax};
@@ -38,7 +38,6 @@ impl OrderedFile<'_> {
 pub fn ordered_files<'a>(
     search: &'a Search<'a>,
     task: &'a Task<'a>,
-    neighbours: &dyn Fn(&str) -> Neighbours,
     count: usize,
     gaps: &mut Vec<String>,
 ) -> Vec<OrderedFile<'a>> {
@@ -46,7 +45,8 @@ pub fn ordered_files<'a>(
     let mut files = search.best_files(SHORTLIST.max(count), gaps);
     let best = &files[..files.len().min(SEEDS)];
     let shares = softmax(&Vec::from_iter(best.iter().map(RankedFile::score)));
-    let seed = |(file, share)| Seed::new(file, share, neighbours);
+    // Imports and links would have to be parsed, and do not improve this order.
+    let seed = |(file, share)| Seed::new(file, share, &|_| Neighbours::default());
     let seeds: Vec<Seed> = best.iter().zip(shares).map(seed).collect();
     let ties = Ties::new(search, task, &seeds, &judge.is_eligible);
 
