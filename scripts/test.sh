@@ -40,5 +40,6 @@ step cargo test --locked --package context-embed --features download
 for example in ask backend cache graph harness; do
   step cargo run --locked --quiet --example "$example" >/dev/null
 done
+step python3 benches/ranking.py "${CARGO_TARGET_DIR:-target}/debug/ctx"
 step scripts/check-api.sh
 step scripts/test-agents.sh

@@ -134,8 +134,10 @@ impl Links<'_, '_> {
                 && (method.is_empty() || HTTP_METHODS.contains(&method));
             let usage = is_fitting.then(|| self.usage(&string))??;
             // A mere comparison is a route only in code that serves requests.
+            // A page has folders of views and resources too, so there a word alone is not enough.
+            let is_in_page = usage.code.family() == Language::TypeScript && !path.contains('/');
             let is_route = usage.is_clear
-                || is_serving(&usage.code.path)
+                || is_serving(&usage.code.path) && !is_in_page
                 || usage.is_likely && path.contains('/');
             let around = string.parent().filter(ExprRef::is_call);
             let stated = around.iter().flat_map(|call| {

@@ -17,6 +17,7 @@ const MAX_DEPTH: usize = 4;
 /// One line of a schedule.
 struct Entry {
     line: u32,
+    name: Option<String>,
     when: String,
     /// A class, or a command line.
     what: String,
@@ -48,6 +49,7 @@ fn crontab_entries(text: &str) -> Vec<Entry> {
             when[0].starts_with(|first: char| first.is_ascii_digit() || "*@".contains(first));
         is_time.then(|| Entry {
             line,
+            name: None,
             when: when.join(" "),
             what: what.join(" "),
         })
@@ -65,6 +67,7 @@ fn add_yaml_entries(node: Node<'_>, name: &str, depth: usize, entries: &mut Vec<
         let what = first(&["class", "command", "task"]);
         entries.push(Entry {
             line: what.unwrap_or(when).line().unwrap_or(1),
+            name: Some(name.to_owned()),
             when: when.text().unwrap_or_default().to_owned(),
             what: what.and_then(Node::text).unwrap_or(name).to_owned(),
         });
@@ -97,6 +100,7 @@ impl Links<'_, '_> {
                 let code = ParsedFile::unparsed(&file.path);
                 endpoints.extend(self.run_by(&entry.what).map(|handler| Endpoint {
                     key: entry.when,
+                    name: entry.name,
                     handlers: vec![handler],
                     ..Endpoint::inferred(Side::Handles, channel.clone(), code, entry.line)
                 }));

@@ -108,9 +108,10 @@ impl Links<'_, '_> {
         found.retain(|each| {
             each.side == side && (each.path(), each.line) != (endpoint.path(), endpoint.line)
         });
-        // A key that a trace merely passes needs a clear handler, unless two languages share it.
+        // A key that a trace merely passes needs a clear handler, or a clear send to another language.
         if is_shared && endpoint.needs_partner {
-            found.retain(|each| !each.is_unclear || each.code.family() != endpoint.code.family());
+            let is_abroad = |each: &Endpoint| each.code.family() != endpoint.code.family();
+            found.retain(|each| !each.is_unclear || !endpoint.is_unclear && is_abroad(each));
         }
         if channel.reach == Reach::SameProgram {
             found.retain(|each| self.program(each.path()) == self.program(endpoint.path()));

@@ -329,7 +329,8 @@ impl Links<'_, '_> {
                 .body
                 .map_or(&[][..], |body| &code.facts[body].returns);
             let is_stated = definition.value == Some(outermost.id) || returns == [outermost.id];
-            if is_stated && !outermost.is_call() {
+            let is_record = matches!(outermost.kind(), ExpressionKind::Map(_));
+            if is_stated && !outermost.is_call() && !is_record {
                 let entry_point = self.entry_point(&self.resolver.owner(&symbol)?)?;
                 return Some(Usage::handles(key, vec![Body::of(&entry_point)], true));
             }

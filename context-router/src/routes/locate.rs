@@ -14,11 +14,7 @@ use crate::query_context::QueryContext;
 /// Each file that is listed is read and parsed, so their number is bounded.
 const MAX_LIMIT: usize = 500;
 
-pub(super) fn run(
-    cx: &QueryContext<'_>,
-    task: &str,
-    limit: usize,
-) -> Result<Findings> {
+pub(super) fn run(cx: &QueryContext<'_>, task: &str, limit: usize) -> Result<Findings> {
     if !(1..=MAX_LIMIT).contains(&limit) {
         let remedy = format!("ask for 1 to {MAX_LIMIT} files");
         return Err(Error::invalid(format!("the limit is {limit}"), remedy));

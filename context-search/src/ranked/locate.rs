@@ -22,11 +22,7 @@ const CONVINCING_SHARE: f32 = 0.6;
 const FLATTENING: f32 = 8.0;
 
 /// The files that a task is likely to change, best first, each with its best symbols and a reason.
-pub fn locate(
-    codebase: &dyn Codebase,
-    task: &Task<'_>,
-    limit: usize,
-) -> Ranking {
+pub fn locate(codebase: &dyn Codebase, task: &Task<'_>, limit: usize) -> Ranking {
     let question = Question::new(task.text, task.terms.texts());
     let search = Search::new(codebase, question, task.terms, task.history, 0.0);
     let mut gaps = search.corpus.statistics.gaps.clone();

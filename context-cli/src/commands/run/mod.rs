@@ -26,6 +26,9 @@ const TICK: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_secs(2);
 /// A process that the command left in the background may hold the pipe open for ever.
 const DRAIN: Duration = Duration::from_secs(1);
+/// More chunks than the pipe and the channel hold. So many are read after the command ends, however
+/// long that takes on a busy machine.
+const CHUNKS_IN_FLIGHT: usize = 32;
 
 #[derive(Debug, Args)]
 pub struct RunArgs {
@@ -90,10 +93,13 @@ fn supervise(
 ) -> io::Result<(ExitStatus, bool)> {
     let mut cancelled: Option<Instant> = None;
     let mut exited: Option<(ExitStatus, Instant)> = None;
-    let mut is_open = true;
+    let (mut is_open, mut late_chunks) = (true, 0);
     loop {
-        match events.recv_timeout(TICK) {
+        let event = events.recv_timeout(TICK);
+        let has_caught_up = event.is_err() || late_chunks > CHUNKS_IN_FLIGHT;
+        match event {
             Ok(Event::Output(chunk)) => {
+                late_chunks += usize::from(exited.is_some());
                 capture.push(&chunk);
                 life.saw_output();
             }
@@ -106,7 +112,7 @@ fn supervise(
             Err(RecvTimeoutError::Disconnected) => is_open = false,
         }
         match exited {
-            Some((status, at)) if !is_open || at.elapsed() > DRAIN => {
+            Some((status, at)) if !is_open || has_caught_up && at.elapsed() > DRAIN => {
                 job.finish(cancelled.is_some());
                 return Ok((status, cancelled.is_some()));
             }
