@@ -2,7 +2,8 @@
 # Installs the programs that the tests drive, at pinned versions, and links them into DIR/bin:
 # the language servers tsc, ty and gopls (with go), the test runner pytest, the linters, ripgrep as
 # a peer to compare with, the agents Pi and Oh My Pi, the MCP inspector, OpenSearch in DIR/opensearch,
-# and in DIR/runners the other test runners whose commands `ctx tests` prints.
+# and in DIR/runners the other test runners whose commands `ctx tests` prints, with the web frameworks
+# whose routes `ctx trace` lists.
 #
 # Each installer uses the registry that it is configured for. What is already installed at the
 # pinned version is left alone, so a second run takes no time.
@@ -18,8 +19,13 @@ readonly AGENT_PACKAGES=(
   @earendil-works/pi-coding-agent@1.10.0 @oh-my-pi/pi-coding-agent@18.2.3 bun@1.5.0
   @modelcontextprotocol/inspector@2.12.0 @biomejs/biome@2.6.11 @types/node@26.6.12
 )
-readonly RUNNER_NPM_PACKAGES=(jest@30.5.2 jest-junit@17.0.0 vitest@5.1.2 mocha@12.0.3 @playwright/test@1.66.1)
-readonly RUNNER_PYTHON_PACKAGES=(pytest==9.2.0 pytest-cov==7.1.0 django==5.2.20)
+readonly RUNNER_NPM_PACKAGES=(
+  jest@30.5.2 jest-junit@17.0.0 vitest@5.1.2 mocha@12.0.3 @playwright/test@1.66.1
+  @koa/router@15.7.0 koa@3.3.0 fastify@5.12.10 hono@5.0.6
+)
+readonly RUNNER_PYTHON_PACKAGES=(
+  pytest==9.2.0 pytest-cov==7.1.0 django==5.2.20 djangorestframework==3.18.3 flask==3.1.3 fastapi==0.170.4
+)
 
 fail() {
   echo "install-test-tools: $1" >&2

@@ -43,7 +43,11 @@ impl Links<'_, '_> {
             Filter::FlatRoute => texts().map(|text| flat_route(&text)).collect(),
             Filter::Bases => match operand {
                 Operand::Symbol(class) => self.base_names(class),
-                _ => Vec::new(),
+                Operand::Expression(expr) => {
+                    let classes = self.classes(expr).into_iter();
+                    classes.flat_map(|class| self.base_names(&class)).collect()
+                }
+                Operand::Text(_) => Vec::new(),
             },
             Filter::Lower => texts().map(|text| text.to_lowercase()).collect(),
             Filter::Text => texts()

@@ -126,6 +126,7 @@ impl Links<'_, '_> {
                 .map(String::as_str),
         );
         let files = self.files_holding(&words).into_iter().map(Body::whole);
+        let routes = self.table(&request.channel.name, Side::Handles, None);
         let guess = |string: ExprRef| {
             let text = string.literal()?;
             let (method, path) = text.split_once(' ').unwrap_or(("", text));
@@ -135,7 +136,9 @@ impl Links<'_, '_> {
             let usage = is_fitting.then(|| self.usage(&string))??;
             // A mere comparison is a route only in code that serves requests.
             // A page has folders of views and resources too, so there a word alone is not enough.
-            let is_in_page = usage.code.family() == Language::TypeScript && !path.contains('/');
+            let is_in_page = usage.code.family() == Language::TypeScript
+                && !path.contains('/')
+                && !routes.has_file(&usage.code.path);
             let is_route = usage.is_clear
                 || is_serving(&usage.code.path) && !is_in_page
                 || usage.is_likely && path.contains('/');

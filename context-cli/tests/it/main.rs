@@ -4,6 +4,7 @@
 #![cfg_attr(not(unix), allow(dead_code, unused_imports))]
 
 mod commands;
+mod frameworks;
 mod gate;
 mod harness;
 mod home;

@@ -21,10 +21,10 @@ fn tools() -> PathBuf {
 }
 
 /// A project in which `//- PATH` starts each file, with the runners installed.
-struct Project(Sandbox);
+pub struct Project(Sandbox);
 
 impl Project {
-    fn new(fixture: &str) -> Self {
+    pub fn new(fixture: &str) -> Self {
         let sandbox = Sandbox::new(&[]);
         for (path, text) in context_test_utils::files(fixture) {
             sandbox.write(path, &text.replace("THROW", THROW));
@@ -35,7 +35,7 @@ impl Project {
         project
     }
 
-    fn run(&self, line: &str) -> Outcome {
+    pub fn run(&self, line: &str) -> Outcome {
         let tools = tools();
         let tools = tools.display();
         self.0.run(&format!(

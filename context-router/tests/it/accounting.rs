@@ -279,8 +279,15 @@ fn a_language_with_no_parser_may_hold_the_definition() {
 }
 
 #[test]
-fn a_line_with_several_definitions_says_how_to_pick_another() {
+fn a_line_with_a_few_definitions_means_them_all() {
     let project = Project::new("//- a.py\nlow, high = 1, 2\nprint(high)\n");
+    let answer = project.answer(Query::references("a.py:1")).to_string();
+    assert!(answer.contains("print(high)  [to high]"), "{answer}");
+}
+
+#[test]
+fn a_line_with_many_definitions_says_how_to_pick_another() {
+    let project = Project::new("//- a.py\nlow, high, a, b, c = limits()\nprint(high)\n");
     let answer = project.answer(Query::references("a.py:1"));
     let (_, hint) = answer.notes()[0].split_once("as in: ").unwrap();
     assert!(

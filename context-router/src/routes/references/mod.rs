@@ -36,7 +36,8 @@ pub(super) fn run(
     resolver: &Resolver<'_>,
     subject: &Subject,
 ) -> Result<Findings> {
-    let lookup = Lookup::of(cx, resolver, subject);
+    let mut lookup = Lookup::of(cx, resolver, subject);
+    add_values_of_line(subject, &mut lookup);
     if !lookup.best.is_empty() {
         return Ok(of(cx, resolver, subject, &lookup));
     }
@@ -106,6 +107,28 @@ fn add_entity(
     findings.push(main.location(Section::Definition), 1.0, cx.role(&main.path));
     let examined = add_uses(cx, resolver, findings, entity, address, Effort::Thorough);
     add_other_lines(cx, resolver, findings, main, &examined);
+}
+
+/// A line such as `attr_reader :a, :b` defines a few values, and `PATH:LINE` means them all.
+fn add_values_of_line(subject: &Subject, lookup: &mut Lookup) {
+    let (Some((line, _)), [picked]) = (split_range(&subject.name).1, lookup.best.as_slice()) else {
+        return;
+    };
+    let (first, own) = (&picked.main, picked.main.definition());
+    let on_line = first.facts.definitions_on(line..=line).into_iter();
+    let is_alike = |other: &Symbol| {
+        let definition = other.definition();
+        other.name() != first.name()
+            && (definition.kind, definition.parent) == (own.kind, own.parent)
+    };
+    let others = Vec::from_iter(on_line.map(|id| first.sibling(id)).filter(is_alike));
+    if others.len() < several::MAX_ANSWERED {
+        let entity = |main: Symbol| Entity {
+            parts: vec![main.clone()],
+            main,
+        };
+        lookup.best.extend(others.into_iter().map(entity));
+    }
 }
 
 /// `PATH:LINE` picks the first definition of a line, which may have more.
