@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Installs the programs that the tests drive, at pinned versions, and links them into DIR/bin:
 # the language servers tsc, ty and gopls (with go), the test runner pytest, the linters, ripgrep as
-# a peer to compare with, the agents Pi and Oh My Pi, the MCP inspector, OpenSearch in DIR/opensearch,
-# and in DIR/runners the other test runners whose commands `ctx tests` prints, with the web frameworks
-# whose routes `ctx trace` lists.
+# a peer to compare with, the agents Pi, Oh My Pi, Claude Code and Codex, the MCP inspector, OpenSearch
+# in DIR/opensearch, and in DIR/runners the other test runners whose commands `ctx tests` prints, with
+# the web frameworks whose routes `ctx trace` lists.
 #
 # Each installer uses the registry that it is configured for. What is already installed at the
 # pinned version is left alone, so a second run takes no time.
@@ -19,6 +19,7 @@ readonly AGENT_PACKAGES=(
   @earendil-works/pi-coding-agent@1.10.0 @oh-my-pi/pi-coding-agent@18.2.3 bun@1.5.0
   @modelcontextprotocol/inspector@2.12.0 @biomejs/biome@2.6.11 @types/node@26.6.12
 )
+readonly CLIENT_PACKAGES=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4)
 readonly RUNNER_NPM_PACKAGES=(
   jest@30.5.2 jest-junit@17.0.0 vitest@5.1.2 mocha@12.0.3 @playwright/test@1.66.1
   @koa/router@15.7.0 koa@3.3.0 fastify@5.12.10 hono@5.0.6
@@ -74,6 +75,14 @@ install_agents() {
   done
 }
 
+install_clients() {
+  mkdir "$1"
+  PATH="$dir/agents/node/bin:$PATH" npm install --prefix "$1" --no-audit --no-fund --ignore-scripts \
+    "${CLIENT_PACKAGES[@]}" || return
+  # Claude Code's own install script, which is not run, would link the build for this machine.
+  ln -sf "$1"/node_modules/@anthropic-ai/claude-code-*/claude "$1/node_modules/.bin/claude"
+}
+
 # They run on the agents' Node.js. Playwright needs no browser for a test that opens no page.
 install_runners() {
   mkdir "$1"
@@ -122,9 +131,11 @@ ensure python "${PYTHON_PACKAGES[*]}"
 ensure conda "${CONDA_PACKAGES[*]}"
 ensure opensearch "$OPENSEARCH_PACKAGE"
 ensure agents "$AGENT_NODE ${AGENT_PACKAGES[*]}"
+ensure clients "${CLIENT_PACKAGES[*]}"
 ensure runners "${RUNNER_NPM_PACKAGES[*]} ${RUNNER_PYTHON_PACKAGES[*]}"
 
 link npm/node_modules/.bin tsc
 link python/bin ty pytest ruff mypy
 link conda/bin go gopls rg shellcheck
 link agents/node_modules/.bin biome bun mcp-inspector omp pi
+link clients/node_modules/.bin claude codex

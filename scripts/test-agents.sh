@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the extension's source, then drives real Pi, Oh My Pi and the MCP inspector against a
+# Checks the extension's source, then drives real agents and the MCP inspector against a
 # scripted model. scripts/test.sh runs this, once it has installed the tools and built ctx.
 #
 # Further arguments go to pytest.
@@ -14,9 +14,6 @@ export PATH="$build:$tools/agents/node/bin:$tools/bin:$PATH"
 ln -sfn "$tools/agents/node_modules" extensions/node_modules
 (cd extensions && biome ci --error-on-warnings . && tsc)
 
-# The agents are configured to call nobody. Where the system allows it, they also have no network.
-isolated=(env)
-if unshare --map-root-user --net ip link set lo up 2>/dev/null; then
-  isolated=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh)
-fi
+# The agents are configured to call nobody, and have no network but loopback.
+isolated=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh)
 PYTHONDONTWRITEBYTECODE=1 "${isolated[@]}" pytest -q -p no:cacheprovider extensions/tests "$@" </dev/null

@@ -3,6 +3,7 @@
 //! This crate is internal, and only the binary links it, so a library host compiles none of it.
 
 pub mod gate;
+pub mod hosts;
 pub mod instructions;
 pub mod json_lines;
 pub mod rating;

@@ -14,6 +14,8 @@ use crate::commands::question::Question;
 use crate::commands::run::RunArgs;
 use crate::commands::session::SessionCommand;
 use crate::commands::tools::Selection;
+use crate::hook::HookArgs;
+use crate::setup::register::SetupArgs;
 use crate::setup::{DevArgs, DoctorArgs};
 
 const AFTER_HELP: &str = "\
@@ -67,6 +69,10 @@ pub enum Command {
     Mcp(Selection),
     /// Print the tools' schemas and instructions as JSON, for a harness to declare
     Tools(Selection),
+    /// Register the MCP server and the hooks with Claude Code or Codex
+    Setup(SetupArgs),
+    /// Answer one hook event of Claude Code or Codex, given on standard input
+    Hook(HookArgs),
     /// Check the set-up, and say how to mend what is missing
     Doctor(DoctorArgs),
     /// Check the set-up, refresh the index, and start the agent with the extension and the skills
@@ -78,7 +84,7 @@ pub enum Command {
     },
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// A folder of the repository; repeat it to span several [default: the current folder]

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod hook;
 mod json;
 mod mcp;
 mod serve;
@@ -36,8 +37,10 @@ fn main() -> ExitCode {
         Command::Session(command) => commands::session::run(&global, command),
         Command::Corpus(command) => commands::corpus::run(&global, command),
         Command::Serve => serve::run(&global),
-        Command::Mcp(selection) => mcp::run(&global, &selection),
+        Command::Mcp(selection) => mcp::run(global, &selection),
         Command::Tools(selection) => commands::tools::print(&selection),
+        Command::Setup(args) => setup::register::run(&global, args),
+        Command::Hook(args) => Ok(hook::run(global, args)),
         Command::Doctor(args) => setup::doctor(&global, args),
         Command::Dev(args) => setup::dev(&global, args),
         Command::Completions { shell } => setup::completions(shell),

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from scripted_model import Json
+from protocols import Json
 from workspace import TIMEOUT_SECONDS, Request, Workspace
 
 

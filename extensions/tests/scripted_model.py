@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
-"""A scripted OpenAI-compatible model that records what an agent sends to it.
+"""A scripted model that records what an agent sends to it.
 
     python3 scripted_model.py script.json requests.jsonl [--port 8099]
 
 It binds 127.0.0.1 (on a free port by default) and prints its base URL as the
-first line of stdout. Point the agent's "openai-completions" provider at that
-URL; any model name and API key will do. The script is a JSON list with one
-step per model turn:
+first line of stdout. It speaks Chat Completions, Responses and Anthropic's
+Messages there; any model name and API key will do. The script is a JSON list
+with one step per model turn:
 
     [{"tool": "bash", "args": {"command": "cargo test"}},
      {"calls": [{"tool": "read", "args": {"path": "a.rs"}},
@@ -33,9 +33,11 @@ from collections import deque
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
+from urllib.parse import urlsplit
 
-Json = dict[str, Any]
+from protocols import PROTOCOLS, Json, Turn
+
 STEP_KINDS = {"tool", "calls", "text", "status"}
 SIDE_REPLY = "SCRIPTED SIDE REPLY"
 END_REPLY = "SCRIPT EXHAUSTED"
@@ -62,27 +64,13 @@ class ScriptedModel(ThreadingHTTPServer):
             return self.count, step
 
 
-def assistant_message(number: int, step: Json) -> Json:
-    message: Json = {"role": "assistant", "content": step.get("text")}
-    for index, call in enumerate([step] if "tool" in step else step.get("calls", [])):
-        function = {"name": call["tool"], "arguments": json.dumps(call.get("args", {}))}
-        message.setdefault("tool_calls", []).append(
-            {
-                "index": index,
-                "id": f"call_{number}_{index}",
-                "type": "function",
-                "function": function,
-            }
-        )
-    return message
-
-
 class Handler(BaseHTTPRequestHandler):
     server: ScriptedModel
 
     def do_POST(self) -> None:
-        if not self.path.endswith("/chat/completions"):
-            return self.send_error(404, "only /chat/completions is served")
+        protocol = PROTOCOLS.get(urlsplit(self.path).path)
+        if protocol is None:
+            return self.send_error(404, f"only {', '.join(PROTOCOLS)} are served")
         try:
             raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             body = json.loads(raw)
@@ -95,23 +83,8 @@ class Handler(BaseHTTPRequestHandler):
         if "status" in step:
             error = json.dumps({"error": {"message": HTTPStatus(step["status"]).phrase}})
             return self.reply("application/json", error, step["status"])
-        message = assistant_message(number, step)
-        finish = "tool_calls" if "tool_calls" in message else "stop"
-        sent, made = step.get("prompt_tokens", len(raw) // 4), len(json.dumps(message)) // 4
-        usage = {"prompt_tokens": sent, "completion_tokens": made, "total_tokens": sent + made}
-        head = {"id": f"chatcmpl-{number}", "created": 0, "model": body.get("model")}
-
-        if not body.get("stream"):
-            choices = [{"index": 0, "message": message, "finish_reason": finish}]
-            whole = {**head, "object": "chat.completion", "choices": choices, "usage": usage}
-            return self.reply("application/json", json.dumps(whole))
-        chunks: list[Json] = [
-            {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
-            {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]},
-            {"choices": [], "usage": usage},
-        ]
-        events = [json.dumps({**head, "object": "chat.completion.chunk", **c}) for c in chunks]
-        self.reply("text/event-stream", "".join(f"data: {e}\n\n" for e in [*events, "[DONE]"]))
+        turn = Turn(number, step, body, step.get("prompt_tokens", len(raw) // 4))
+        self.reply(*protocol(turn))
 
     def reply(self, content_type: str, text: str, status: int = 200) -> None:
         data = text.encode()
@@ -121,7 +94,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    def log_message(self, format: str, *args: Any) -> None:
+    def log_message(self, format: str, *args: object) -> None:
         """Keep stderr quiet: the request log is the record."""
 
 

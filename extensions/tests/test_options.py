@@ -1,7 +1,7 @@
 """The plan gate, model routing and codemode."""
 
 from conversation import converse
-from scripted_model import Json
+from protocols import Json
 from workspace import Workspace, call
 
 MODELS = {"CTX_LIGHT_MODEL": "scripted/small", "CTX_DEMANDING_MODEL": "scripted/large"}

@@ -4,7 +4,7 @@ import json
 import re
 
 from conversation import Conversation, converse
-from scripted_model import Json
+from protocols import Json
 from workspace import CLONE, Workspace, call, program
 
 FAULT = "    discounted = subtotal + subtotal * discount_percent // 100"

@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripted_model import Json, ScriptedModel
+from protocols import Json
+from scripted_model import ScriptedModel
 
 CLONE = Path(__file__).resolve().parents[2]
 EXTENSION = CLONE / "extensions/pi"
@@ -68,6 +69,7 @@ class Request:
 
 class Workspace:
     def __init__(self, folder: Path, agent: str, model: ScriptedModel) -> None:
+        folder = folder.resolve()
         self.agent, self.model = agent, model
         self.log = folder / "requests.jsonl"
         self.home, self.project = folder / "home", folder / "project"
@@ -146,17 +148,20 @@ class Workspace:
         self.model.steps.extend([*steps, {"text": "done"}])
 
     def requests(self) -> list[Request]:
+        return [Request(body) for body in self.bodies()]
+
+    def bodies(self) -> list[Json]:
         with self.model.lock:
             records = [json.loads(line) for line in self.log.read_text().splitlines()]
-        return [Request(record["body"]) for record in records if record["kind"] != "side"]
+        return [record["body"] for record in records if record["kind"] != "side"]
 
 
 @contextmanager
-def workspace(folder: Path, agent: str) -> Iterator[Workspace]:
-    folder = folder.resolve()
+def serving(folder: Path) -> Iterator[ScriptedModel]:
+    """The scripted model, which writes its log in this folder."""
     with (folder / "requests.jsonl").open("w") as log, ScriptedModel([], log) as model:
         threading.Thread(target=model.serve_forever, args=[0.05], daemon=True).start()
         try:
-            yield Workspace(folder, agent, model)
+            yield model
         finally:
             model.shutdown()

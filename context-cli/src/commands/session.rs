@@ -17,6 +17,9 @@ use super::output::{print, print_json};
 use crate::Failure;
 use crate::args::Global;
 
+/// A first prompt may hold a whole log, and its start says what the task is.
+const MAX_GOAL_CHARS: usize = 2_000;
+
 #[derive(Debug, Subcommand)]
 pub enum SessionCommand {
     /// Print the counters of the session, or of recorded transcripts
@@ -177,6 +180,16 @@ fn run_in(
         OpenCommand::Export => session.events()?.iter().try_for_each(print_json)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Takes a new session's goal from its first prompt.
+pub fn begin(session: &mut Session, prompt: &str) -> Result<(), Error> {
+    let goal: String = prompt.trim().chars().take(MAX_GOAL_CHARS).collect();
+    // A session that has events already took them from a handoff.
+    if session.is_new()? && !goal.is_empty() {
+        session.note(Topic::Goal, &goal)?;
+    }
+    Ok(())
 }
 
 fn rehydrate(global: &Global, session: &mut Session) -> Result<ExitCode, Failure> {

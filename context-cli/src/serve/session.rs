@@ -2,17 +2,14 @@
 
 use std::time::Duration;
 
-use context_router::session::{Call, Message, Pruning, Topic};
+use context_router::session::{Call, Message, Pruning};
 use context_router::{Engine, Error, Result, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::commands::session::existing;
+use crate::commands::session::{begin, existing};
 
 pub const PREFIX: &str = "session/";
-
-/// A first prompt may hold a whole log, and its start says what the task is.
-const MAX_GOAL_CHARS: usize = 2_000;
 
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
@@ -135,15 +132,6 @@ fn with_text(value: impl serde::Serialize + ToString) -> Value {
     let mut fields = json!(value);
     fields["text"] = json!(value.to_string());
     fields
-}
-
-fn begin(session: &mut Session, prompt: &str) -> Result<()> {
-    let goal: String = prompt.trim().chars().take(MAX_GOAL_CHARS).collect();
-    // A session that has events already took them from a handoff.
-    if session.is_new()? && !goal.is_empty() {
-        session.note(Topic::Goal, &goal)?;
-    }
-    Ok(())
 }
 
 /// A parent that was deleted, or a fork that was made before, leaves nothing to do.

@@ -1,8 +1,9 @@
-//! The commands that check the set-up and start an agent in it.
+//! The commands that make the set-up, check it, and start an agent in it.
 
 mod agent;
 mod checks;
 mod package;
+pub mod register;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -51,7 +51,8 @@ impl Sandbox {
         command.env("CTX_CACHE_DIR", self.0.path().join("cache"));
         command
             .env("CTX_STATE_DIR", self.0.path().join("state"))
-            .env_remove("CTX_SESSION");
+            .env_remove("CTX_SESSION")
+            .env_remove("CLAUDE_PROJECT_DIR");
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -8,6 +8,7 @@ mod frameworks;
 mod gate;
 mod harness;
 mod home;
+mod hooks;
 mod index;
 mod json_fuzz;
 #[cfg(unix)]
@@ -20,6 +21,8 @@ mod output;
 mod package_caches;
 mod plans;
 mod ranking;
+#[cfg(unix)]
+mod register;
 mod remote;
 #[cfg(unix)]
 mod repositories;

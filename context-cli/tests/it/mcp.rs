@@ -10,16 +10,26 @@ use crate::harness::Sandbox;
 struct Client {
     server: Child,
     replies: Lines<BufReader<ChildStdout>>,
+    /// What the client answers when it is asked for its roots.
+    roots: Value,
 }
 
 impl Client {
     fn connect(project: &Sandbox, command: &str) -> Self {
+        Self::offering(json!({}), project, command)
+    }
+
+    fn offering(capabilities: Value, project: &Sandbox, command: &str) -> Self {
         let mut server = project.command(command).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut client = Self { server, replies };
+        let mut client = Self {
+            server,
+            replies,
+            roots: json!([]),
+        };
         let hello = json!({
             "protocolVersion": "2025-11-25",
-            "capabilities": {},
+            "capabilities": capabilities,
             "clientInfo": {"name": "test", "version": "1"},
         });
         let reply = client.request("initialize", hello);
@@ -35,9 +45,15 @@ impl Client {
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"id": 1, "method": method, "params": params}));
-        let lines = self.replies.by_ref().map(Result::unwrap);
-        let mut replies = lines.map(|line| serde_json::from_str::<Value>(&line).unwrap());
-        replies.find(|reply| reply["id"] == 1).unwrap()
+        loop {
+            let line = self.replies.next().unwrap().unwrap();
+            let message: Value = serde_json::from_str(&line).unwrap();
+            if message["method"] == "roots/list" {
+                self.send(json!({"id": message["id"], "result": {"roots": self.roots}}));
+            } else if message["id"] == 1 {
+                return message;
+            }
+        }
     }
 
     fn call(&mut self, name: &str, arguments: Value) -> Value {
@@ -72,6 +88,54 @@ fn it_offers_the_chosen_tools_as_read_only() {
     let refusal = client.call("code_read", json!({"targets": ["a.py"]}));
     let expected = "there is no tool \"code_read\"; use code_find";
     assert_eq!(refusal["error"]["message"], expected);
+}
+
+#[test]
+fn it_asks_for_its_main_tools_to_be_loaded() {
+    let project = project();
+    let listed = Client::connect(&project, "ctx mcp").request("tools/list", json!({}));
+    let tools = listed["result"]["tools"].as_array().unwrap().iter();
+    let loaded = tools.filter(|it| it["_meta"]["anthropic/alwaysLoad"] == true);
+    let names = Vec::from_iter(loaded.map(|it| &it["name"]));
+    assert_eq!(names, ["code_context", "code_read"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn it_follows_the_clients_folders_unless_given_a_root() {
+    let project = project();
+    project.write("../named/b.py", "");
+    project.write("../my root/c.py", "");
+    let root = |name| json!({"uri": format!("file://{}/../{name}", project.root().display())});
+    let files = |client: &mut Client, roots| {
+        client.roots = roots;
+        text(&client.call("code_find", json!({"name": "*.py"}))).to_owned()
+    };
+    let (offer, command) = (json!({"roots": {}}), "CLAUDE_PROJECT_DIR=../named ctx mcp");
+    let mut client = Client::offering(offer.clone(), &project, command);
+    assert_eq!(files(&mut client, json!([root("gone")])), "b.py\n");
+    assert_eq!(files(&mut client, json!([root("my%20root")])), "c.py\n");
+    let both = files(&mut client, json!([root("project"), root("named")]));
+    assert!(both.contains("project/a.py") && both.contains("named/b.py"));
+
+    let mut client = Client::offering(offer, &project, &format!("{command} --root ."));
+    assert_eq!(files(&mut client, json!([root("named")])), "a.py\n");
+}
+
+#[test]
+fn a_cut_reply_is_within_40_000_bytes_with_its_note() {
+    let project = Sandbox::new(&[("a", &"x\n".repeat(9_000))]);
+    let mut client = Client::connect(&project, "ctx mcp");
+    let reply = client.call("code_context", json!({"query": "ctx search x --all"}));
+    assert!(text(&reply).len() <= 40_000 && text(&reply).contains("more lines"));
+}
+
+#[test]
+fn a_whole_number_may_have_a_decimal_point() {
+    let project = project();
+    let mut client = Client::connect(&project, "ctx mcp");
+    let reply = client.call("code_search", json!({"pattern": "step_7", "context": 1.0}));
+    assert!(text(&reply).contains("step_8"), "{reply}");
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::findings::Omitted;
 const MAX_BYTES: usize = 40_000;
 /// Left for the hint, and for the pointers and the note that a session may add.
 const SPARE_BYTES: usize = 2_000;
+/// Left for the line that counts what was cut. Gemini CLI cuts again at 40,000 characters.
+const CUT_NOTE_BYTES: usize = 100;
 /// A hint names this many of the passages that were cut.
 const MAX_HINTED: usize = 6;
 
@@ -82,7 +84,7 @@ fn cut(engine: &Engine, parts: &BundleParts, mut room: usize) -> BundleParts {
 /// Cuts any text that is still too long for a reply, such as that of an exhaustive search.
 pub(crate) fn bounded(mut text: String) -> String {
     if text.len() > MAX_BYTES {
-        let limit = text.floor_char_boundary(MAX_BYTES);
+        let limit = text.floor_char_boundary(MAX_BYTES - CUT_NOTE_BYTES);
         let end = text[..limit].rfind('\n').unwrap_or(limit);
         let lines = text[end..].trim().lines().count();
         text.truncate(end);

@@ -131,7 +131,8 @@ impl Arguments {
             for item in items {
                 texts.push(match item {
                     Value::String(text) => text.clone(),
-                    Value::Number(number) => number.to_string(),
+                    // To JSON Schema, 1.0 is an integer.
+                    Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
                     _ => return Err(off_schema(format!("{key:?} has the wrong type"))),
                 });
             }

@@ -1,14 +1,18 @@
 //! `ctx mcp`: the tools over the Model Context Protocol, on standard input and output.
 
+mod project;
+mod roots;
+
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
 use std::time::UNIX_EPOCH;
 
-use context_router::tools::{Definition, ToolCall, Tools};
-use context_router::{Cancellation, Engine};
+use context_router::Cancellation;
+use context_router::tools::{Definition, ToolCall, Toolset};
 use rmcp::model::{
     self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -18,6 +22,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use crate::Failure;
 use crate::args::Global;
 use crate::commands::tools::Selection;
+use project::Project;
+use roots::{Answer, Roots};
 
 /// Each query uses every core, so more would only make each other wait. Standard input and output
 /// take their threads from the same pool.
@@ -26,22 +32,23 @@ const MAX_THREADS: usize = 16;
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 struct Server {
-    tools: Tools,
+    project: Project,
+    roots: Roots,
+    toolset: Toolset,
+    session: String,
+    /// To name a session is to take charge of telling it about compaction.
+    is_session_named: bool,
 }
 
 /// Serves until the input ends.
-pub fn run(global: &Global, selection: &Selection) -> Result<ExitCode, Failure> {
-    // To name a session is to take charge of telling it about compaction.
-    let named = global.session_id();
-    let toolset = selection.toolset()?;
-    let tools = global
-        .open(Engine::builder())?
-        .tools()
-        .with_toolset(toolset);
+pub fn run(global: Global, selection: &Selection) -> Result<ExitCode, Failure> {
+    let named = global.session_id().map(str::to_owned);
     let server = Server {
-        tools: tools
-            .with_session(named.map_or_else(new_session, str::to_owned))
-            .always_resend(named.is_none()),
+        toolset: selection.toolset()?,
+        project: Project::open(global)?,
+        roots: Roots::default(),
+        is_session_named: named.is_some(),
+        session: named.unwrap_or_else(new_session),
     };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(MAX_THREADS)
@@ -92,18 +99,11 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Pipes<T> {
     }
 }
 
-impl Server {
-    fn offers(&self, name: &str) -> bool {
-        let toolset = self.tools.toolset();
-        toolset.definitions().iter().any(|tool| tool.name() == name)
-    }
-}
-
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("ctx", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.tools.toolset().instructions())
+            .with_instructions(self.toolset.instructions())
     }
 
     async fn list_tools(
@@ -111,8 +111,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let toolset = self.tools.toolset();
-        let tools = toolset.definitions().iter().map(declaration).collect();
+        let tools = self.toolset.definitions().iter().map(declaration).collect();
         Ok(ListToolsResult::with_all_items(tools))
     }
 
@@ -121,10 +120,22 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let folders = match self.project.follows_client() {
+            true => match self.roots.of(&request, &context).await {
+                Answer::Folders(folders) => folders,
+                Answer::Question(question) => return Ok(question.into()),
+            },
+            false => Vec::new(),
+        };
+        let tools = match self.project.engine(folders) {
+            Ok(engine) => (engine.tools().with_toolset(self.toolset.clone()))
+                .with_session(&self.session)
+                .always_resend(!self.is_session_named),
+            Err(error) => return Ok(failure(error).into()),
+        };
         let cancellation = Cancellation::new();
         let call = ToolCall::new(&*request.name, request.arguments)
             .with_cancellation(cancellation.clone());
-        let tools = self.tools.clone();
         let work = tokio::task::spawn_blocking(move || tools.call(call));
         // A fault is a result and no protocol error, since only results are shown to the model.
         let result = match context.ct.run_until_cancelled(work).await {
@@ -134,7 +145,7 @@ impl ServerHandler for Server {
                 }
                 CallToolResult::success(vec![ContentBlock::text(reply.text())])
             }
-            Some(Ok(Err(error))) if !self.offers(&request.name) => {
+            Some(Ok(Err(error))) if !offers(&self.toolset, &request.name) => {
                 return Err(ErrorData::invalid_params(error.to_string(), None));
             }
             Some(Ok(Err(error))) => failure(error),
@@ -148,6 +159,10 @@ impl ServerHandler for Server {
     }
 }
 
+fn offers(toolset: &Toolset, name: &str) -> bool {
+    toolset.definitions().iter().any(|tool| tool.name() == name)
+}
+
 fn failure(message: impl ToString) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(message.to_string())])
 }
@@ -158,10 +173,16 @@ fn declaration(tool: &Definition) -> model::Tool {
         .read_only(tool.is_read_only())
         .destructive(false)
         .open_world(false);
-    model::Tool::new(
+    let declared = model::Tool::new(
         tool.name().to_owned(),
         tool.description().to_owned(),
         schema,
     )
-    .with_annotations(annotations)
+    .with_annotations(annotations);
+    if !offers(&Toolset::lean(), tool.name()) {
+        return declared;
+    }
+    // Claude Code otherwise hides a tool until the model has spent a turn searching for it.
+    let meta = model::object(serde_json::json!({"anthropic/alwaysLoad": true}));
+    declared.with_meta(MetaObject(meta))
 }
