@@ -72,7 +72,7 @@ check_clone() {
 
 check_archive() {
   local archive
-  archive="$("$work/clone/scripts/release.sh" "$work/dist")"
+  archive="$("$work/clone/scripts/package.py" --only archive --out "$work/dist")"
   rm -rf "$HOME/.local" "$work/unpacked"
   mkdir "$work/unpacked"
   tar --extract --file "$archive" --directory "$work/unpacked" --strip-components 1

@@ -22,9 +22,9 @@ step() {
 step cargo fmt --all --check
 step cargo fmt --manifest-path api/Cargo.toml --check
 step shellcheck .ci/run install.sh scripts/*.sh benches/score/*.sh
-step ruff check --quiet benches extensions
-step ruff format --quiet --check benches extensions
-step mypy --cache-dir "$scratch/mypy" benches
+step ruff check --quiet benches extensions scripts
+step ruff format --quiet --check benches extensions scripts
+step mypy --cache-dir "$scratch/mypy" benches scripts extensions/python
 
 # Every feature, none, and a host's pick of one language.
 step cargo clippy --locked --workspace --all-targets --features context-cli/embed -- --deny warnings

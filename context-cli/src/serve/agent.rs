@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use context_agent::gate::Step;
 use context_agent::instructions::{self, Reached};
 use context_agent::rating::Rating;
-use context_router::tools::{Reply, ToolCall};
+use context_router::tools::{Reply, ToolCall, Toolset};
 use context_router::{Cancellation, Engine, Error, Exit, Recall, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -18,9 +18,18 @@ use super::caller::Caller;
 use crate::commands::output::{RecallArgs, capture};
 use crate::commands::question::duration;
 
+/// It changes only if a client written for an earlier release would break.
+const PROTOCOL: u32 = 1;
+
 #[derive(Deserialize)]
 #[serde(tag = "method", content = "params", rename_all = "snake_case")]
 pub enum Method {
+    /// The handshake, which a client need not send.
+    Initialize {},
+    Tools {
+        #[serde(default)]
+        names: Vec<String>,
+    },
     Tool {
         name: String,
         #[serde(default)]
@@ -55,6 +64,8 @@ pub struct Output {
 
 impl Method {
     pub const NAMES: &[&str] = &[
+        "initialize",
+        "tools",
         "tool",
         "brief_for_prompt",
         "reduce",
@@ -71,6 +82,16 @@ impl Method {
         cancellation: Cancellation,
     ) -> Result<Value> {
         Ok(match self {
+            Self::Initialize {} => json!({
+                "name": "ctx",
+                "version": env!("CARGO_PKG_VERSION"),
+                "protocol": PROTOCOL,
+                "root": engine.root().to_string_lossy(),
+            }),
+            Self::Tools { names } => {
+                let tools = caller.tools(engine).with_toolset(Toolset::select(names)?);
+                json!(tools.toolset())
+            }
             Self::Tool { name, arguments } => {
                 let call = ToolCall::new(name, arguments).with_cancellation(cancellation);
                 with_root(engine, &caller.tools(engine).call(caller.identify(call))?)

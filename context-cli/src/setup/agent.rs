@@ -55,8 +55,9 @@ impl fmt::Display for Agent {
 fn omp_plugins(home: &Path) -> Vec<PathBuf> {
     let in_data = env::var_os("XDG_DATA_HOME").map(|data| Path::new(&data).join("omp"));
     let folders = in_data.into_iter().chain([home.join(".omp")]);
-    let plugin = |folder: PathBuf| folder.join("plugins/node_modules").join(package::NAME);
-    folders.map(plugin).collect()
+    let plugins =
+        |folder: PathBuf| package::NAMES.map(|name| folder.join("plugins/node_modules").join(name));
+    folders.flat_map(plugins).collect()
 }
 
 fn pi_packages(home: &Path) -> Option<Vec<PathBuf>> {
@@ -66,7 +67,13 @@ fn pi_packages(home: &Path) -> Option<Vec<PathBuf>> {
     let sources = entries.filter_map(|entry| entry.as_str().or(entry["source"].as_str()));
     let resolve = |source: &str| match source.strip_prefix("~/") {
         Some(in_home) => home.join(in_home),
-        None => folder.join(source),
+        None => match source.strip_prefix("npm:") {
+            Some(spec) => {
+                let name = spec.split_once('@').map_or(spec, |(name, _version)| name);
+                folder.join("npm/node_modules").join(name)
+            }
+            None => folder.join(source),
+        },
     };
     Some(sources.map(resolve).collect())
 }

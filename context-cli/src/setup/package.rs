@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-pub const NAME: &str = "ctx-extension";
+/// Its name, and that of its first release, under which an agent may still have it.
+pub const NAMES: [&str; 2] = ["ctx-engine", "ctx-extension"];
 
 const SKILLS: [&str; 4] = [
     "code-review",
@@ -14,18 +15,28 @@ const SKILLS: [&str; 4] = [
     "repository-exploration",
 ];
 
-/// The copy that came with this binary: beside it, or in the clone that it was built from.
+/// Where the package is from the binary's folder: as install.sh puts it, and as npm does, which
+/// puts the binary's own package either beside it or inside it.
+const PLACES: [&str; 3] = ["../extension", "../../ctx-engine", "../../.."];
+
+/// The copy that came with this binary: near it, or in the clone that it was built from.
 pub fn bundled() -> Option<PathBuf> {
     let own = env::current_exe().and_then(fs::canonicalize);
-    let installed = own.map(|own| own.with_file_name("../extension"));
+    let installed = own
+        .iter()
+        .flat_map(|own| PLACES.map(|it| own.with_file_name(it)));
     let in_clone = Path::new(env!("CARGO_MANIFEST_DIR")).join("../extensions/pi");
-    (installed.into_iter().chain([in_clone])).find_map(|folder| recognize(&folder))
+    installed
+        .chain([in_clone])
+        .find_map(|folder| recognize(&folder))
 }
 
 /// The real path of a folder, if it holds the package.
 pub fn recognize(folder: &Path) -> Option<PathBuf> {
     let manifest = read_json(&folder.join("package.json"))?;
-    (manifest["name"] == NAME).then(|| folder.canonicalize().ok())?
+    NAMES
+        .contains(&manifest["name"].as_str()?)
+        .then(|| folder.canonicalize().ok())?
 }
 
 pub fn version(package: &Path) -> Option<String> {

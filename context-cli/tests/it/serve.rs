@@ -120,3 +120,18 @@ fn an_edit_counts_from_the_very_next_request() {
     drop(input);
     assert!(server.wait().unwrap().success());
 }
+
+#[test]
+fn it_gives_its_version_and_lists_its_tools() {
+    let project = Sandbox::new(&[]);
+    let hello = call(&project, "initialize", json!({"client": "any"}));
+    assert_eq!(hello["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(hello["protocol"], 1);
+
+    let printed: Value = serde_json::from_str(&project.run("ctx tools").stdout).unwrap();
+    assert_eq!(call(&project, "tools", json!({"session": "s"})), printed);
+    let sessionless = call(&project, "tools", json!({"names": ["read", "session"]}));
+    assert_eq!(sessionless["tools"].as_array().unwrap().len(), 1);
+    let refusal = call(&project, "tools", json!({"names": ["nothing"]}));
+    assert_eq!(refusal["data"]["kind"], "host");
+}

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import type { ToolReply } from "./protocol.ts";
+import type { ToolReply } from "../client/index.ts";
 
 /** Oh My Pi always runs in Bun. */
 declare const Bun: { hash: { xxHash32(text: string, seed: number): number } };

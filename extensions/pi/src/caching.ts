@@ -1,8 +1,8 @@
 /** What the agent knows of its provider's prompt cache, by which the engine decides when to prune. */
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Caching, Message } from "../client/index.ts";
 import type { AgentMessage } from "./messages.ts";
-import type { Caching, Message } from "./protocol.ts";
 
 /** What the model's catalog leaves unsaid is left to the engine's defaults. */
 export function caching({ model }: ExtensionContext): Caching {

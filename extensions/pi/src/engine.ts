@@ -1,36 +1,40 @@
-/** The engine as the hooks see it: started when needed, restarted if it dies, never in the way. */
+/** The engine as the hooks see it: in the agent's folder and session, and never in the way. */
 
 import { execFile } from "node:child_process";
+import { delimiter, dirname, isAbsolute } from "node:path";
 import { promisify } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Caller, Methods, Params, Result, Toolset } from "../client/index.ts";
+import { Client, findBinary, ServerGone } from "../client/index.ts";
 import { tell } from "./host.ts";
-import type { Methods, Params, Result, Toolset } from "./protocol.ts";
-import { Server, ServerGone } from "./server.ts";
 
-const MAX_STARTS = 3;
 /** Under the 30 seconds that Oh My Pi gives a hook. */
 const HOOK_TIMEOUT_MS = 25_000;
 
 export class Engine {
-  #server: Server | undefined;
+  #client: Client | undefined;
   #folder = "";
-  #starts = 0;
+  /** Why the process died, until the user can be told. */
+  #loss: ServerGone | undefined;
   #hasWarned = false;
 
   /** Throws what went wrong, in words that a model can act on. */
   async call<M extends keyof Methods>(
     ctx: ExtensionContext,
     method: M,
-    params: Params<M>,
+    params: Params<M> & Caller,
     signal?: AbortSignal,
   ): Promise<Result<M>> {
     try {
-      const inSession = { ...params, session: ctx.sessionManager.getSessionId() };
-      return (await this.#running(ctx).request(method, inSession, signal)) as Result<M>;
+      const session = ctx.sessionManager.getSessionId();
+      const inSession = Object.assign({}, params, { session, signal });
+      return await this.#clientIn(ctx.cwd).request(method, inSession);
     } catch (error) {
       if (!(error instanceof ServerGone)) throw error;
-      this.warnOnce(ctx, error);
+      this.#loss = error;
       throw new Error("ctx is not running; use the built-in tools for this");
+    } finally {
+      if (this.#loss) this.warnOnce(ctx, this.#loss);
     }
   }
 
@@ -38,7 +42,7 @@ export class Engine {
   async attempt<M extends keyof Methods>(
     ctx: ExtensionContext,
     method: M,
-    params: Params<M>,
+    params: Params<M> & Caller,
   ): Promise<Result<M> | undefined> {
     try {
       return await this.call(ctx, method, params, AbortSignal.timeout(HOOK_TIMEOUT_MS));
@@ -56,27 +60,33 @@ export class Engine {
   }
 
   stop(): void {
-    this.#server?.close();
-    this.#server = undefined;
-    this.#starts = 0;
+    this.#client?.close();
   }
 
-  #running(ctx: ExtensionContext): Server {
-    if (this.#folder !== ctx.cwd) this.stop();
-    this.#folder = ctx.cwd;
-    if (this.#server?.gone) this.warnOnce(ctx, this.#server.gone);
-    if (!this.#server || (this.#server.gone && this.#starts < MAX_STARTS)) {
-      this.#server = new Server(ctx.cwd);
-      this.#starts += 1;
-    }
-    return this.#server;
+  #clientIn(root: string): Client {
+    if (this.#client && this.#folder === root) return this.#client;
+    this.stop();
+    const onGone = (cause: ServerGone): void => {
+      this.#loss = cause;
+    };
+    this.#folder = root;
+    this.#client = new Client({ root, onGone });
+    return this.#client;
   }
+}
+
+/** Answers suggest `ctx` commands, so the agent's shell must find the binary that npm installed. */
+export function putBinaryOnPath(): void {
+  const [binary, folders] = [findBinary(), process.env.PATH?.split(delimiter) ?? []];
+  if (!isAbsolute(binary) || folders.includes(dirname(binary))) return;
+  process.env.PATH = [dirname(binary), ...folders].join(delimiter);
 }
 
 /** The tools are declared while the extension loads, which is too early for a lasting process. */
 export async function loadToolset(): Promise<Toolset | Error> {
   try {
-    const { stdout } = await promisify(execFile)("ctx", ["tools"], { timeout: HOOK_TIMEOUT_MS });
+    const options = { timeout: HOOK_TIMEOUT_MS };
+    const { stdout } = await promisify(execFile)(findBinary(), ["tools"], options);
     return JSON.parse(stdout);
   } catch (error) {
     const { code, stderr } = error as { code?: unknown; stderr?: string };

@@ -6,9 +6,9 @@ import type {
   ToolCallEvent,
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
+import type { Unapproved } from "../client/index.ts";
 import type { Engine } from "./engine.ts";
 import { absolute, editedFiles, latestEntry, textContent } from "./host.ts";
-import type { Unapproved } from "./protocol.ts";
 import { DECLARED } from "./tools.ts";
 
 /** The type of the session entries that hold the approved files. */

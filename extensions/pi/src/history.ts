@@ -1,11 +1,11 @@
 /** Shows the engine each request's messages, and applies what it prunes and restores. */
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Budget, Entry } from "../client/index.ts";
 import { caching, withIdleTimes } from "./caching.ts";
 import type { Engine } from "./engine.ts";
 import { entriesOf, isSwitchedOff, latestEntry, tell, textContent, textOf } from "./host.ts";
 import { type AgentMessage, isPointer, neutral, pruned, RESTORED } from "./messages.ts";
-import type { Budget, Entry } from "./protocol.ts";
 
 const SESSION_ENTRY = "ctx-session";
 const ADVISED_ENTRY = "ctx-handoff-advised";

@@ -3,7 +3,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { sendBriefs } from "./brief.ts";
 import { registerCommands } from "./commands.ts";
-import { Engine, loadToolset } from "./engine.ts";
+import { Engine, loadToolset, putBinaryOnPath } from "./engine.ts";
 import { guardEdits } from "./gate.ts";
 import { followHistory } from "./history.ts";
 import { isSwitchedOff, tell } from "./host.ts";
@@ -14,6 +14,7 @@ import { reduceShellResults } from "./shell.ts";
 import { registerTools } from "./tools.ts";
 
 export default async function activate(pi: ExtensionAPI): Promise<void> {
+  putBinaryOnPath();
   const engine = new Engine();
   pi.on("session_shutdown", () => engine.stop());
 

@@ -1,9 +1,9 @@
 /** Puts the agent's own reads, searches and edits into the ledger. */
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Call } from "../client/index.ts";
 import type { Engine } from "./engine.ts";
 import { absolute, editedFiles, isFromScript, readTarget, textOf } from "./host.ts";
-import type { Call } from "./protocol.ts";
 
 const SEARCH_TOOLS = ["grep", "find", "glob", "ls", "ast_grep"];
 

@@ -1,10 +1,10 @@
 /** The agent's messages in the engine's terms, and the engine's pointers in the agent's. */
 
 import type { ContextEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Call, Message } from "../client/index.ts";
 import { type Content, textContent, textOf } from "./host.ts";
 import { deliveredFile } from "./instructions.ts";
 import { fileCalls } from "./ledger.ts";
-import type { Call, Message } from "./protocol.ts";
 import { isIntact, shownBy } from "./results.ts";
 
 export type AgentMessage = ContextEvent["messages"][number];

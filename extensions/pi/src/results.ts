@@ -2,8 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import type { Call, Entry, ToolReply } from "../client/index.ts";
 import { type Content, textOf } from "./host.ts";
-import type { Call, Entry, ToolReply } from "./protocol.ts";
 
 export interface Shown {
   /** The result's name in the engine's ledger. */

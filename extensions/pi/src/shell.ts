@@ -5,9 +5,9 @@ import type {
   ExtensionContext,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
+import type { Output } from "../client/index.ts";
 import type { Engine } from "./engine.ts";
 import { isFromScript, isOhMyPi, textOf } from "./host.ts";
-import type { Output } from "./protocol.ts";
 
 interface OhMyPiDetails {
   exitCode?: number;

@@ -2,11 +2,11 @@
 
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { Toolset } from "../client/index.ts";
 import { anchors } from "./anchors.ts";
 import type { Engine } from "./engine.ts";
 import type { History } from "./history.ts";
 import { extendPrompt, isFromScript, isOhMyPi, textContent } from "./host.ts";
-import type { Toolset } from "./protocol.ts";
 import { describe } from "./results.ts";
 
 /** Without these, Oh My Pi hides a tool behind `write` and asks the user before each call. */

@@ -1,36 +1,41 @@
 /** One `ctx serve` child, spoken to in JSON-RPC. */
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { RequestError, ServerGone } from "./errors.ts";
+import type { ErrorKind, Result } from "./protocol.ts";
 
+/** The version of the protocol that this client speaks. */
+const PROTOCOL = 1;
 const KEPT_STDERR_CHARS = 500;
 /** The server refuses a longer message unread, so its error would name no request. */
 const MAX_MESSAGE_BYTES = 16 << 20;
 
-/** The process is missing or has ended, as opposed to having refused one request. */
-export class ServerGone extends Error {}
-
 interface Waiter {
   resolve(result: unknown): void;
-  reject(error: Error): void;
+  reject(error: unknown): void;
 }
 
 interface Response {
   id?: number;
   result?: unknown;
-  error?: { message: string };
+  error?: { message: string; data?: { kind: ErrorKind } };
 }
 
 export class Server {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #waiters = new Map<number, Waiter>();
+  readonly #greeting: Promise<void>;
   #lastId = 0;
   #stderr = "";
   #gone: ServerGone | undefined;
+  #mismatch: ServerGone | undefined;
 
-  constructor(folder: string) {
+  constructor(binary: string, root: string) {
     // A group of its own keeps the user's Ctrl-C from it. It exits when its input closes.
-    this.#child = spawn("ctx", ["serve"], { cwd: folder, detached: process.platform !== "win32" });
-    this.#child.on("error", (error) => this.#end(error.message));
+    this.#child = spawn(binary, ["serve", `--root=${root}`], {
+      detached: process.platform !== "win32",
+    });
+    this.#child.on("error", (error) => this.#end(`cannot start ${binary}: ${error.message}`));
     this.#child.on("close", (code, signal) => {
       this.#end(this.#stderr.trim() || `ctx serve ended with ${signal ?? `status ${code}`}`);
     });
@@ -46,6 +51,7 @@ export class Server {
       unfinished = lines.pop() ?? "";
       for (const line of lines) this.#receive(line);
     });
+    this.#greeting = this.#greet(binary);
   }
 
   get gone(): ServerGone | undefined {
@@ -53,12 +59,34 @@ export class Server {
   }
 
   async request(method: string, params: object, signal?: AbortSignal): Promise<unknown> {
+    // Sent at once, to keep the order of requests. Only the outcome waits for the handshake.
+    const outcome = this.#exchange(method, params, signal);
+    await outcome.catch(() => {});
     signal?.throwIfAborted();
+    await this.#greeting;
+    if (this.#mismatch) throw this.#mismatch;
+    return outcome;
+  }
+
+  /** Lets the process finish what it has read, and exit. */
+  close(): void {
+    this.#child.stdin.end();
+  }
+
+  async #greet(binary: string): Promise<void> {
+    const hello = await this.#exchange("initialize", {}).catch(() => undefined);
+    if (this.#gone || (hello as Result<"initialize"> | undefined)?.protocol === PROTOCOL) return;
+    this.#end(`${binary} is of another release than this client; upgrade both`);
+    this.#mismatch = this.#gone;
+    this.close();
+  }
+
+  async #exchange(method: string, params: object, signal?: AbortSignal): Promise<unknown> {
     if (this.#gone) throw this.#gone;
     const id = ++this.#lastId;
     const cancel = (): void => {
       this.#send({ method: "$/cancelRequest", params: { id } });
-      this.#waiters.get(id)?.reject(new Error("the request was cancelled"));
+      this.#waiters.get(id)?.reject(signal?.reason);
     };
     signal?.addEventListener("abort", cancel);
     try {
@@ -72,17 +100,14 @@ export class Server {
     }
   }
 
-  /** Lets the process finish what it has read, and exit. */
-  close(): void {
-    this.#child.stdin.end();
-  }
-
   #send(message: object): void {
     // Half of a surrogate pair, which a cut output may hold, is not valid in JSON for ctx.
     const wellFormed = (_key: string, value: unknown): unknown =>
       typeof value === "string" ? value.toWellFormed() : value;
     const line = JSON.stringify({ jsonrpc: "2.0", ...message }, wellFormed);
-    if (Buffer.byteLength(line) > MAX_MESSAGE_BYTES) throw new Error("the request is over 16 MiB");
+    if (Buffer.byteLength(line) > MAX_MESSAGE_BYTES) {
+      throw new RequestError("the request is over 16 MiB; give long output as a file");
+    }
     this.#child.stdin.write(`${line}\n`);
   }
 
@@ -96,7 +121,8 @@ export class Server {
       return;
     }
     const waiter = this.#waiters.get(response.id ?? 0);
-    if (response.error) waiter?.reject(new Error(response.error.message));
+    const { error } = response;
+    if (error) waiter?.reject(new RequestError(error.message, error.data?.kind));
     else waiter?.resolve(response.result);
   }
 
