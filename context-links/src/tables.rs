@@ -17,7 +17,7 @@ use super::wrappers::search_word;
 /// The most source that one table parses: a few seconds' work.
 const MAX_TABLE_BYTES: u64 = 24 << 20;
 /// A larger file is a bundle or data, and holds no endpoints worth its parsing.
-const MAX_FILE_BYTES: u64 = 512 << 10;
+const MAX_FILE_BYTES: u64 = 2 << 20;
 
 fn family_of(path: &str) -> Option<Language> {
     Language::of(path).map(Language::family)
@@ -73,7 +73,7 @@ impl Links<'_, '_> {
             if self.is_readable(path) {
                 chosen.insert(mention.path);
             } else if Role::of(path) == Role::Source {
-                (self.reader).note(path, None, &format!("over {} KiB", MAX_FILE_BYTES >> 10));
+                (self.reader).note(path, None, &format!("over {} MiB", MAX_FILE_BYTES >> 20));
             }
         }
         chosen

@@ -224,7 +224,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         } else if around.lines.1 - around.lines.0 < THIN_LINES
             && self.entered.insert(around.identity())
         {
-            self.add_callers(tree, row, &around, &[]);
+            // A generated client may wrap its own request once more.
+            for (row, caller) in self.add_callers(tree, row, &around, &[]) {
+                if caller.code.is_generated() {
+                    self.add_callers(tree, row, &caller, &[]);
+                }
+            }
         }
     }
 

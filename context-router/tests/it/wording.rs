@@ -365,3 +365,42 @@ fn wrong_terms_leave_the_best_passage_among_the_first_three() {
     let mut first = bundle.evidence().iter().take(3);
     assert!(first.any(|it| it.path() == "app/clock.py"), "{bundle}");
 }
+
+const SETTINGS: &str = "
+//- config/backups.php
+<?php
+return ['link_lifespan' => env('BACKUP_LINK_LIFESPAN', 60)];
+//- Upload.php
+<?php
+function expiry() { return config('backups.link_lifespan'); }
+//- flags.go
+package main
+var flag = DurationFlag{Sources: EnvVars(\"SHOP_SESSION_EXPIRES\")}
+//- login.go
+package main
+type Config struct {
+	SessionExpires int
+}
+func login(c Config) int { return c.SessionExpires }
+";
+
+#[test]
+fn a_bare_setting_leads_to_the_code_that_uses_its_value() {
+    let project = Project::new(SETTINGS);
+    for (setting, user) in [
+        ("BACKUP_LINK_LIFESPAN", "Upload.php:2"),
+        ("SHOP_SESSION_EXPIRES", "func login"),
+    ] {
+        let answer = project.answer(Query::ask(setting)).to_string();
+        assert!(answer.contains(user), "{answer}");
+    }
+}
+
+#[test]
+fn a_rare_term_adds_its_lines_to_any_answer() {
+    let project = Project::new(SETTINGS);
+    let question = || Query::ask("who calls login");
+    assert!(!project.answer(question()).to_string().contains("flags.go"));
+    let answer = project.answer(question().with_terms(["DurationFlag", "absent"]));
+    assert!(answer.to_string().contains("flags.go:2"), "{answer}");
+}

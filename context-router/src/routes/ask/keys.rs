@@ -4,7 +4,7 @@ use context_core::internal::{
     Codebase, Language, Role, SearchOptions, SymbolName, camel, is_word_character, pascal, path,
     split_words,
 };
-use context_core::{Confidence, Evidence, Section};
+use context_core::{Confidence, Evidence, Query, Section};
 
 use crate::findings::{Candidate, Findings, with_enclosing};
 use crate::query_context::QueryContext;
@@ -13,6 +13,9 @@ use crate::routes::search::{self, LineKind};
 /// A name in more lines of source than this is a common word, and no key.
 const MAX_USES: usize = 40;
 const USUAL_MENTIONS: usize = 4;
+/// A constant on more lines of code than this is used as it is, and not under another name.
+const MAX_READS: usize = 2;
+const FURTHER_USES: usize = 7;
 /// How many other names for a key's value are followed.
 const MAX_ALIASES: usize = 2;
 const MAX_HOPS: usize = 2;
@@ -23,11 +26,40 @@ const ALIAS_SCORE: f32 = 0.5;
 /// Every line that holds a key, with those in code first, and the uses of the names that its value
 /// is stored under. `None` if no code holds it, or too much does.
 pub(in crate::routes) fn answer(cx: &QueryContext<'_>, key: &str) -> Option<Findings> {
-    let (mut findings, mut aliases) = match lines(cx, key) {
+    let (mut findings, aliases) = match lines(cx, key) {
         Some(findings) => (findings, Vec::new()),
         None => bound_by_convention(cx, key)?,
     };
-    aliases.extend(holders(cx, &findings.candidates, key));
+    let further = alias_uses(cx, &findings, key, aliases);
+    findings.candidates.extend(further);
+    findings.limit(Section::Match, USUAL_MENTIONS, findings.show_all.clone());
+    Some(findings)
+}
+
+/// Adds the uses of a setting's other names after the lines that hold the setting itself.
+pub(super) fn add_aliases(cx: &QueryContext<'_>, findings: &mut Findings, key: &str) {
+    let own = lines(cx, key)
+        .filter(|own| own.candidates.iter().filter(|it| is_use(it)).count() <= MAX_READS);
+    if let Some(own) = own {
+        let rows = alias_uses(cx, &own, key, Vec::new());
+        findings.add_further(rows, FURTHER_USES, Query::trace(key));
+    }
+}
+
+/// The uses of the names that a key's value is stored under, beside those that are `known`.
+fn alias_uses(
+    cx: &QueryContext<'_>,
+    findings: &Findings,
+    key: &str,
+    known: Vec<String>,
+) -> Vec<Candidate> {
+    let mut aliases = [known, holders(cx, &findings.candidates, key)].concat();
+    let reads = findings.candidates.iter().filter(|it| is_use(it)).count();
+    // Code that only declares a setting leaves it to a library to fill the field.
+    if aliases.is_empty() && reads == 1 && !key.contains(char::is_lowercase) {
+        aliases.extend(field_named_after(cx, key));
+    }
+    let mut rows: Vec<Candidate> = Vec::new();
     let mut followed = vec![key.to_owned()];
     // A value is often read into a field, which a getter then gives out.
     for _ in 0..MAX_HOPS {
@@ -37,18 +69,20 @@ pub(in crate::routes) fn answer(cx: &QueryContext<'_>, key: &str) -> Option<Find
             let found = uses(cx, &alias);
             next.extend(holders(cx, &found, &alias));
             for mut item in found {
-                if !findings.holds(&item.evidence) {
+                let place = (item.evidence.path(), item.evidence.line());
+                let is_listed =
+                    |row: &Candidate| (row.evidence.path(), row.evidence.line()) == place;
+                if !findings.holds(&item.evidence) && !rows.iter().any(is_listed) {
                     item.evidence = item.evidence.with_remark(format!("as {alias}"));
                     item.score = ALIAS_SCORE;
-                    findings.candidates.push(item);
+                    rows.push(item);
                 }
             }
             followed.push(alias);
         }
         aliases = next;
     }
-    findings.limit(Section::Match, USUAL_MENTIONS, findings.show_all.clone());
-    Some(findings)
+    rows
 }
 
 /// The names under which some lines keep a key's value: a variable or a field that it is assigned
@@ -86,8 +120,7 @@ fn holders(cx: &QueryContext<'_>, lines: &[Candidate], key: &str) -> Vec<String>
     names
 }
 
-/// A setting that only configuration or the docs spell out, and the field that a library binds it
-/// to: the longest end of its name that the code has, in any style.
+/// A setting that only configuration or the docs spell out, and the field that a library binds it to.
 fn bound_by_convention(cx: &QueryContext<'_>, key: &str) -> Option<(Findings, Vec<String>)> {
     let is_setting = key.contains(['.', '-']) || !key.contains(char::is_lowercase);
     let findings = search::budgeted(cx, &SearchOptions::words([key]))
@@ -107,6 +140,11 @@ fn bound_by_convention(cx: &QueryContext<'_>, key: &str) -> Option<(Findings, Ve
     {
         return None;
     }
+    Some((findings, vec![field_named_after(cx, key)?]))
+}
+
+/// The longest end of a setting's name that the code defines, in any style.
+fn field_named_after(cx: &QueryContext<'_>, key: &str) -> Option<String> {
     let words = Vec::from_iter(split_words(key).map(str::to_lowercase));
     let ends = (0..words.len().saturating_sub(1)).map(|start| words[start..].join("_"));
     let styled = Vec::from_iter(ends.flat_map(|end| [camel(&end), pascal(&end), end]));
@@ -114,7 +152,7 @@ fn bound_by_convention(cx: &QueryContext<'_>, key: &str) -> Option<(Findings, Ve
     let field = mentions
         .iter()
         .find(|each| each.may_define && Role::of(&each.path) == Role::Source)?;
-    Some((findings, vec![styled[field.word].clone()]))
+    Some(styled[field.word].clone())
 }
 
 /// The lines of source that use a key.

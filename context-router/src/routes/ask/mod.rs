@@ -7,6 +7,7 @@ mod frames;
 mod keys;
 mod message;
 mod template;
+mod terms;
 mod words;
 
 use context_core::internal::{Codebase, Role, SearchOptions, SymbolName};
@@ -71,6 +72,9 @@ pub(super) fn run(cx: &QueryContext<'_>, resolver: &Resolver<'_>, text: &str) ->
         None => nothing(cx, resolver, &plan, text)?,
     };
     dependencies::add(cx, resolver, &plan, &mut findings);
+    if findings.route != Route::Tests {
+        terms::add_lines(cx, &mut findings);
+    }
     if !findings.further.is_empty() {
         let whole = Query::ask(text).with_terms(&cx.options.terms);
         findings.show_further = Some(whole.with_all(true));
@@ -104,7 +108,12 @@ fn attempt(
             search::budgeted(cx, options)
                 .map(|found| Some(message::with_catalogs_followed(cx, found)))
         }
-        Step::Text(options) => search::budgeted(cx, options).map(Some),
+        Step::Text(options) => search::budgeted(cx, options).map(|mut found| {
+            if options.whole_word && !question.contains(char::is_lowercase) {
+                keys::add_aliases(cx, &mut found, question);
+            }
+            Some(found)
+        }),
         Step::Message(text) => search::budgeted(cx, &SearchOptions::literal(text)).map(|found| {
             is_in_a_string(&found, text).then(|| message::with_catalogs_followed(cx, found))
         }),
