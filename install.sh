@@ -5,7 +5,7 @@
 # and never in place of something that is there.
 set -euo pipefail
 
-readonly PI=@earendil-works/pi-coding-agent@1.10.0
+readonly PI=@earendil-works/pi-coding-agent@1.11.0
 readonly OMP=@oh-my-pi/pi-coding-agent@18.2.3 BUN=bun@1.5.0
 readonly TYPESCRIPT=typescript@7.1.2 TY=ty==1.5.0 GOPLS=golang.org/x/tools/gopls@v0.20.0
 

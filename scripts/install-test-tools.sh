@@ -16,7 +16,7 @@ readonly OPENSEARCH_PACKAGE=opensearch=3.5.0
 # The agents need a newer Node.js than many systems have, so they get their own. It takes 2 GB in all.
 readonly AGENT_NODE=nodejs=26.10.0
 readonly AGENT_PACKAGES=(
-  @earendil-works/pi-coding-agent@1.10.0 @oh-my-pi/pi-coding-agent@18.2.3 bun@1.5.0
+  @earendil-works/pi-coding-agent@1.11.0 @oh-my-pi/pi-coding-agent@18.2.3 bun@1.5.0
   @modelcontextprotocol/inspector@2.12.0 @biomejs/biome@2.6.11 @types/node@26.6.12
 )
 readonly CLIENT_PACKAGES=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4)

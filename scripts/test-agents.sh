@@ -12,7 +12,7 @@ export PATH="$build:$tools/agents/node/bin:$tools/bin:$PATH"
 
 # The compiler and editors find Pi's types through this link.
 ln -sfn "$tools/agents/node_modules" extensions/node_modules
-(cd extensions && biome ci --error-on-warnings . && tsc)
+(cd extensions && biome ci --error-on-warnings . && tsc && node --test tests/calls.test.mts)
 
 # The agents are configured to call nobody, and have no network but loopback.
 isolated=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh)

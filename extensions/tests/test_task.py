@@ -1,7 +1,9 @@
 """One whole task, from install.sh on. Starting an agent is slow, so the stages share one."""
 
 import json
+import os
 import re
+from pathlib import Path
 
 from conversation import Conversation, converse
 from protocols import Json
@@ -157,6 +159,14 @@ def compaction_restores_and_forgets(user: Conversation) -> None:
 
 def the_user_sees_the_counters(user: Conversation) -> None:
     assert re.search(r"[Cc]ompactions +1\b", user.slash("/ctx-stats"))
+    opener = user.space.bin / "xdg-open"
+    opener.write_text('#!/bin/sh\necho "$1" >~/opened\n')
+    opener.chmod(0o755)
+    os.mkfifo(user.space.home / "opened")
+    page = user.slash("/ctx-stats report").removeprefix("The report is in ")
+    assert user.space.run("cat", user.space.home / "opened").stdout.strip() == page
+    assert "<svg" in Path(page).read_text()
+    assert user.shown("setStatus", "statusText")[0] == "ctx ready"
     assert "ctx 1/30 searches · 0/20 reads · 0k/80k tokens" in user.shown("setStatus", "statusText")
 
 

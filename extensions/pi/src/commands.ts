@@ -7,15 +7,17 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Engine } from "./engine.ts";
 import { isOhMyPi, tell } from "./host.ts";
+import { openReport } from "./report.ts";
 
 type Send = (message: Parameters<ExtensionAPI["sendMessage"]>[0]) => unknown;
 
 export function registerCommands(pi: ExtensionAPI, engine: Engine): void {
   pi.registerCommand("ctx-stats", {
-    description: "Show what this session has searched, read and run",
-    async handler(_arguments, ctx) {
+    description: "Show what this session has searched, read and run; add `report` for its charts",
+    async handler(choice, ctx) {
+      if (choice.trim() === "report") return openReport(pi, ctx);
       const { text } = await engine.call(ctx, "session/stats", {});
-      tell(ctx, text.trimEnd(), "info");
+      tell(ctx, `${text}For charts: /ctx-stats report`, "info");
     },
   });
   pi.registerCommand("ctx-handoff", {

@@ -7,8 +7,9 @@ import type {
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import type { Unapproved } from "../client/index.ts";
+import { actionsOf, editedFiles } from "./calls.ts";
 import type { Engine } from "./engine.ts";
-import { absolute, editedFiles, latestEntry, textContent } from "./host.ts";
+import { absolute, inert, latestEntry, textContent } from "./host.ts";
 import { DECLARED } from "./tools.ts";
 
 /** The type of the session entries that hold the approved files. */
@@ -72,16 +73,17 @@ async function unapproved(
   approved: string[],
 ): Promise<Unapproved> {
   const input: Record<string, unknown> = event.input;
-  const paths = (editedFiles(event.toolName, input) ?? []).map((path) => absolute(ctx, path));
+  const paths = editedFiles(event.toolName, input).map((path) => absolute(ctx, path));
   const command = event.toolName === "bash" ? String(input.command) : "";
-  if (paths.length === 0 && command === "") return { files: [], actions: [] };
+  const actions = actionsOf(event.toolName, input);
+  if (paths.length === 0 && command === "") return { files: [], actions };
   const folder = absolute(ctx, typeof input.cwd === "string" ? input.cwd : ".");
   const verdict = await engine.attempt(ctx, "extension/gate", { approved, folder, paths, command });
+  if (verdict) return { files: verdict.files, actions: [...verdict.actions, ...actions] };
   // Without the engine nothing can be told apart, so everything is asked.
-  return verdict ?? { files: [], actions: [`${event.toolName} ${paths.join(" ")}`.trim()] };
+  return { files: [], actions: [`${event.toolName} ${paths.join(" ")}`.trim()] };
 }
 
-/** The text is the model's, and must not drive the terminal. */
 function confirm(ctx: ExtensionContext, title: string, lines: string[]): Promise<boolean> {
-  return ctx.ui.confirm(title, lines.join("\n").replace(/[^\P{Cc}\n\t]/gu, "\uFFFD"));
+  return ctx.ui.confirm(title, inert(lines.join("\n")));
 }

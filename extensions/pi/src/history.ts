@@ -7,6 +7,7 @@ import type { Engine } from "./engine.ts";
 import { entriesOf, isSwitchedOff, latestEntry, tell, textContent, textOf } from "./host.ts";
 import { type AgentMessage, isPointer, neutral, pruned, RESTORED } from "./messages.ts";
 
+export const UNAVAILABLE = "ctx unavailable";
 const SESSION_ENTRY = "ctx-session";
 const ADVISED_ENTRY = "ctx-handoff-advised";
 
@@ -26,6 +27,7 @@ interface Restored {
 
 export function followHistory(pi: ExtensionAPI, engine: Engine): History {
   const history = { isKnown: false };
+  pi.on("session_start", (_event, ctx) => ctx.ui.setStatus("ctx", "ctx ready"));
   pi.on("context", async (event, ctx) => {
     history.isKnown = false;
     await begin(pi, engine, ctx, event.messages);
@@ -40,7 +42,7 @@ export function followHistory(pi: ExtensionAPI, engine: Engine): History {
       prune_calls: !isSwitchedOff(process.env.CTX_PRUNE_CALLS),
       ...caching(ctx),
     });
-    ctx.ui.setStatus("ctx", turn && status(turn.used, turn.limit));
+    ctx.ui.setStatus("ctx", turn ? status(turn.used, turn.limit) : UNAVAILABLE);
     if (!turn) return { messages };
     history.isKnown = true;
     if (turn.handoff_saves) adviseHandoff(pi, ctx, turn.handoff_saves);

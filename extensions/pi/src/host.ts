@@ -10,9 +10,6 @@ import type {
 
 export type Content = ToolResultEvent["content"];
 
-/** The fewest lines that either agent reads when it is given only a start. */
-const READ_LIMIT = 300;
-
 export function isOhMyPi(pi: ExtensionAPI): boolean {
   return "zod" in pi;
 }
@@ -25,6 +22,11 @@ export function isSwitchedOff(setting: string | undefined): boolean {
 export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning"): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
+}
+
+/** Text from a model or a repository, made so that it cannot drive the terminal. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 }
 
 export function textOf(content: Content | string): string {
@@ -42,39 +44,9 @@ export function extendPrompt(prompt: string, paragraph: string): string {
   return extended as string;
 }
 
-/** A path as the built-in tools understand it. */
+/** A path as the built-in tools understand it. An `@` is part of a name, as in `@types`. */
 export function absolute(ctx: ExtensionContext, path: string): string {
-  return resolve(ctx.cwd, path.replace(/^@/, "").replace(/^~(?=\/)/, homedir()));
-}
-
-/** Oh My Pi reaches its own services through paths such as `artifact://1`. */
-export function isFile(path: unknown): path is string {
-  return typeof path === "string" && path !== "" && !/^[a-z][\w+.-]*:\/\//i.test(path);
-}
-
-/** The files that a call changes, or undefined if its tool is not one that edits. */
-export function editedFiles(tool: string, input: Record<string, unknown>): string[] | undefined {
-  if (!["edit", "write", "ast_edit", "apply_patch"].includes(tool)) return undefined;
-  // A patch names the destination of a move, and in one dialect every file, only in its text.
-  const named = /^(?:MV|\*\*\* (?:Move to|(?:Add|Update|Delete) File):) +"?(.+?)"?\s*$/gm;
-  const inPatch = [...String(input.input ?? "").matchAll(named)].map((match) => match[1]);
-  const paths = [input.path, input.paths, inPatch].flat().filter(isFile);
-  return [...new Set(paths.map((path) => path.replace(/^\[(.+)#[0-9A-F]{4}\]$/i, "$1")))];
-}
-
-/** The file and lines of a read. Pi takes the lines as numbers, and Oh My Pi after the path. */
-export function readTarget(
-  input: Record<string, unknown>,
-): { path: string; lines: [number, number] | undefined } | undefined {
-  if (!isFile(input.path)) return undefined;
-  const [, path = input.path, first, last] =
-    input.path.match(/^(.+?):(?:raw:?)?L?(\d+)?(?:-L?(\d+))?[\d,+:a-z-]*$/) ?? [];
-  const start = Number(first ?? input.offset ?? 1);
-  const end = Number(
-    last ?? start + Number(input.limit ?? (start > 1 ? READ_LIMIT : Number.NaN)) - 1,
-  );
-  const isRange = Number.isInteger(end) && start >= 1 && end >= start && end < 2 ** 32;
-  return { path, lines: isRange ? [start, end] : undefined };
+  return resolve(ctx.cwd, path.replace(/^@(?=\/|~\/)/, "").replace(/^~(?=\/)/, homedir()));
 }
 
 /** Whether a script made the call, so that its result goes to a program and not to the model. */

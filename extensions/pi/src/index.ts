@@ -5,7 +5,7 @@ import { sendBriefs } from "./brief.ts";
 import { registerCommands } from "./commands.ts";
 import { Engine, loadToolset, putBinaryOnPath } from "./engine.ts";
 import { guardEdits } from "./gate.ts";
-import { followHistory } from "./history.ts";
+import { followHistory, UNAVAILABLE } from "./history.ts";
 import { isSwitchedOff, tell } from "./host.ts";
 import { deliverInstructions } from "./instructions.ts";
 import { reportOwnTools } from "./ledger.ts";
@@ -20,7 +20,10 @@ export default async function activate(pi: ExtensionAPI): Promise<void> {
 
   const toolset = await loadToolset();
   if (toolset instanceof Error) {
-    pi.on("session_start", (_event, ctx) => engine.warnOnce(ctx, toolset));
+    pi.on("session_start", (_event, ctx) => {
+      engine.warnOnce(ctx, toolset);
+      ctx.ui.setStatus("ctx", UNAVAILABLE);
+    });
   } else {
     registerTools(pi, engine, toolset, followHistory(pi, engine));
     sendBriefs(pi, engine);

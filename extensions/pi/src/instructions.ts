@@ -1,8 +1,9 @@
 /** Delivers a nested `AGENTS.md` with the first result that reaches its folder. */
 
 import type { ExtensionAPI, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import { editedFiles, isFile, readTarget } from "./calls.ts";
 import type { Engine } from "./engine.ts";
-import { absolute, editedFiles, isFile, isFromScript, readTarget, textContent } from "./host.ts";
+import { absolute, isFromScript, textContent } from "./host.ts";
 import { shownBy } from "./results.ts";
 
 const OPENING = /^<instructions from="(.+)">\n/;
@@ -38,5 +39,5 @@ export function deliverInstructions(pi: ExtensionAPI, engine: Engine): void {
 
 function reachedFiles({ toolName, input, details }: ToolResultEvent): string[] {
   if (toolName === "read") return [readTarget(input)?.path].filter(isFile);
-  return shownBy(details)?.files ?? editedFiles(toolName, input) ?? [];
+  return shownBy(details)?.files ?? editedFiles(toolName, input);
 }

@@ -2,8 +2,9 @@
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Call } from "../client/index.ts";
+import { editedFiles, readTarget } from "./calls.ts";
 import type { Engine } from "./engine.ts";
-import { absolute, editedFiles, isFromScript, readTarget, textOf } from "./host.ts";
+import { absolute, isFromScript, textOf } from "./host.ts";
 
 const SEARCH_TOOLS = ["grep", "find", "glob", "ls", "ast_grep"];
 
@@ -29,7 +30,10 @@ export function fileCalls(
     return [{ tool: "search", query: String(input.pattern ?? input.path ?? "") }];
   }
   const read = tool === "read" ? readTarget(input) : undefined;
-  if (read) return [{ tool: "read", path: absolute(ctx, read.path), lines: read.lines }];
-  const edited = editedFiles(tool, input) ?? [];
-  return edited.map((path) => ({ tool: "edit", path: absolute(ctx, path) }));
+  if (read) {
+    const [path, lines] = [absolute(ctx, read.path), read.lines];
+    if (lines === "some") return [{ tool: "reads", paths: [path] }];
+    return [{ tool: "read", path, lines: lines === "all" ? undefined : lines }];
+  }
+  return editedFiles(tool, input).map((path) => ({ tool: "edit", path: absolute(ctx, path) }));
 }

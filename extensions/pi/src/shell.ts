@@ -9,10 +9,16 @@ import type { Output } from "../client/index.ts";
 import type { Engine } from "./engine.ts";
 import { isFromScript, isOhMyPi, textOf } from "./host.ts";
 
+interface PiResult extends Output {
+  truncated?: boolean;
+  full_output_path?: string;
+}
+
 interface OhMyPiDetails {
   exitCode?: number;
   timedOut?: boolean;
   async?: unknown;
+  service?: unknown;
   meta?: { truncation?: { artifactId?: string } };
 }
 
@@ -41,12 +47,13 @@ export function reduceShellResults(pi: ExtensionAPI, engine: Engine): void {
   });
 }
 
-/** Undefined for a command that timed out or was stopped: the agent's own report of that stays. */
+/** Undefined if the command was stopped or its whole output is lost: the agent's report then stays. */
 function piOutput(event: ToolResultEvent): Output | undefined {
-  const result = event.structuredContent as (Output & { full_output_path?: string }) | undefined;
+  const result = event.structuredContent as PiResult | undefined;
   if (!result) return undefined;
-  const { exit_code, output = "", full_output_path: file } = result;
-  return file ? { exit_code, file } : { exit_code, output };
+  const { exit_code, output = "", truncated, full_output_path: file } = result;
+  if (file) return { exit_code, file };
+  return truncated ? undefined : { exit_code, output };
 }
 
 async function ohMyPiOutput(
@@ -55,7 +62,8 @@ async function ohMyPiOutput(
 ): Promise<Output | undefined> {
   const details = (event.details ?? {}) as OhMyPiDetails;
   const exit_code = details.exitCode ?? 0;
-  if (details.timedOut || details.async || (event.isError && exit_code === 0)) return undefined;
+  const isUnfinished = details.timedOut || details.async || details.service;
+  if (isUnfinished || (event.isError && exit_code === 0)) return undefined;
   const text = textOf(event.content);
   const rawOutput = [...text.matchAll(/^\[raw output: artifact:\/\/(\d+)\]$/gm)].at(-1)?.[1];
   const artifact = rawOutput ?? details.meta?.truncation?.artifactId;

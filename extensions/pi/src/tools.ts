@@ -2,11 +2,12 @@
 
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Toolset } from "../client/index.ts";
+import type { ToolDefinition as Definition, Toolset } from "../client/index.ts";
 import { anchors } from "./anchors.ts";
 import type { Engine } from "./engine.ts";
 import type { History } from "./history.ts";
 import { extendPrompt, isFromScript, isOhMyPi, textContent } from "./host.ts";
+import { renderers } from "./rendering.ts";
 import { describe } from "./results.ts";
 
 /** Without these, Oh My Pi hides a tool behind `write` and asks the user before each call. */
@@ -19,16 +20,18 @@ export function registerTools(
   history: History,
 ): void {
   const fromScripts = new Set<string>();
+  const declared = new Set<string>();
   pi.on("tool_call", (event) => {
-    const isOurs = toolset.tools.some(({ name }) => name === event.toolName);
-    if (isOurs && isFromScript(event)) fromScripts.add(event.toolCallId);
+    if (declared.has(event.toolName) && isFromScript(event)) fromScripts.add(event.toolCallId);
   });
 
-  for (const { name, description, parameters, read_only } of toolset.tools) {
+  function declare({ name, description, parameters, read_only }: Definition, alias = name): void {
+    declared.add(alias);
     pi.registerTool({
       ...DECLARED,
-      name,
-      label: name,
+      ...renderers(alias),
+      name: alias,
+      label: alias,
       description,
       parameters: parameters as ToolDefinition["parameters"],
       annotations: { readOnlyHint: read_only },
@@ -48,6 +51,19 @@ export function registerTools(
         const text = reply.text + (isOhMyPi(pi) ? await anchors(reply, ctx.cwd) : "");
         return { content: textContent(text), details: describe(id, reply, text) };
       },
+    });
+  }
+
+  for (const tool of toolset.tools) {
+    if (!isOhMyPi(pi) || tool.name !== "recall") {
+      declare(tool);
+      continue;
+    }
+    // Some of Oh My Pi's memory backends have a `recall`. Its tools are known once a session starts.
+    pi.on("session_start", () => {
+      if (declared.has("recall") || declared.has("code_recall")) return;
+      const isTaken = pi.getAllTools().some(({ name }) => name === "recall");
+      declare(tool, isTaken ? "code_recall" : "recall");
     });
   }
   if (toolset.instructions === "") return;
