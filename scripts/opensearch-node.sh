@@ -5,7 +5,7 @@
 # It runs the conda-forge installation in OPENSEARCH_PREFIX, which install-test-tools.sh makes.
 set -euo pipefail
 
-prefix="${OPENSEARCH_PREFIX:?run scripts/test.sh, or name a conda environment that has opensearch}"
+prefix="${OPENSEARCH_PREFIX:?run scripts/test-outside.sh, or name a conda environment that has opensearch}"
 folder="${1:?give an empty folder}" port="${2:?give a port}"
 shift 2
 [[ $# -gt 0 ]] || set -- "discovery.type: single-node" "transport.port: 0"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks the extension's source, then drives real agents and the MCP inspector against a
-# scripted model. scripts/test.sh runs this, once it has installed the tools and built ctx.
+# scripted model. scripts/test-outside.sh runs this, once it has installed the tools and built ctx.
 #
 # Further arguments go to pytest.
 set -euo pipefail

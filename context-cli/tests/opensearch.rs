@@ -1,6 +1,6 @@
 //! Pushes repositories to a real OpenSearch on loopback, and compares its matches with a scan's.
 //!
-//! The node takes about a minute to start, so this is one test, which `scripts/test.sh` runs by name.
+//! The node takes about a minute to start, so this is one test, which `scripts/test-outside.sh` runs by name.
 #![allow(clippy::unwrap_used)]
 
 #[allow(dead_code, reason = "this test needs only part of it")]

@@ -10,13 +10,14 @@ use context_core::{Error, Omission, Query, Result};
 use crate::findings::Omitted;
 
 /// The commands of `ctx` that are no queries, to tell them from words that follow `ctx` by chance.
-const OTHER_COMMANDS: [&str; 15] = [
+const OTHER_COMMANDS: [&str; 17] = [
     "completions",
     "corpus",
     "dev",
     "doctor",
     "embeddings",
     "help",
+    "hook",
     "import",
     "index",
     "mcp",
@@ -25,6 +26,7 @@ const OTHER_COMMANDS: [&str; 15] = [
     "run",
     "serve",
     "session",
+    "setup",
     "tools",
 ];
 

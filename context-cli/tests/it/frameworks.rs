@@ -39,6 +39,7 @@ fn check(fixture: &str, print: &str) {
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn flask() {
     check(
         "//- app.py
@@ -64,6 +65,7 @@ for rule in app.url_map.iter_rules():
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn fastapi() {
     check(
         "//- app.py
@@ -90,6 +92,7 @@ for path, methods in app.openapi()['paths'].items():
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn django_and_its_rest_framework() {
     check(
         "//- urls.py
@@ -123,6 +126,7 @@ for outer in urls.urlpatterns:
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn koa() {
     check(
         "//- app.mjs
@@ -141,6 +145,7 @@ for (const { methods, path } of router.stack)
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn fastify() {
     check(
         "//- app.mjs
@@ -163,6 +168,7 @@ await app.ready()\"",
 }
 
 #[test]
+#[ignore = "needs the web frameworks"]
 fn hono() {
     check(
         "//- app.mjs

@@ -1,7 +1,7 @@
 //! The manual's examples are what `ctx` prints, and its links lead somewhere.
 //!
 //! A `console` block is a dialogue with a shell in a copy of `examples/monorepo`. A line of `…`
-//! stands for any lines.
+//! stands for any lines, and JSON may be laid out freely.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,6 +49,11 @@ fn agrees(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
+fn is_same_json(shown: &str, printed: &str) -> bool {
+    let parse = |text| serde_json::from_str::<serde_json::Value>(text).ok();
+    parse(shown).is_some() && parse(shown) == parse(printed)
+}
+
 #[test]
 fn every_example_of_output_is_what_ctx_prints() {
     let (mut checked, mut wrong) = (0, String::new());
@@ -71,10 +76,12 @@ fn every_example_of_output_is_what_ctx_prints() {
             for turn in dialogue.split("\n$ ") {
                 let (command, shown) = turn.split_once('\n').unwrap_or((turn, ""));
                 let printed = shop.run(&format!("exec 2>&1; {command}")).stdout;
-                if !agrees(
-                    &Vec::from_iter(shown.lines()),
-                    &Vec::from_iter(printed.lines()),
-                ) {
+                if !is_same_json(shown, &printed)
+                    && !agrees(
+                        &Vec::from_iter(shown.lines()),
+                        &Vec::from_iter(printed.lines()),
+                    )
+                {
                     wrong += &format!("{page} should say:\n$ {command}\n{printed}\n");
                 }
                 checked += 1;

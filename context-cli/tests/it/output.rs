@@ -150,6 +150,7 @@ fn a_store_that_cannot_be_written_does_not_cost_the_result() {
 }
 
 #[test]
+#[ignore = "needs ps"]
 fn a_server_shows_its_line_and_cancelling_ends_its_group() {
     let sandbox = Sandbox::new(&[]);
     let script = "trap 'echo closing; exit 7' TERM; (trap '' TERM; exec sleep 60) & echo $!; wait";
@@ -178,6 +179,7 @@ fn a_command_that_ignores_cancellation_is_killed() {
 }
 
 #[test]
+#[ignore = "needs ps"]
 fn killing_ctx_leaves_no_child_and_keeps_the_output() {
     let sandbox = Sandbox::new(&[]);
     let (mut child, sleeper) = start(&sandbox, "sleep 60 & echo $!; wait");
@@ -211,6 +213,7 @@ fn a_background_process_neither_blocks_the_result_nor_is_killed() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn killing_ctx_ends_a_command_that_made_a_group_of_its_own() {
     let sandbox = Sandbox::new(&[]);
     let script =

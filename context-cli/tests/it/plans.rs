@@ -55,6 +55,7 @@ fn check(files: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn pytest_commands_run() {
     check(&[
         ("my app/maths.py", "def add(a, b):\n    return a + b\n"),
@@ -71,6 +72,7 @@ fn pytest_commands_run() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn node_commands_run() {
     let start = "import test from 'node:test';\nimport assert from 'node:assert';\n";
     check(&[
@@ -144,6 +146,7 @@ fn a_report_is_imported_and_a_diagram_drawn() {
 }
 
 #[test]
+#[ignore = "needs a language server"]
 fn only_a_long_lived_ctx_starts_a_server_and_killing_it_leaves_no_child() {
     let sandbox = Sandbox::new(&[("a.rb", "def save; end\n")]);
     let server = "[[server]]\nname = 'stuck'\nlanguages = ['ruby']\n\

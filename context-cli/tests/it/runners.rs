@@ -92,6 +92,7 @@ fn check(fixture: &str) -> Project {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn jest_in_the_layout_of_nestjs() {
     check(
         r#"//- package.json
@@ -108,6 +109,7 @@ test('fails', () => { THROW });
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn jest_with_modules_and_settings_that_are_a_program() {
     check(
         r#"//- package.json
@@ -124,6 +126,7 @@ test('fails', () => { THROW });
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn vitest_with_the_short_flags_of_a_script() {
     check(
         r#"//- package.json
@@ -137,6 +140,7 @@ test('fails', () => { THROW });
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn playwright_beside_vitest_and_behind_fixtures() {
     let project = Project::new(
         r#"//- package.json
@@ -155,6 +159,7 @@ test('fails', () => { THROW });
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn mocha_with_a_script_for_each_folder() {
     check(
         r#"//- package.json
@@ -171,6 +176,7 @@ test('fails', () => { if (mode === 'slow') THROW });
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn node_with_brackets_and_with_a_name_that_it_does_not_find() {
     let test = "require('node:test')('fails', () => { THROW });";
     check(&format!(
@@ -182,11 +188,13 @@ fn node_with_brackets_and_with_a_name_that_it_does_not_find() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn bun() {
     check("//- src/a.test.ts\nimport { test } from 'bun:test';\ntest('fails', () => { THROW });\n");
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn pytest_in_a_project_that_is_not_installed() {
     check(
         "//- shop/__init__.py\n//- shop/cart.py\nSTATE = 'wrong'\n//- tests/test_cart.py\n\
@@ -195,6 +203,7 @@ fn pytest_in_a_project_that_is_not_installed() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn django() {
     check(
         "//- manage.py\nimport os, sys\nfrom django.core.management import execute_from_command_line\n\
@@ -206,6 +215,7 @@ fn django() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn go_with_build_tags() {
     check(
         "//- go.mod\nmodule shop\ngo 1.21\n//- db/db.go\npackage db\n//- db/db_test.go\n\
@@ -215,6 +225,7 @@ fn go_with_build_tags() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn cargo_with_features_that_a_target_or_a_module_needs() {
     let manifest = "//- Cargo.toml\n[package]\nname = 'shop'\nedition = '2021'\n[lib]\ndoctest = false\n\
         [workspace]\n[features]\nnet = []\nbroken = []\n";
@@ -235,6 +246,7 @@ const SCRIPTS: &str = "//- cart.js\nexports.total = function () {\n  return 1;\n
     test(`stands alone`, () => {});\n";
 
 #[test]
+#[ignore = "needs the test runners"]
 fn the_reports_of_jest_and_vitest_are_imported() {
     let project = Project::new(&format!(
         "//- package.json\n{{}}\n{}",
@@ -258,6 +270,7 @@ fn the_reports_of_jest_and_vitest_are_imported() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn the_reports_of_node_are_imported() {
     let start = "const { describe, it, test } = require('node:test');";
     let project = Project::new(&SCRIPTS.replace("START", start));
@@ -282,6 +295,7 @@ fn the_reports_of_node_are_imported() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn the_reports_of_pytest_are_imported_unless_they_are_ambiguous() {
     let project = Project::new(
         "//- alpha/util.py\nA = 1\n//- beta/util.py\nB = 1\n\
@@ -300,6 +314,7 @@ fn the_reports_of_pytest_are_imported_unless_they_are_ambiguous() {
 }
 
 #[test]
+#[ignore = "needs the test runners"]
 fn the_reports_of_go_are_imported() {
     let test = |package| {
         format!("package {package}\nimport \"testing\"\nfunc TestNew(t *testing.T) {{ New() }}\n")

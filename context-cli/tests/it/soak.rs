@@ -30,6 +30,7 @@ fn soak(sandbox: &Sandbox, binary: &str, operations: u32) -> Outcome {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn eight_processes_share_a_changing_checkout_and_survive_kills() {
     let outcome = soak(&Sandbox::new(&[]), BINARY, 400);
     assert_eq!(
@@ -51,6 +52,7 @@ fn eight_processes_share_a_changing_checkout_and_survive_kills() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn every_check_of_the_soak_can_fail() {
     let sandbox = Sandbox::new(&[("faulty", FAULTY)]);
     sandbox.run("chmod +x faulty");

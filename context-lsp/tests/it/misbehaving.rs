@@ -59,6 +59,7 @@ fn eventually(condition: impl Fn() -> bool) {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn oddities_are_tolerated() {
     for mode in ["noisy", "modified", "astray", "inquisitive"] {
         let project = scripted(mode, PATIENT, &format!("{AT_ONCE}\nsettings.x.y = 7"));
@@ -67,6 +68,7 @@ fn oddities_are_tolerated() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn faults_are_named() {
     for (mode, cause) in [
         ("crash", "it exited after: out of memory"),
@@ -81,6 +83,7 @@ fn faults_are_named() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn nothing_is_asked_before_the_sign_of_readiness() {
     for sign in ["", "ready = 'status'", "ready.log = 'source file'"] {
         assert_eq!(ask(&scripted("loading", PATIENT, sign)), FOUND, "{sign}");
@@ -88,6 +91,7 @@ fn nothing_is_asked_before_the_sign_of_readiness() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn an_early_empty_answer_is_never_none() {
     assert_eq!(ask(&scripted("empty-at-first", PATIENT, "")), FOUND);
     for mode in ["empty", "never-loaded", "mute"] {
@@ -97,6 +101,7 @@ fn an_early_empty_answer_is_never_none() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn a_server_that_stops_reading_or_answering_blocks_nobody() {
     for mode in ["hang", "deaf"] {
         let mut project = scripted(mode, HASTY, AT_ONCE);
@@ -107,6 +112,7 @@ fn a_server_that_stops_reading_or_answering_blocks_nobody() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn a_question_that_can_do_without_only_starts_the_server() {
     let project = scripted("loading", PATIENT, "");
     assert!(processes(&project).is_empty());
@@ -117,6 +123,7 @@ fn a_question_that_can_do_without_only_starts_the_server() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn cancelling_ends_the_wait() {
     let project = scripted("mute", "wait_seconds = 100000", "");
     let interrupt = Interrupt::default();
@@ -131,6 +138,7 @@ fn cancelling_ends_the_wait() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn a_crashed_or_hung_server_is_replaced() {
     let project = scripted("crash-once", PATIENT, AT_ONCE);
     assert!(ask(&project).contains("it exited"));
@@ -142,6 +150,7 @@ fn a_crashed_or_hung_server_is_replaced() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn a_server_that_keeps_crashing_is_left_alone() {
     let project = scripted("crash", PATIENT, AT_ONCE);
     for _ in 0..5 {
@@ -151,6 +160,7 @@ fn a_server_that_keeps_crashing_is_left_alone() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn parallel_questions_share_one_server() {
     let project = scripted("sound", PATIENT, AT_ONCE);
     thread::scope(|scope| {
@@ -162,6 +172,7 @@ fn parallel_questions_share_one_server() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn dropping_the_servers_ends_their_children_too() {
     let project = scripted("sound", PATIENT, AT_ONCE);
     assert_eq!(ask(&project), FOUND);
@@ -172,6 +183,7 @@ fn dropping_the_servers_ends_their_children_too() {
 }
 
 #[test]
+#[ignore = "needs Python and ps"]
 fn an_idle_server_stops_and_comes_back() {
     let project = scripted("sound", &format!("{PATIENT}\nidle_seconds = 3"), AT_ONCE);
     eventually(|| ask(&project) == FOUND);

@@ -35,6 +35,7 @@ const TYPESCRIPT: &[(&str, &str)] = &[
 ];
 
 #[test]
+#[ignore = "needs the language servers"]
 fn typescript_answers_across_sibling_projects() {
     let project = Project::new(SETTINGS, TYPESCRIPT);
     assert_eq!(
@@ -57,6 +58,7 @@ fn typescript_answers_across_sibling_projects() {
 }
 
 #[test]
+#[ignore = "needs the language servers"]
 fn typescript_follows_the_disk() {
     let caller = "import { run } from './a';\nrun();\n";
     let files = [
@@ -93,6 +95,7 @@ const PYTHON: &[(&str, &str)] = &[
 ];
 
 #[test]
+#[ignore = "needs the language servers"]
 fn python_answers_and_follows_the_disk() {
     let mut project = Project::new(SETTINGS, PYTHON);
     assert_eq!(
@@ -128,6 +131,7 @@ const GO: &[(&str, &str)] = &[
 ];
 
 #[test]
+#[ignore = "needs the language servers"]
 fn go_answers_and_follows_the_disk() {
     let mut project = Project::new(SETTINGS, GO);
     let file = "store/store.go";

@@ -62,6 +62,7 @@ fn serve(certificate: &Path, key: &Path) -> (String, mpsc::Receiver<String>) {
 }
 
 #[test]
+#[ignore = "needs OpenSSL"]
 fn only_a_current_certificate_for_the_host_from_a_trusted_authority_gets_the_request() {
     let dir = tempfile::tempdir().unwrap();
     let file = |name: &str| dir.path().join(name);

@@ -59,6 +59,7 @@ fn references(project: &Project) -> (Bundle, String) {
 const FROM_SYNTAX: &str = "3 NameOnly, 4 NameOnly, 5 NameOnly";
 
 #[test]
+#[ignore = "needs the language servers"]
 fn a_server_proves_and_disproves_and_keeps_what_it_cannot_tell() {
     assert_eq!(references(&Project::new(TYPESCRIPT)).1, FROM_SYNTAX);
 
@@ -95,6 +96,7 @@ fn a_server_proves_and_disproves_and_keeps_what_it_cannot_tell() {
 }
 
 #[test]
+#[ignore = "needs the language servers"]
 fn a_call_of_another_implementation_is_no_use() {
     let fixture = TYPESCRIPT
         .replace("class Store", "class Store implements Sink")

@@ -30,6 +30,7 @@ fn watches(server: &Server) -> usize {
 }
 
 #[test]
+#[ignore = "needs unshare"]
 fn where_changes_cannot_be_watched_a_server_says_so_once_and_stays_right() {
     for (set_up, cause) in [
         (
@@ -61,6 +62,7 @@ fn where_changes_cannot_be_watched_a_server_says_so_once_and_stays_right() {
 }
 
 #[test]
+#[ignore = "needs unshare"]
 fn only_searched_folders_are_watched_until_the_tree_outgrows_the_limit() {
     let project = with_folders();
     let set_up = "echo 10 > /proc/sys/user/max_inotify_watches";
@@ -80,6 +82,7 @@ fn only_searched_folders_are_watched_until_the_tree_outgrows_the_limit() {
 }
 
 #[test]
+#[ignore = "needs unshare"]
 fn a_full_or_read_only_disk_leaves_the_work_to_memory() {
     let project = Sandbox::new(&[("a.py", "def save():\n    pass\n"), ("../cache/.keep", "")]);
     let ask = "CTX_INDEX=always ctx symbol save";

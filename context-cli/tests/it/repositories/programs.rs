@@ -42,6 +42,7 @@ fn git_is_never_taken_from_a_root() {
 }
 
 #[test]
+#[ignore = "needs the language servers"]
 fn real_language_servers_run_nothing_that_the_repository_holds_or_names() {
     let project = Sandbox::new(&[
         ("go.mod", "module example.com/m\n\ngo 1.21\n"),
