@@ -1,6 +1,7 @@
 """`ctx setup` and the hooks in real Claude Code and Codex. Each asserts on what the model gets."""
 
 import json
+import re
 
 from clients import Client
 from workspace import call
@@ -93,3 +94,22 @@ def test_the_server_follows_claude_into_a_worktree(claude: Client) -> None:
     before, _, after = claude.results(request)
     assert "only_in_main.py" in before
     assert "check.py" in after and "only_in_main.py" not in after
+
+
+def test_the_agents_own_reads_and_edits_reach_the_session(client: Client) -> None:
+    set_up(client)
+    cart, fix = str(client.project / "shop/cart.py"), FAULT.replace("+", "-")
+    if client.agent == "claude":
+        read = call("Read", file_path=str(client.project / "check.py"))
+        edit = call("Edit", file_path=cart, old_string=FAULT, new_string=fix)
+        client.ask(TASK, read, edit, flags=("--allowedTools", "Edit"))
+    else:
+        patch = f"*** Begin Patch\n*** Update File: {cart}\n@@\n-{FAULT}\n+{fix}\n*** End Patch"
+        edit = client.shell(f"apply_patch <<'END'\n{patch}\nEND")
+        client.ask(TASK, client.shell("cat check.py"), edit, flags=("--sandbox=workspace-write",))
+    # The brief was enough to edit from.
+    assert fix in (client.project / "shop/cart.py").read_text()
+    listed = client.run("ctx", "session", "list").stdout.splitlines()
+    session = next(line.split()[0] for line in listed if not line.startswith("mcp-"))
+    log = client.run("ctx", "--session", session, "session", "log").stdout
+    assert re.search(r"read.* check\.py", log) and re.search(r"edit.* shop/cart\.py", log), log

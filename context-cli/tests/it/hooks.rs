@@ -148,3 +148,17 @@ fn no_failure_stops_the_agent() {
         );
     }
 }
+
+#[test]
+fn it_gives_up_by_itself_on_work_that_never_ends() {
+    let project = Sandbox::new(&[]);
+    let mut hook = project.command("ctx hook claude").spawn().unwrap();
+    let _open_input = hook.stdin.take();
+    let output = hook.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stdout.is_empty());
+    assert!(
+        String::from_utf8(output.stderr)
+            .unwrap()
+            .contains("timed out")
+    );
+}
