@@ -102,6 +102,18 @@ impl Links<'_, '_> {
         found.into_iter().map(link).collect()
     }
 
+    /// What tests register for the key of a send that reaches nothing else.
+    pub fn listening_tests(&self, sender: &Endpoint) -> Vec<Endpoint> {
+        let is_keyed = sender.side == Side::Sends && sender.channel.keys == Keys::Text;
+        if !is_keyed || self.has_partner(sender) {
+            return Vec::new();
+        }
+        let table = self.table(&sender.channel.name, Side::Handles, None);
+        let listeners = table.candidates(sender).into_iter();
+        let of_tests = listeners.filter(|each| each.is_test_double() && each.key == sender.key);
+        of_tests.cloned().collect()
+    }
+
     /// The sends that reach an endpoint.
     pub fn links_to(&self, receiver: &Endpoint) -> Vec<Link> {
         if receiver.side == Side::Sends {

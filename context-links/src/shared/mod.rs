@@ -310,9 +310,14 @@ impl Links<'_, '_> {
             .collect()
     }
 
-    /// Whether the project defines what an operand names or makes. A library's type is no message.
+    /// Whether the project defines what an operand names or makes. A library's type is no message,
+    /// and the name of two classes does not tell which is meant.
     fn is_own(&self, operand: &ExprRef) -> bool {
-        !self.referents(operand).is_empty() || !self.classes(operand).is_empty()
+        let is_alone = |class: &Symbol| self.files_called(class.name()).len() <= 1;
+        match self.classes(operand).as_slice() {
+            [] => !self.referents(operand).is_empty(),
+            classes => classes.iter().all(is_alone),
+        }
     }
 
     /// What may be the key among the operands of a call or the entries of a table.

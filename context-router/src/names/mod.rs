@@ -211,7 +211,8 @@ fn in_file(cx: &QueryContext<'_>, text: &str) -> Option<Vec<Symbol>> {
 
 fn group(resolver: &Resolver<'_>, mut symbols: Vec<Symbol>) -> Vec<Entity> {
     // Parts with a body come first, so that each declaration finds the entity that it declares.
-    symbols.sort_by_key(is_secondary);
+    // A component comes before the variables that load it under its name.
+    symbols.sort_by_key(|symbol| (is_secondary(symbol), symbol.name_from_file().is_none()));
     let mut entities: Vec<Entity> = Vec::new();
     let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for symbol in symbols {

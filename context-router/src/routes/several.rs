@@ -103,7 +103,9 @@ fn target_label(symbol: &Symbol, all: &[Entity]) -> String {
         .count();
     let is_beside =
         |other: &&Entity| other.main.path == symbol.path && other.main.qualified_name() == name;
-    if namesakes == 1 {
+    if symbol.name_from_file().is_some() {
+        distinct_part(&symbol.path, all).to_owned()
+    } else if namesakes == 1 {
         name
     } else if all.iter().filter(is_beside).count() > 1 {
         format!("{} {name}", side(symbol)).trim_start().to_owned()

@@ -404,3 +404,16 @@ fn a_rare_term_adds_its_lines_to_any_answer() {
     let answer = project.answer(question().with_terms(["DurationFlag", "absent"]));
     assert!(answer.to_string().contains("flags.go:2"), "{answer}");
 }
+
+#[test]
+fn a_test_that_listens_is_shown_as_a_test_when_nothing_else_does() {
+    let project = Project::new(
+        "//- signals.py\nfrom blinker import signal\norder_paid = signal('paid')\n\
+         def pay():\n    order_paid.send(1)\n\
+         //- test_pay.py\nfrom signals import order_paid\ndef record(): ...\norder_paid.connect(record)\n",
+    );
+    let answer = project.answer(Query::ask("who listens to the order_paid signal"));
+    let text = answer.to_string();
+    assert!(text.contains("test_pay.py:3  [a test listens"), "{text}");
+    assert!(text.contains("no handler found"), "{text}");
+}

@@ -2,7 +2,7 @@
 
 use context_core::internal::{Codebase, Role, Symbol};
 use context_core::{Evidence, Query, Section};
-use context_links::{Direction, Links, Start, Trace};
+use context_links::{Direction, Endpoint, Links, Start, Trace};
 
 use super::symbol;
 use crate::findings::{Candidate, Findings};
@@ -86,6 +86,31 @@ pub(in crate::routes) fn add_schedules(links: &Links<'_, '_>, findings: &mut Fin
         &[],
     );
     add_trace(findings, trace, Query::endpoints("schedule"));
+}
+
+/// A test is no handler. But if nothing else listens to a key, the tests that do are worth knowing.
+pub(super) fn add_listening_tests(
+    links: &Links<'_, '_>,
+    findings: &mut Findings,
+    starts: &[Start],
+    query: Query,
+) {
+    let endpoints = starts.iter().flat_map(|start| match start {
+        Start::Endpoints(endpoints) => endpoints.as_slice(),
+        Start::Symbol(_) => &[],
+    });
+    let listeners = endpoints
+        .map(|each| links.listening_tests(each))
+        .find(|it| !it.is_empty());
+    let row = |listener: &Endpoint| Candidate {
+        evidence: Evidence::new(Section::Link, listener.path().clone())
+            .with_line(listener.line)
+            .with_remark(format!("a test listens to {}", listener.label())),
+        score: 1.0,
+        role: Role::Test,
+    };
+    let rows = listeners.iter().flatten().map(row).collect();
+    findings.add_further(rows, FURTHER_LINKS, query);
 }
 
 pub(super) fn add_trace(findings: &mut Findings, trace: Trace, query: Query) {

@@ -11,8 +11,8 @@ use context_core::{Query, Route, Section};
 use context_links::{Direction, Links, Trace};
 use context_resolve::Resolver;
 
-use further::add_trace;
 pub(super) use further::{add_flat, add_receivers, add_schedules, add_senders, add_to_passages};
+use further::{add_listening_tests, add_trace};
 pub(super) use list::endpoints;
 use start::Starts;
 pub(super) use symbol::add_links;
@@ -107,8 +107,9 @@ fn both_ways(
     add_trace(
         &mut findings,
         links.trace(&traced.starts, other, &[]),
-        query,
+        query.clone(),
     );
+    add_listening_tests(links, &mut findings, &traced.starts, query);
     Some(findings)
 }
 
