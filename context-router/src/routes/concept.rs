@@ -4,6 +4,7 @@ use context_core::internal::{CommandLine, FileEntry, Role, clip};
 use context_core::{Evidence, Query, Route};
 use context_search::ranked::{self, Literals, RankedPlace, Ranking};
 
+use super::constants;
 use crate::findings::{Candidate, Findings, Order};
 use crate::query_context::QueryContext;
 
@@ -34,7 +35,10 @@ pub(super) fn run(cx: &QueryContext<'_>, words: &str) -> Findings {
     for RankedPlace { evidence, .. } in &mut ranking.places {
         *evidence = with_range_shown(evidence.clone());
     }
-    findings(cx, words, Query::ask(words).with_all(true), ranking)
+    let show_all = Query::ask(words).with_all(true);
+    let mut findings = findings(cx, words, show_all.clone(), ranking);
+    constants::add(cx, &mut findings, show_all);
+    findings
 }
 
 /// Mixes the places found with the caller's terms and without them, since terms may be wrong. The

@@ -3,6 +3,7 @@
 mod ask;
 mod brief;
 mod concept;
+mod constants;
 mod context;
 mod find;
 mod graph;

@@ -273,3 +273,14 @@ fn the_passage_of_a_long_function_reaches_its_verdict() {
     );
     assert!(text.matches("combine").count() < 30, "{text}");
 }
+
+#[test]
+fn a_passage_brings_the_numbers_that_it_names() {
+    let project = Project::new(
+        "//- feed.py\nPAGE = 50\nUNUSED = 7\ndef newest_entries(feed):\n    return feed[:PAGE]\n",
+    );
+    let answer = project.answer(Query::ask("how are the newest entries of a feed chosen"));
+    let text = answer.to_string();
+    assert!(text.contains("feed.py:1  PAGE = 50"), "{text}");
+    assert!(!text.contains("UNUSED"), "{text}");
+}

@@ -18,6 +18,7 @@ const MAX_READS: usize = 2;
 const FURTHER_USES: usize = 7;
 /// How many other names for a key's value are followed.
 const MAX_ALIASES: usize = 2;
+const MIN_WORD_BYTES: usize = 9;
 const MAX_HOPS: usize = 2;
 const MAX_GETTER_LINES: u32 = 6;
 /// The uses of another name come after those of the key.
@@ -100,8 +101,10 @@ fn holders(cx: &QueryContext<'_>, lines: &[Candidate], key: &str) -> Vec<String>
             (is_read && is_short && !definition.kind.is_type())
                 .then(|| facts[definition.name].to_owned())
         };
-        // One plain word is a local variable, or has too many namesakes.
-        let is_distinct = |name: &String| split_words(name).count() > 1 && name != key;
+        // One short word is a local variable, or has too many namesakes.
+        let is_distinct = |name: &String| {
+            (split_words(name).count() > 1 || name.len() >= MIN_WORD_BYTES) && name != key
+        };
         let assigned =
             assigned_name(before).map(|name| name.rsplit('.').next().unwrap_or(name).to_owned());
         assigned
