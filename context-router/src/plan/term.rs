@@ -43,7 +43,11 @@ pub(super) fn plan(token: &Token<'_>) -> Plan {
         }
         Shape::Symbol => {
             let word = Step::word(text.trim_end_matches("()"));
-            let steps = vec![symbol(), path(Quality::Name), word, respelled()];
+            let mut steps = vec![symbol(), path(Quality::Name), word, respelled()];
+            // `mail:send` is sooner the name of a command or an event than of a file.
+            if text.contains(':') && !text.contains("::") {
+                steps.swap(1, 2);
+            }
             Plan::new("a symbol", steps).about(About::Symbol(Subject::new(text)))
         }
         Shape::Word if !text.contains(char::is_lowercase) => Plan::new(

@@ -417,3 +417,10 @@ fn a_test_that_listens_is_shown_as_a_test_when_nothing_else_does() {
     assert!(text.contains("test_pay.py:3  [a test listens"), "{text}");
     assert!(text.contains("no handler found"), "{text}");
 }
+
+#[test]
+fn a_name_with_colons_is_text_before_it_is_a_file() {
+    let project = Project::new("//- SendMail.php\n<?php\n$signature = 'send:mail';\n");
+    let answer = project.answer(Query::ask("send:mail"));
+    assert_eq!(answer.evidence()[0].line(), Some(2), "{answer}");
+}
