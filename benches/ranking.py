@@ -1,25 +1,27 @@
 #!/usr/bin/env python3
 """Check ranking against its committed scores, so that each change shows its effect.
 
-The questions of cases/ranking.jsonl are about this project's own source at a fixed commit, so the
-check needs no other repository. After a change that is meant to move the scores, record them with
+The questions of cases/ranking.jsonl are about the pinned release of Django that the tests install,
+so the check needs no clone. After a change that is meant to move the scores, record them with
 --update and commit the difference.
 """
 
 from __future__ import annotations
 
 import argparse
+import shutil
 import statistics
 import sys
+import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent / "score"))
 
-from common import CASES, Ctx, Json, check_out, isolated, read_jsonl, scratch_tree, term_flags
+from common import CASES, Ctx, Json, isolated, read_jsonl, term_flags
 from questions import covers
 
-COMMIT = "91460af2761630313cc16597af6fa09f8de1c882"
 SCORES = CASES / "ranking-scores.txt"
+LEFT_OUT = ("__pycache__", "locale", "static")
 
 
 def rank(ctx: Ctx, tree: Path, question: Json, way: str) -> int | None:
@@ -39,10 +41,11 @@ def summary(way: str, ranks: list[int | None]) -> str:
     return f"{way}: {among_three} of {len(ranks)} in the first three, MRR {reciprocal:.2f}\n"
 
 
-def scores(binary: Path) -> str:
+def scores(binary: Path, django: Path) -> str:
     questions = read_jsonl(CASES / "ranking.jsonl")
-    with isolated(binary) as ctx, scratch_tree(Path(__file__).parent) as tree:
-        check_out(tree, COMMIT)
+    with isolated(binary) as ctx, tempfile.TemporaryDirectory() as folder:
+        tree = Path(folder)
+        shutil.copytree(django, tree / "django", ignore=shutil.ignore_patterns(*LEFT_OUT))
         return "".join(
             summary(way, [rank(ctx, tree, question, way) for question in questions])
             for way in ("ask", "ask with terms", "locate")
@@ -54,9 +57,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("ctx", type=Path, help="the binary")
+    parser.add_argument("tools", type=Path, help="the folder of scripts/install-test-tools.sh")
     parser.add_argument("--update", action="store_true", help="record the scores")
     args = parser.parse_args()
-    now = scores(args.ctx)
+    django = next(args.tools.glob("runners/python/lib/*/site-packages/django"), None)
+    if django is None:
+        parser.error(f"{args.tools} has no Django; run scripts/install-test-tools.sh on it")
+    now = scores(args.ctx, django)
     if args.update:
         SCORES.write_text(now)
     elif now != SCORES.read_text():

@@ -9,5 +9,5 @@ cd "$(dirname "$0")/.."
 use_tools
 step cargo test --locked --workspace --tests -- --ignored
 step cargo test --locked --workspace --test opensearch
-step python3 benches/ranking.py "${CARGO_TARGET_DIR:-target}/debug/ctx"
+step python3 benches/ranking.py "${CARGO_TARGET_DIR:-target}/debug/ctx" "${TOOLS_DIR:-.tools}"
 step scripts/test-agents.sh
