@@ -139,8 +139,7 @@ impl Links<'_, '_> {
             let is_in_page = usage.code.family() == Language::TypeScript
                 && !path.contains('/')
                 && !routes.has_file(&usage.code.path);
-            let is_route = usage.is_clear
-                || is_serving(&usage.code.path) && !is_in_page
+            let is_route = (usage.is_clear || is_serving(&usage.code.path)) && !is_in_page
                 || usage.is_likely && path.contains('/');
             let around = string.parent().filter(ExprRef::is_call);
             let stated = around.iter().flat_map(|call| {

@@ -257,7 +257,11 @@ impl Links<'_, '_> {
                 let is_vague = sender.is_written
                     && sender.is_passive
                     && sender.url.words().count() < TELLING_WORDS;
-                let is_doubtful = is_loose && (is_itself || is_vague);
+                // Any path fits a parameter at the end, so that shows nothing either.
+                let is_chance = sender.is_written
+                    && route.url.ends_in_parameter()
+                    && !sender.url.ends_in_parameter();
+                let is_doubtful = is_loose && (is_itself || is_vague || is_chance);
                 (!is_doubtful).then_some((rank, route, is_loose))
             });
         let ranked: Vec<_> = ranked.collect();

@@ -108,10 +108,14 @@ impl Links<'_, '_> {
         found.retain(|each| {
             each.side == side && (each.path(), each.line) != (endpoint.path(), endpoint.line)
         });
-        // A key that a trace merely passes needs a clear handler, or a clear send to another language.
-        if is_shared && endpoint.needs_partner {
+        // Of a key that a trace merely passes, two of three must hold: the send is clear, the handler
+        // is clear, and they are in two languages.
+        if side == Side::Handles && (!is_shared || endpoint.needs_partner) {
             let is_abroad = |each: &Endpoint| each.code.family() != endpoint.code.family();
-            found.retain(|each| !each.is_unclear || !endpoint.is_unclear && is_abroad(each));
+            found.retain(|each| {
+                let signs = [!endpoint.is_unclear, !each.is_unclear, is_abroad(each)];
+                signs.into_iter().filter(|holds| *holds).count() >= 2
+            });
         }
         if channel.reach == Reach::SameProgram {
             found.retain(|each| self.program(each.path()) == self.program(endpoint.path()));

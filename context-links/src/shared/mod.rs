@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use context_core::internal::facts::{Definition, DefinitionKind, ExpressionKind};
-use context_core::internal::{Role, Symbol, camel, pascal, snake, split_words};
+use context_core::internal::{Language, Role, Symbol, camel, pascal, snake, split_words};
 
 use super::Links;
 use super::code::{Body, ExprRef, ParsedFile};
@@ -233,7 +233,7 @@ impl Links<'_, '_> {
     }
 
     /// The sends in a body that no rule knows. A call that does not say that it sends counts only
-    /// if `is_near` the start of a trace, since each key costs a search.
+    /// in a client's script, and if `is_near` the start of a trace, since each key costs a search.
     pub(super) fn shared_sends(&self, body: &Body, is_near: bool) -> Vec<Endpoint> {
         let is_call = |expr: &ExprRef| matches!(expr.kind(), ExpressionKind::Call { .. });
         let calls = body.exprs().filter(is_call);
@@ -241,7 +241,9 @@ impl Links<'_, '_> {
         for call in calls {
             match Verb::of_call(&call) {
                 Verb::Sends => keys.extend(self.keys_of(&call)),
-                Verb::HandsOver | Verb::Unknown if is_near => {
+                Verb::HandsOver | Verb::Unknown
+                    if is_near && body.code.family() == Language::TypeScript =>
+                {
                     let first = call.positional().next();
                     let key = first.as_ref().and_then(ExprRef::literal);
                     keys.extend(key.filter(|key| is_distinctive(key)).map(str::to_owned));

@@ -362,3 +362,25 @@ func routes(mux *http.ServeMux) {
         "GET /ping ping\nGET /shop/cart renderCart",
     );
 }
+
+#[test]
+fn gorilla_takes_a_path_before_its_handler() {
+    let fixture = r#"
+//- go.mod
+module shop
+//- main.go
+package main
+import "github.com/gorilla/mux"
+func routes(r *mux.Router) {
+	project := r.PathPrefix("/project/{id}").Subrouter()
+	project.Path("/keys").HandlerFunc(listKeys).Methods("GET")
+	project.Path("/keys").HandlerFunc(addKey).Methods("POST")
+}
+func listKeys() {}
+func addKey() {}
+"#;
+    check(
+        fixture,
+        "GET /project/1/keys listKeys\nPOST /project/1/keys addKey",
+    );
+}

@@ -225,6 +225,17 @@ class Bill {
 }
 ";
     assert_eq!(trace(php, "Bill.find", Direction::Down), ["Bill.php:4"]);
+    let form = "
+//- form.tsx
+export function Edit(form) {
+  const kind = form.watch('domainType')
+  form.trigger('certName')
+  const onSubmit = (data) => data.domainType === 'compose'
+  return <Field name='certName' render={() => kind} />
+}
+";
+    let rows = trace(form, "Edit", Direction::Down);
+    assert!(!rows.concat().contains("handles"), "{rows:?}");
     let csharp = "
 //- Net.cs
 class Net {
