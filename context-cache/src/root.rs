@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use context_core::internal::{Content, FileEntry, Reader, path};
 use context_core::{Error, Result};
 
-use crate::listing::stamp::has_fingerprint;
+use crate::listing::stamp::{has_fingerprint, stamp};
 use crate::sys::{self, Dir, OpenFile};
 
 /// An open root. Nothing that it opens lies outside it.
@@ -84,5 +84,13 @@ impl Reader for Root {
             true => Ok(()),
             false => Err(io::Error::other("the file has changed since the snapshot")),
         }
+    }
+
+    fn is_unchanged(&self, entry: &FileEntry) -> bool {
+        let file = self.dir.open_file(&entry.path);
+        let status = file.and_then(|file| sys::status_of_file(&file));
+        // Only the fingerprint of a file that had just been written covers its content.
+        status.is_ok_and(|status| stamp(&entry.path, &status) == entry.fingerprint)
+            || self.read_unchanged(entry, &mut Vec::new()).is_ok()
     }
 }

@@ -16,6 +16,10 @@ use clap::Parser;
 use args::{Cli, Command};
 use commands::question::Question;
 
+/// It replaces `malloc` too, on which the parsers spend much of their time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Any reason for exit status 2. Its message names the cause and the remedy.
 type Failure = Box<dyn std::error::Error>;
 

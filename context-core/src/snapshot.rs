@@ -85,6 +85,11 @@ pub trait Reader: Send + Sync {
         buffer.clear();
         self.open(&file.path)?.read_to_end(buffer).map(drop)
     }
+
+    /// Whether a file still has the entry's fingerprint.
+    fn is_unchanged(&self, file: &FileEntry) -> bool {
+        self.read_unchanged(file, &mut Vec::new()).is_ok()
+    }
 }
 
 impl Snapshot {

@@ -357,4 +357,27 @@ impl Body {
         let ids = self.code.facts.expressions_on(self.lines.0..=self.lines.1);
         ids.into_iter().map(|id| self.code.expr(id))
     }
+
+    /// The expressions of some kinds. It makes no handle for the others.
+    pub fn exprs_of(
+        &self,
+        is_wanted: fn(&ExpressionKind) -> bool,
+    ) -> impl Iterator<Item = ExprRef> {
+        let mut ids = self.code.facts.expressions_on(self.lines.0..=self.lines.1);
+        ids.retain(|id| is_wanted(&self.code.facts[*id].kind));
+        ids.into_iter().map(|id| self.code.expr(id))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = ExprRef> {
+        self.exprs_of(|kind| {
+            matches!(
+                kind,
+                ExpressionKind::Call { .. } | ExpressionKind::New { .. }
+            )
+        })
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = ExprRef> {
+        self.exprs_of(|kind| matches!(kind, ExpressionKind::Literal(_)))
+    }
 }

@@ -164,7 +164,7 @@ impl Links<'_, '_> {
             })
         };
         files
-            .flat_map(|body| Vec::from_iter(body.exprs()))
+            .flat_map(|body| Vec::from_iter(body.literals()))
             .filter_map(guess)
             .collect()
     }

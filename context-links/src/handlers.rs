@@ -1,11 +1,11 @@
 //! The code that an operand says will run.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{DefinitionKind, ExpressionKind};
 use context_core::internal::{Language, Role, Symbol, path};
+use foldhash::HashMap;
 
 use super::Links;
 use super::code::{Body, ExprRef, ParsedFile};
@@ -310,7 +310,7 @@ impl Links<'_, '_> {
     /// The source files that have a name, but for its extension.
     pub(super) fn files_called(&self, stem: &str) -> &[Arc<str>] {
         let by_name = self.files_by_name.get_or_init(|| {
-            let mut by_name = HashMap::<_, Vec<_>>::new();
+            let mut by_name = HashMap::<_, Vec<_>>::default();
             for file in self
                 .codebase
                 .snapshot()

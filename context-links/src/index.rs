@@ -1,7 +1,8 @@
 //! One side of a channel, indexed so that a join compares only the endpoints that may match.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::endpoint::Endpoint;
 use super::join::table_name;
@@ -23,9 +24,9 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(endpoints: Vec<Endpoint>) -> Self {
-        let mut by_key = HashMap::<_, Vec<_>>::new();
+        let mut by_key = HashMap::<_, Vec<_>>::default();
         let (mut routes, mut loose) = (Routes::new(), Vec::new());
-        let mut lines = HashMap::<_, Vec<_>>::new();
+        let mut lines = HashMap::<_, Vec<_>>::default();
         for (index, endpoint) in endpoints.iter().enumerate() {
             if endpoint.is_known() {
                 lines

@@ -1,12 +1,12 @@
 //! Which handlers a send reaches. A wrong link is worse than a missing one.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Confidence;
-use context_core::internal::{Language, Role, english, path, split_words};
+use context_core::internal::{Language, english, path, split_words};
 use context_graph::internal::Ecosystem;
+use foldhash::{HashMap, HashSet};
 
 use super::Links;
 use super::endpoint::{Endpoint, Link, Side};
@@ -89,7 +89,7 @@ impl Links<'_, '_> {
         }
         found.retain(|(receiver, _)| !receiver.is_test_double());
         // One handler may be registered twice, as by a list and by a convention.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         found.sort_by_key(|(receiver, _)| std::cmp::Reverse(receiver.confidence));
         found.retain(|(receiver, _)| {
             receiver
@@ -152,7 +152,7 @@ impl Links<'_, '_> {
             .get_or((channel.to_owned(), except.clone()), || {
                 let table = self.table(channel, Side::Sends, except);
                 let senders = table.endpoints.iter().take_while(|_| !self.should_stop());
-                let mut requests = Requests::new();
+                let mut requests = Requests::default();
                 for link in senders.flat_map(|sender| self.links_from(sender)) {
                     requests
                         .entry(link.receiver.label())
@@ -299,7 +299,7 @@ fn is_in_play(sender: &Endpoint, receiver: &Endpoint) -> bool {
         }
         _ => !sender.code.is_test() || sender.path() == receiver.path(),
     };
-    Role::of(receiver.path()) != Role::Test || is_near()
+    !receiver.code.is_test() || is_near()
 }
 
 /// How well a key such as `@shop:cart` names a route, if it does. Greater is better.

@@ -62,12 +62,13 @@ mod wrappers;
 mod written;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionId, ExpressionId};
-use context_core::internal::{Codebase, Guard, Language, Symbol, path};
+use context_core::internal::{Codebase, Guard, Language, Role, Symbol, path};
+use foldhash::{HashMap, HashSet};
 
 pub use endpoint::{Endpoint, Link, Side};
 pub use trace::{Direction, Start, Trace};
@@ -102,6 +103,8 @@ pub struct Links<'r, 'a> {
     open_sites: Memo<(Arc<str>, DefinitionId, usize), Rc<[sites::Site]>>,
     callers: Memo<(Arc<str>, DefinitionId), Rc<[ExprRef]>>,
     programs: Memo<Arc<str>, join::Program>,
+    roles: Memo<Arc<str>, Role>,
+    files_by_family: OnceCell<tables::FilesByFamily>,
     files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
     settings: OnceCell<settings::Settings>,
     procedures: OnceCell<Vec<proto::Procedure>>,
@@ -136,6 +139,8 @@ impl<'r, 'a> Links<'r, 'a> {
             open_sites: Memo::default(),
             callers: Memo::default(),
             programs: Memo::default(),
+            roles: Memo::default(),
+            files_by_family: OnceCell::new(),
             files_by_name: OnceCell::new(),
             settings: OnceCell::new(),
             procedures: OnceCell::new(),

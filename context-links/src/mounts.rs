@@ -1,11 +1,12 @@
 //! The prefixes of a route: from the groups that made its router, and from whatever mounts that
 //! router, or the function, class or file around the route.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use context_core::internal::facts::ExpressionKind;
 use context_core::internal::{Language, Symbol};
+use foldhash::HashMap;
 
 use super::Links;
 use super::code::{Anchor, AnchorKind, Body, ExprRef, ParsedFile};
@@ -257,7 +258,7 @@ impl Links<'_, '_> {
         self.mounts.get_or((family, channel.to_owned()), || {
             let is_mount = |rule: &Rule| rule.purpose == Purpose::Mounts && rule.channel == channel;
             let files = self.files_for(|own, rule| own == family && is_mount(rule));
-            let mut mounts = Mounts::new();
+            let mut mounts = Mounts::default();
             for code in self.load(&files) {
                 let sites = self.sites(&Body::whole(code), is_mount);
                 let each_entry = |site: Site| {

@@ -1,9 +1,8 @@
 //! Finds the endpoints that someone means: by URL, by key, or by the words for an action.
 
-use std::collections::{HashMap, HashSet};
-
 use context_core::internal::english;
 use context_core::internal::{Role, split_words};
+use foldhash::{HashMap, HashSet};
 
 use super::Links;
 use super::endpoint::{Endpoint, Side};
@@ -297,7 +296,7 @@ impl Links<'_, '_> {
             .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let least = scored.first().map_or(0.0, |(best, _)| best * NEAR_BEST);
-        let mut labels = HashSet::new();
+        let mut labels = HashSet::default();
         let best = scored
             .iter()
             .filter(|(score, each)| *score > 0.0 && *score >= least && labels.insert(each.label()));
@@ -314,7 +313,7 @@ impl Links<'_, '_> {
 
     /// The words of an endpoint's key, methods and handlers, each with what it counts for.
     fn terms_of(&self, endpoint: &Endpoint) -> HashMap<String, f32> {
-        let mut terms = HashMap::new();
+        let mut terms = HashMap::default();
         let mut add = |text: &str, weight: f32| {
             for word in
                 split_words(text).filter(|word| !endpoint.channel.common.matches_lower(word))

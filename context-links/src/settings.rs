@@ -2,10 +2,10 @@
 //!
 //! What is not YAML is read line by line, so that templates such as Helm's give what they can.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use context_core::internal::{Role, path};
+use foldhash::HashMap;
 
 use super::Links;
 use super::text::{HOLE, distinct};

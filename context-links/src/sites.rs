@@ -6,7 +6,7 @@ use context_core::internal::facts::{ExpressionKind, FileFacts};
 use context_core::internal::{Symbol, contains_word};
 
 use super::code::{Body, ExprRef, ParsedFile};
-use super::rules::{Patterns, Rule, Template};
+use super::rules::{Patterns, Rule, Template, matches_glob};
 use super::select::{Operand, View};
 use super::{Links, sql};
 
@@ -80,9 +80,11 @@ fn has_any_word(facts: &FileFacts, words: &Patterns) -> bool {
             .iter()
             .any(|import| contains_word(&import.module, word))
     };
-    words.is_empty()
-        || facts.names.iter().any(|name| words.matches(name))
-        || words.0.iter().any(is_imported)
+    let is_named = |word: &String| match word.contains('*') {
+        true => facts.names.iter().any(|name| matches_glob(word, name)),
+        false => facts.name_id(word).is_some(),
+    };
+    words.is_empty() || words.0.iter().any(is_named) || words.0.iter().any(is_imported)
 }
 
 impl Links<'_, '_> {
@@ -96,8 +98,8 @@ impl Links<'_, '_> {
             Rc::new(lists.flatten().copied().collect())
         });
         let calls: Vec<_> = body
-            .exprs()
-            .filter(|expr| expr.is_call() && !annotations.contains(&expr.id))
+            .calls()
+            .filter(|expr| !annotations.contains(&expr.id))
             .collect();
         let named: Vec<_> = calls
             .iter()
@@ -170,13 +172,15 @@ impl Links<'_, '_> {
 
 fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut Vec<Site>) {
     if !rule.sql.is_empty() {
-        return sites.extend(body.exprs().flat_map(|expr| statements(rule, &expr)));
+        return sites.extend(body.literals().flat_map(|expr| statements(rule, &expr)));
     }
     if !rule.compare.is_empty() {
-        return sites.extend(body.exprs().filter_map(|expr| comparison(rule, expr)));
+        let tests = body.exprs_of(|kind| matches!(kind, ExpressionKind::Compare { .. }));
+        return sites.extend(tests.filter_map(|expr| comparison(rule, expr)));
     }
     if !rule.entry.is_empty() {
-        let maps = body.exprs().filter(|expr| has_entry(expr, &rule.entry));
+        let maps = body.exprs_of(|kind| matches!(kind, ExpressionKind::Map(_)));
+        let maps = maps.filter(|expr| has_entry(expr, &rule.entry));
         return sites.extend(maps.map(|map| Site::of_expr(rule, map)));
     }
     if !rule.export.is_empty() {

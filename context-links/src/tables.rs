@@ -1,10 +1,11 @@
 //! All the endpoints of a channel, from the files that its rules' words select.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::{Language, Role, path};
+use foldhash::{HashMap, HashSet};
 
 use super::Links;
 use super::code::{Body, ParsedFile};
@@ -19,6 +20,8 @@ const MAX_TABLE_BYTES: u64 = 24 << 20;
 /// A larger file is a bundle or data, and holds no endpoints worth its parsing.
 const MAX_FILE_BYTES: u64 = 2 << 20;
 
+pub(super) type FilesByFamily = HashMap<Language, Vec<Arc<str>>>;
+
 fn family_of(path: &str) -> Option<Language> {
     Language::of(path).map(Language::family)
 }
@@ -26,18 +29,9 @@ fn family_of(path: &str) -> Option<Language> {
 impl Links<'_, '_> {
     /// The source files in which some accepted rule may match.
     pub(super) fn files_for(&self, accepts: impl Fn(Language, &Rule) -> bool) -> Vec<Arc<str>> {
-        let snapshot = self.codebase.snapshot();
-        let mut by_family = HashMap::<_, Vec<_>>::new();
-        for file in snapshot.files().filter(|file| file.size < MAX_FILE_BYTES) {
-            by_family
-                .entry(family_of(&file.path))
-                .or_default()
-                .push(&file.path);
-        }
-        let mut chosen = BTreeSet::new();
-        let mut triggered = Vec::new();
-        for (family, files) in &by_family {
-            let Some(family) = *family else { continue };
+        let mut chosen = HashSet::default();
+        let mut triggered = BTreeMap::<_, Vec<_>>::new();
+        for (&family, files) in self.files_by_family() {
             for rule in self
                 .rules
                 .of(family)
@@ -49,37 +43,60 @@ impl Links<'_, '_> {
                     .filter(|_| rule.path.is_empty() || !rule.words.is_empty())
                 {
                     Some(words) => {
-                        triggered.extend(words.into_iter().map(|word| (word, family, rule)))
+                        for word in words {
+                            triggered.entry(word).or_default().push((family, rule));
+                        }
                     }
-                    None => chosen.extend(
-                        files
-                            .iter()
-                            .filter(|path| rule.allows_path(path))
-                            .map(|path| (*path).clone()),
-                    ),
+                    None => {
+                        chosen.extend(files.iter().filter(|path| rule.allows_path(path)).cloned())
+                    }
                 }
             }
         }
-        let words: BTreeSet<&str> = triggered.iter().map(|(word, ..)| word.as_str()).collect();
-        let words = Vec::from_iter(words);
-        for mention in self.codebase.mentions(&words) {
+        let words = Vec::from_iter(triggered.keys().map(String::as_str));
+        let rules = Vec::from_iter(triggered.values());
+        let mut mentions = self.codebase.mentions(&words);
+        mentions.retain(|mention| {
             let (path, family) = (&mention.path, family_of(&mention.path));
-            let mut rules = triggered
-                .iter()
-                .filter(|(word, own, _)| Some(*own) == family && word == words[mention.word]);
-            if !rules.any(|(.., rule)| rule.allows_path(path)) {
-                continue;
-            }
-            if self.is_readable(path) {
-                chosen.insert(mention.path);
-            } else if Role::of(path) == Role::Source {
-                (self.reader).note(path, None, &format!("over {} MiB", MAX_FILE_BYTES >> 20));
-            }
+            let mut rules = rules[mention.word].iter();
+            rules.any(|(own, rule)| Some(*own) == family && rule.allows_path(path))
+        });
+        chosen.extend(mentions.into_iter().map(|mention| mention.path));
+        let mut chosen = Vec::from_iter(chosen);
+        chosen.sort_unstable();
+        chosen.retain(|path| self.role(path) != Role::Vendored && !self.is_bundle(path));
+        let (readable, large): (Vec<_>, Vec<_>) =
+            chosen.into_iter().partition(|path| self.is_readable(path));
+        for path in large.iter().filter(|path| self.role(path) == Role::Source) {
+            (self.reader).note(path, None, &format!("over {} MiB", MAX_FILE_BYTES >> 20));
         }
-        chosen
-            .into_iter()
-            .filter(|path| Role::of(path) != Role::Vendored && !path.contains(".min."))
-            .collect()
+        readable
+    }
+
+    fn files_by_family(&self) -> &FilesByFamily {
+        self.files_by_family.get_or_init(|| {
+            let mut by_family = FilesByFamily::default();
+            for file in self
+                .codebase
+                .snapshot()
+                .files()
+                .filter(|file| file.size < MAX_FILE_BYTES)
+            {
+                if let Some(family) = family_of(&file.path) {
+                    by_family.entry(family).or_default().push(file.path.clone());
+                }
+            }
+            by_family
+        })
+    }
+
+    pub(super) fn role(&self, path: &Arc<str>) -> Role {
+        self.roles.get_or(path.clone(), || Role::of(path))
+    }
+
+    /// A bundle is a copy of code that stands elsewhere, and takes seconds to follow.
+    pub(super) fn is_bundle(&self, path: &str) -> bool {
+        path.contains(".min.") || self.codebase.is_bundle(path)
     }
 
     /// Whether a file is small enough to be searched for links.
@@ -108,8 +125,9 @@ impl Links<'_, '_> {
 
     /// Parses files on all cores, source before tests, as far as the allowance goes.
     pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<ParsedFile> {
-        let mut files: Vec<&str> = files.iter().map(|path| &**path).collect();
-        files.sort_by_cached_key(|path| Role::of(path));
+        let mut files = Vec::from_iter(files.iter().filter(|path| !self.is_bundle(path)));
+        files.sort_by_cached_key(|path| self.role(path));
+        let mut files: Vec<&str> = files.into_iter().map(|path| &**path).collect();
         let skipped = files.split_off(self.codebase.count_within_bytes(&files, MAX_TABLE_BYTES, 0));
         if let Some(first) = skipped.first() {
             let gap = format!(
@@ -148,8 +166,8 @@ impl Links<'_, '_> {
         let sites = bodies.flat_map(|body| self.sites(&body, &is_wanted));
         let mut endpoints = self.unwrapped(sites.collect());
         endpoints
-            .sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
-        let mut seen = HashSet::new();
+            .sort_by_cached_key(|each| (self.role(each.path()), each.path().clone(), each.line));
+        let mut seen = HashSet::default();
         let active = endpoints.iter().filter(|each| !each.is_passive);
         let used: HashSet<_> = active
             .map(|each| (each.path().clone(), each.key.clone()))

@@ -3,13 +3,13 @@
 //! Forwards, each call in a body is asked whether it reaches such a function. Backwards, the
 //! callers of each such function are looked up. Either way the endpoint stands at the outermost call.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{ExpressionId, ExpressionKind};
 use context_core::internal::{Language, Symbol, is_word_character};
+use foldhash::HashSet;
 
 use super::Links;
 use super::code::{Body, ExprRef, ParsedFile};
@@ -73,9 +73,8 @@ impl Links<'_, '_> {
 
     fn sends_within(&self, body: &Body, depth: usize) -> Sends {
         let mut sites = Vec::new();
-        let is_entered =
-            |call: &ExprRef| depth > 0 && call.is_call() && self.may_pass_key(call, depth);
-        for call in body.exprs().filter(is_entered) {
+        let is_entered = |call: &ExprRef| depth > 0 && self.may_pass_key(call, depth);
+        for call in body.calls().filter(is_entered) {
             for function in self.called_functions(&call) {
                 let open = self.open_sites(&function, depth - 1);
                 sites.extend(open.iter().map(|site| through(site, &function, &call)));
@@ -139,7 +138,7 @@ impl Links<'_, '_> {
 
     /// The endpoints of each site, unless an earlier site of the same call has some.
     fn claimed(&self, sites: Vec<Site>) -> Vec<(Site, Vec<Endpoint>)> {
-        let mut taken = HashSet::new();
+        let mut taken = HashSet::default();
         let mut found = Vec::new();
         for site in sites {
             // One statement of SQL is a site for each of its tables.
@@ -192,7 +191,7 @@ impl Links<'_, '_> {
             rounds.push(done);
         }
         // What is seen through a wrapper knows more than a rule that matched the same call by name.
-        let mut taken = HashSet::new();
+        let mut taken = HashSet::default();
         let mut endpoints = Vec::new();
         for round in rounds.into_iter().rev() {
             let known = round
@@ -240,7 +239,7 @@ impl Links<'_, '_> {
             paths
                 .filter(|path| {
                     Language::of(path).map(Language::family) == Some(family)
-                        && !path.contains(".min.")
+                        && !self.is_bundle(path)
                 })
                 .collect()
         };

@@ -1,12 +1,14 @@
 //! Requests that no rule sees, by the text alone: a URL in a string or a template, a route's name
 //! in a template's tag, or a path helper. Each is an endpoint only if a route fits it.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use context_core::internal::{FileEntry, Language, Role, parallel_map};
+use context_core::internal::runs::{self, Summary};
+use context_core::internal::{Codebase, FileEntry, Language, Role, parallel_map};
+use foldhash::HashMap;
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::Links;
 use super::code::{Body, ParsedFile};
@@ -15,6 +17,7 @@ use super::rules::Channel;
 use super::text::HOLE;
 use super::url::{HELPER, NAMED, Url, helper_words};
 
+const RUN_BYTES: u64 = 2 << 20;
 /// A longer line is minified code or data.
 const MAX_LINE_BYTES: usize = 1000;
 /// How far from a URL the tag or the call that holds it may state its method.
@@ -57,7 +60,7 @@ fn pattern(source: &str) -> Regex {
 }
 
 /// A URL, a route's name or a path helper, as a line has it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Written {
     path: Arc<str>,
     line: u32,
@@ -159,6 +162,35 @@ fn methods_near(lines: &[&str], index: usize) -> Vec<String> {
         None if SUBMITS.is_match(line) => ["POST", "PUT", "PATCH"].map(str::to_owned).into(),
         None => Vec::new(),
     }
+}
+
+/// What the files of a run have, in their order.
+fn written_in(codebase: &dyn Codebase, run: &[&FileEntry]) -> Vec<Written> {
+    let summarise = |files: &[&FileEntry]| {
+        let (mut found, mut gaps) = (Vec::new(), Vec::new());
+        for file in files {
+            if codebase.interrupt().should_stop() {
+                return None;
+            }
+            let text = codebase.snapshot().read_text(&file.path);
+            let text =
+                text.map_err(|error| gaps.push(format!("Cannot read {}: {error}.", file.path)));
+            found.push(scan(&file.path, &text.unwrap_or_default()));
+        }
+        let bytes = postcard::to_stdvec(&found).ok()?;
+        Some(Summary { bytes, gaps })
+    };
+    let mut by_file = vec![Vec::new(); run.len()];
+    for part in runs::parts(codebase, "written requests", run, &summarise).unwrap_or_default() {
+        let found: Vec<Vec<Written>> =
+            postcard::from_bytes(&part.summary.bytes).unwrap_or_default();
+        for (place, own) in part.places.iter().zip(found) {
+            if let Some(index) = *place {
+                by_file[index] = own;
+            }
+        }
+    }
+    by_file.into_iter().flatten().collect()
 }
 
 /// The entries of the index under which a key stands.
@@ -269,12 +301,11 @@ impl Links<'_, '_> {
                 && self.is_readable(&file.path)
         };
         let files = Vec::from_iter(snapshot.files().filter(is_scanned));
-        let interrupt = self.codebase.interrupt();
-        let scanned = parallel_map(&files, |file| {
-            let text = (!interrupt.should_stop()).then(|| snapshot.read_text(&file.path));
-            scan(&file.path, &text.and_then(Result::ok).unwrap_or_default())
+        let codebase = self.codebase;
+        let scanned = parallel_map(&runs::cut(&files, RUN_BYTES), |run| {
+            written_in(codebase, run)
         });
-        let mut index = Index::new();
+        let mut index = Index::default();
         for written in scanned.into_iter().flatten() {
             for word in index_words(&written.key) {
                 index.entry(word).or_default().push(written.clone());

@@ -1,10 +1,9 @@
 //! What a definition calls, and the types that it works with.
 
-use std::collections::HashMap;
-
 use context_core::Confidence;
 use context_core::internal::Symbol;
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
+use foldhash::HashMap;
 
 use super::value::{Value, Values};
 use super::{File, Resolver};
@@ -102,7 +101,7 @@ pub(super) fn is_inside(inner: &Symbol, outer: &Symbol) -> bool {
 
 /// Each symbol once, where it first stands.
 pub(super) fn dedup_by_confidence(all: Vec<(Symbol, Confidence)>) -> Vec<(Symbol, Confidence)> {
-    let mut places = HashMap::new();
+    let mut places = HashMap::default();
     let mut found: Vec<(Symbol, Confidence)> = Vec::new();
     for (symbol, confidence) in all {
         let place = *places.entry(symbol.clone()).or_insert(found.len());

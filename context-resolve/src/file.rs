@@ -1,17 +1,17 @@
 //! One file's facts, with the indexes that lookups need.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::groups::Groups;
 use crate::languages::HasLanguage;
 use context_core::internal::facts::{
     Argument, BindingId, DefinitionId, DefinitionKind, ExpressionId, ExpressionKind, FileFacts,
     Import, NameId, ScopeId,
 };
-use context_core::internal::{Language, Symbol};
+use context_core::internal::{Language, Symbol, path};
 
 /// A shared handle to a parsed file.
 #[derive(Clone)]
@@ -20,23 +20,25 @@ pub(super) struct File(Rc<Indexed>);
 pub(super) struct Indexed {
     pub number: u32,
     pub path: Arc<str>,
+    pub folder: Rc<str>,
     pub facts: Arc<FileFacts>,
-    definitions: OnceCell<HashMap<NameId, Vec<DefinitionId>>>,
+    definitions: OnceCell<Groups<NameId, DefinitionId>>,
     in_scope: OnceCell<DefinitionsBy<ScopeId>>,
     in_parent: OnceCell<DefinitionsBy<Option<DefinitionId>>>,
-    imports: OnceCell<HashMap<Option<NameId>, Vec<usize>>>,
-    bindings: OnceCell<HashMap<(ScopeId, NameId), Vec<BindingId>>>,
-    named: OnceCell<HashMap<NameId, Vec<ExpressionId>>>,
+    imports: OnceCell<Groups<Option<NameId>, usize>>,
+    bindings: OnceCell<Groups<(ScopeId, NameId), BindingId>>,
+    named: OnceCell<Groups<NameId, ExpressionId>>,
+    maps: OnceCell<Groups<NameId, ExpressionId>>,
     parents: OnceCell<Parents>,
     types: OnceCell<Vec<bool>>,
 }
 
-type DefinitionsBy<Place> = HashMap<(Place, NameId), Vec<DefinitionId>>;
+type DefinitionsBy<Place> = Groups<(Place, NameId), DefinitionId>;
 
-#[derive(Default)]
+/// By the index of an expression, and of a scope.
 struct Parents {
-    of_expression: HashMap<ExpressionId, ExpressionId>,
-    of_function: HashMap<ScopeId, ExpressionId>,
+    of_expression: Vec<Option<ExpressionId>>,
+    of_function: Vec<Option<ExpressionId>>,
 }
 
 impl Deref for File {
@@ -59,6 +61,7 @@ impl File {
     pub fn new(number: u32, path: Arc<str>, facts: Arc<FileFacts>) -> Self {
         Self(Rc::new(Indexed {
             number,
+            folder: path::parent(&path).into(),
             path,
             facts,
             definitions: OnceCell::new(),
@@ -67,6 +70,7 @@ impl File {
             imports: OnceCell::new(),
             bindings: OnceCell::new(),
             named: OnceCell::new(),
+            maps: OnceCell::new(),
             parents: OnceCell::new(),
             types: OnceCell::new(),
         }))
@@ -92,9 +96,9 @@ impl File {
     pub fn definitions_named(&self, name: &str) -> impl Iterator<Item = Symbol> {
         let by_name = self.definitions.get_or_init(|| {
             let all = self.facts.each_definition();
-            group(all.map(|(id, definition)| (definition.name, id)))
+            Groups::new(all.map(|(id, definition)| (definition.name, id)))
         });
-        let ids = self.name_id(name).and_then(|name| by_name.get(&name));
+        let ids = self.name_id(name).map(|name| by_name.get(name));
         ids.into_iter().flatten().map(|id| self.symbol(*id))
     }
 
@@ -102,9 +106,9 @@ impl File {
     pub fn definitions_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = Symbol> {
         let index = self.in_scope.get_or_init(|| {
             let all = self.facts.each_definition();
-            group(all.map(|(id, own)| ((own.scope, own.name), id)))
+            Groups::new(all.map(|(id, own)| ((own.scope, own.name), id)))
         });
-        let ids = (self.name_id(name)).and_then(|name| index.get(&(scope, name)));
+        let ids = (self.name_id(name)).map(|name| index.get((scope, name)));
         ids.into_iter().flatten().map(|id| self.symbol(*id))
     }
 
@@ -112,9 +116,9 @@ impl File {
     pub fn children_named(&self, parent: DefinitionId, name: &str) -> impl Iterator<Item = Symbol> {
         let index = self.in_parent.get_or_init(|| {
             let all = self.facts.each_definition();
-            group(all.map(|(id, own)| ((own.parent, own.name), id)))
+            Groups::new(all.map(|(id, own)| ((own.parent, own.name), id)))
         });
-        let ids = (self.name_id(name)).and_then(|name| index.get(&(Some(parent), name)));
+        let ids = (self.name_id(name)).map(|name| index.get((Some(parent), name)));
         ids.into_iter().flatten().map(|id| self.symbol(*id))
     }
 
@@ -125,9 +129,9 @@ impl File {
     ) -> impl DoubleEndedIterator<Item = (usize, &Import)> {
         let index = self.imports.get_or_init(|| {
             let all = self.facts.imports.iter().enumerate();
-            group(all.map(|(index, import)| (import.local, index)))
+            Groups::new(all.map(|(index, import)| (import.local, index)))
         });
-        let indexes = index.get(&local).into_iter().flatten();
+        let indexes = index.get(local).iter();
         indexes.map(|index| (*index, &self.facts.imports[*index]))
     }
 
@@ -135,26 +139,39 @@ impl File {
     pub fn bindings_named(&self, scope: ScopeId, name: NameId) -> &[BindingId] {
         let by_name = self.bindings.get_or_init(|| {
             let all = (0..).map(BindingId).zip(&self.facts.bindings);
-            let mut groups = group(all.map(|(id, binding)| ((binding.scope, binding.name), id)));
-            for ids in groups.values_mut() {
-                ids.sort_by_key(|id| self.facts[*id].position);
-            }
-            groups
+            let keyed = all.map(|(id, binding)| ((binding.scope, binding.name), id));
+            Groups::ordered_by(keyed, |id| (self.facts[id].position, id))
         });
-        by_name.get(&(scope, name)).map_or(&[], Vec::as_slice)
+        by_name.get((scope, name))
     }
 
     /// The names, variables and member accesses that end in a name, in source order.
     pub fn expressions_named(&self, name: NameId) -> &[ExpressionId] {
         let by_name = self.named.get_or_init(|| {
             let all = self.facts.each_expression();
-            let mut groups = group(all.filter_map(|(id, _)| Some((self.own_name(id)?, id))));
-            for ids in groups.values_mut() {
-                ids.sort_by_key(|id| self.facts[*id].position);
-            }
-            groups
+            let keyed = all.filter_map(|(id, _)| Some((self.own_name(id)?, id)));
+            Groups::ordered_by(keyed, |id| (self.facts[id].position, id))
         });
-        by_name.get(&name).map_or(&[], Vec::as_slice)
+        by_name.get(name)
+    }
+
+    /// The object literals that have a key, in the order of their table.
+    pub fn maps_with_key(&self, key: &str) -> &[ExpressionId] {
+        let by_key = self.maps.get_or_init(|| {
+            let mut keyed = Vec::new();
+            for (id, expression) in self.facts.each_expression() {
+                let ExpressionKind::Map(entries) = &expression.kind else {
+                    continue;
+                };
+                for (key, _) in entries {
+                    if let ExpressionKind::Literal(name) = self.facts[*key].kind {
+                        keyed.push((name, id));
+                    }
+                }
+            }
+            Groups::new(keyed.into_iter())
+        });
+        self.name_id(key).map_or(&[], |key| by_key.get(key))
     }
 
     pub fn own_name(&self, id: ExpressionId) -> Option<NameId> {
@@ -175,12 +192,12 @@ impl File {
 
     /// The call, member access, type application, object or assignment that directly holds an expression.
     pub fn parent(&self, id: ExpressionId) -> Option<ExpressionId> {
-        self.parents().of_expression.get(&id).copied()
+        self.parents().of_expression[id.0 as usize]
     }
 
     /// The expression of a function literal.
     pub fn function_literal(&self, scope: ScopeId) -> Option<ExpressionId> {
-        self.parents().of_function.get(&scope).copied()
+        self.parents().of_function[scope.0 as usize]
     }
 
     /// The arguments, if an expression is what a call or `new` invokes.
@@ -241,10 +258,13 @@ impl File {
 
     fn parents(&self) -> &Parents {
         self.parents.get_or_init(|| {
-            let mut parents = Parents::default();
+            let mut parents = Parents {
+                of_expression: vec![None; self.facts.expressions.len()],
+                of_function: vec![None; self.facts.scopes.len()],
+            };
             for (id, expression) in self.facts.each_expression() {
                 let mut adopt = |child: ExpressionId| {
-                    parents.of_expression.entry(child).or_insert(id);
+                    parents.of_expression[child.0 as usize].get_or_insert(id);
                 };
                 if let Some((callee, arguments)) = self.as_call(id) {
                     adopt(callee);
@@ -257,7 +277,9 @@ impl File {
                     ExpressionKind::Map(ref entries) => {
                         entries.iter().for_each(|(_, value)| adopt(*value));
                     }
-                    ExpressionKind::Function(scope) => drop(parents.of_function.insert(scope, id)),
+                    ExpressionKind::Function(scope) => {
+                        parents.of_function[scope.0 as usize] = Some(id)
+                    }
                     _ => {}
                 }
             }
@@ -303,12 +325,4 @@ fn type_positions(facts: &FileFacts) -> Vec<bool> {
         }
     }
     is_type
-}
-
-fn group<K: Eq + std::hash::Hash, V>(pairs: impl Iterator<Item = (K, V)>) -> HashMap<K, Vec<V>> {
-    let mut groups: HashMap<K, Vec<V>> = HashMap::new();
-    for (key, value) in pairs {
-        groups.entry(key).or_default().push(value);
-    }
-    groups
 }

@@ -1,11 +1,11 @@
 //! Subtypes, overrides, and definitions that are parts of one thing.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Mention, Symbol, contains_word};
+use foldhash::HashSet;
 
 use super::overloads::{has_same_parameters, parameters};
 use super::value::{Identity, Value};
@@ -80,7 +80,7 @@ impl Resolver<'_> {
         let mut paths = files.to_vec();
         paths.extend(self.structural_candidates(target));
         let mut found = Vec::new();
-        let mut seen = HashSet::from([target.clone()]);
+        let mut seen = HashSet::from_iter([target.clone()]);
         let mut parents = vec![target.clone()];
         for _ in 0..MAX_GENERATIONS {
             let start = found.len();

@@ -1,11 +1,12 @@
 //! The files that import a file, found with no index of the whole project.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, path};
+use foldhash::HashSet;
 
 use crate::Resolver;
 use crate::languages::HasLanguage;
@@ -74,6 +75,7 @@ fn candidates(codebase: &dyn Codebase, targets: &[&str]) -> Vec<Arc<str>> {
     let families: HashSet<_> = targets.iter().map(|target| family(target)).collect();
     // Any language may import a style sheet or data.
     files.retain(|file| families.contains(&None) || families.contains(&family(file)));
+    files.retain(|file| !codebase.is_bundle(file));
     let mut files = Vec::from_iter(files);
     let first = targets.first().copied().unwrap_or_default();
     files.sort_by_cached_key(|file| {

@@ -34,7 +34,7 @@ impl Resolver<'_> {
     fn named_files(&self, file: &File) -> Vec<Arc<str>> {
         let takes_all = file.semantics().imports.unimported == Unimported::All;
         let is_plain = |id: ExpressionId| matches!(file.facts[id].kind, ExpressionKind::Name(_));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = foldhash::HashSet::default();
         let mut paths = Vec::new();
         for (id, expression) in file.facts.each_expression() {
             let (name, qualifier) = match expression.kind {

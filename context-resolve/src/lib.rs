@@ -14,7 +14,7 @@
 //! | | `importers` | The files that import a file |
 //! | | `inspect` | Single expressions and types, for link rules |
 //! | | `boundary` | What is imported from outside, and what a module offers to others |
-//! | Interpreter | `value`, `file` | What an expression may be, and one file's indexed facts |
+//! | Interpreter | `value`, `file`, `groups` | What an expression may be, and one file's indexed facts |
 //! | | `evaluate` | An expression to its values |
 //! | | `names`, `bindings` | A plain name in its scope, and local variables |
 //! | | `imports`, `namespaces` | What an import binds, and namespaces that span files |
@@ -39,9 +39,9 @@ mod calls;
 mod conventions;
 mod definitions;
 mod evaluate;
-
 mod file;
 mod generics;
+mod groups;
 mod guess;
 mod hierarchy;
 mod importers;
@@ -61,11 +61,12 @@ mod uses;
 mod value;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::{BindingId, DefinitionId, ExpressionId, NameId, ScopeId};
 use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
+use foldhash::HashSet;
 
 pub use boundary::Offer;
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
@@ -89,7 +90,8 @@ pub struct Resolver<'a> {
     files: Memo<Arc<str>, Option<File>>,
     file_count: Cell<u32>,
     values: Memo<(u32, MemoKey), Values>,
-    namespace_members: Memo<(Language, String, String, String), Vec<Symbol>>,
+    /// By the family and folder that they are seen from.
+    top_levels: Memo<(Language, Rc<str>), Rc<TopLevels>>,
     /// The words whose mentions cost nothing more to ask for.
     searched: RefCell<HashSet<String>>,
     guard: Guard,
@@ -107,7 +109,11 @@ enum MemoKey {
     Export(Box<str>),
     Outside(DefinitionId, Box<str>),
     Global(NameId, ScopeId),
+    Opened(Box<str>),
 }
+
+/// By name.
+type TopLevels = Memo<String, Rc<namespaces::Namespaced>>;
 
 impl<'a> Resolver<'a> {
     /// A resolver that has read nothing yet.
@@ -118,7 +124,7 @@ impl<'a> Resolver<'a> {
             files: Memo::default(),
             file_count: Cell::new(0),
             values: Memo::default(),
-            namespace_members: Memo::default(),
+            top_levels: Memo::default(),
             searched: RefCell::default(),
             guard: Guard::new(MAX_DEPTH, MAX_STEPS),
         }
@@ -155,7 +161,7 @@ impl<'a> Resolver<'a> {
 
     /// Several files, parsed on all cores.
     fn files(&self, paths: &[Arc<str>]) -> Vec<File> {
-        let unseen = paths.iter().filter(|path| self.files.get(path).is_none());
+        let unseen = paths.iter().filter(|path| self.files.get(*path).is_none());
         let unseen: Vec<&str> = unseen.map(|path| &**path).collect();
         if unseen.len() > 2 {
             self.codebase.prefetch(&unseen);

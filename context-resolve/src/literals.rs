@@ -17,8 +17,8 @@ impl Resolver<'_> {
             return Vec::new();
         }
         let mut members = Vec::new();
-        for (id, expression) in file.facts.each_expression() {
-            let ExpressionKind::Map(entries) = &expression.kind else {
+        for &id in file.maps_with_key(name) {
+            let ExpressionKind::Map(entries) = &file.facts[id].kind else {
                 continue;
             };
             let is_function = |value| {

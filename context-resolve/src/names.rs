@@ -127,11 +127,12 @@ impl Resolver<'_> {
         let binds = file.semantics().imports.binds_implicitly;
         let packages = file.imports_as(None).filter(|(_, import)| {
             import.imported == Imported::Module
+                && import.scope == scope
                 && binds.is_some_and(|binds| binds(self, file, import, name))
         });
         (named.flat_map(|name| file.imports_as(Some(name))))
-            .chain(packages)
             .filter(|(_, import)| import.scope == scope)
+            .chain(packages)
             .map(|(index, _)| self.import_value(file, index))
             .collect()
     }

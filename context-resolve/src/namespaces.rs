@@ -1,17 +1,21 @@
 //! Names in the languages whose namespaces span files: PHP, Java, Kotlin, C#, C, C++ and Ruby.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionKind, ExpressionKind, Imported, ScopeId};
 use context_core::internal::{Symbol, path};
 
-use super::Resolver;
 use super::file::File;
 use super::value::{Value, Values};
+use super::{MemoKey, Resolver};
 use crate::languages::{Extensions, HasLanguage};
 
 /// How many files that seem to declare one name are parsed, nearest first.
 const MAX_CANDIDATES: usize = 48;
+
+/// Definitions, each after its namespace.
+pub(super) type Namespaced = [(String, Symbol)];
 
 impl Resolver<'_> {
     /// What a dotted path from the root names.
@@ -22,11 +26,15 @@ impl Resolver<'_> {
     }
 
     pub(super) fn namespace_member(&self, file: &File, namespace: &str, name: &str) -> Values {
-        let relative = outer_namespaces(file)
+        let is_relative = !namespace.is_empty()
+            && file.semantics().names.sees_outer_namespaces
+            && !self.in_any_namespace(file, name).is_empty();
+        let outers = is_relative
+            .then(|| outer_namespaces(file))
             .into_iter()
-            .map(|outer| joined(outer, namespace));
+            .flatten();
         let mut found = std::iter::once(namespace.to_owned())
-            .chain(relative.filter(|_| !namespace.is_empty()))
+            .chain(outers.map(|outer| joined(outer, namespace)))
             .map(|namespace| self.in_namespace(file, &namespace, name));
         let found: Values = found
             .find(|found| !found.is_empty())
@@ -38,28 +46,45 @@ impl Resolver<'_> {
 
     /// A name in the namespaces that a file opens with a wildcard.
     pub(super) fn through_open_namespaces(&self, file: &File, name: &str) -> Values {
-        let imports = file.facts.imports.iter().enumerate();
-        imports
-            .filter(|(_, import)| import.imported == Imported::Everything)
-            .filter(|(_, import)| {
-                !file.semantics().imports.includes_files || !import.module.contains('.')
-            })
-            .map(|(index, _)| (self.import_value(file, index)).then(|open| self.member(open, name)))
-            .collect::<Values>()
-            .filtered(|value| matches!(value, Value::Definition(..)))
+        self.memoized(file, MemoKey::Opened(name.into()), || {
+            file.imports_as(None)
+                .filter(|(_, import)| import.imported == Imported::Everything)
+                .filter(|(_, import)| {
+                    !file.semantics().imports.includes_files || !import.module.contains('.')
+                })
+                .map(|(index, _)| {
+                    (self.import_value(file, index)).then(|open| self.member(open, name))
+                })
+                .collect::<Values>()
+                .filtered(|value| matches!(value, Value::Definition(..)))
+        })
     }
 
     /// The definitions of a name directly inside a namespace.
     pub(super) fn in_namespace(&self, from: &File, namespace: &str, name: &str) -> Vec<Symbol> {
-        let folder = path::parent(&from.path).to_owned();
-        let key = (from.family(), folder, namespace.to_owned(), name.to_owned());
-        self.namespace_members.get_or(key, || {
-            (from.semantics().names.in_namespace)(self, from, namespace, name)
-        })
+        (from.semantics().names.in_namespace)(self, from, namespace, name)
     }
 
     /// Every definition of a name that is directly inside some namespace.
     pub(super) fn top_level(&self, from: &File, name: &str) -> Vec<Symbol> {
+        let all = self.in_any_namespace(from, name);
+        all.iter().map(|(_, symbol)| symbol.clone()).collect()
+    }
+
+    /// The same, each with its namespace.
+    pub(super) fn in_any_namespace(&self, from: &File, name: &str) -> Rc<Namespaced> {
+        let known = self
+            .top_levels
+            .get_or((from.family(), from.folder.clone()), Rc::default);
+        known.get(name).unwrap_or_else(|| {
+            let found = self.find_top_level(from, name).into_iter();
+            let found: Rc<Namespaced> = found.map(|own| (self.namespace_of(&own), own)).collect();
+            known.insert(name.to_owned(), found.clone());
+            found
+        })
+    }
+
+    fn find_top_level(&self, from: &File, name: &str) -> Vec<Symbol> {
         let is_top_level = |symbol: &Symbol| {
             let definition = symbol.definition();
             let parent = definition.parent.map(|id| symbol.facts[id].kind);
@@ -94,7 +119,7 @@ impl Resolver<'_> {
         } else {
             self.modules.declaring(from.family(), None, name)
         };
-        paths.sort_by_key(|other| usize::MAX - path::shared_depth(&from.path, other));
+        paths.sort_by_cached_key(|other| usize::MAX - path::shared_depth(&from.path, other));
         paths.truncate(MAX_CANDIDATES);
         self.files(&paths)
     }
@@ -143,8 +168,7 @@ impl Resolver<'_> {
 /// In C# and C++, a path may start in any namespace that the file is in or opens.
 fn outer_namespaces(file: &File) -> Vec<&str> {
     let facts = &file.facts;
-    let is_relative = file.semantics().names.sees_outer_namespaces;
-    let namespaces = (facts.definitions.iter().filter(|_| is_relative))
+    let namespaces = (facts.definitions.iter())
         .filter(|own| own.kind == DefinitionKind::Namespace && own.parent.is_none())
         .map(|own| &facts[own.name]);
     let mut outer: Vec<&str> = namespaces

@@ -230,6 +230,7 @@ impl EngineBuilder {
             #[cfg(feature = "sessions")]
             state_dir: self.state_dir,
             max_tokens: self.max_tokens,
+            indexing,
             counter: self.counter,
             embedder: self.embedder,
             backends: self.backends,

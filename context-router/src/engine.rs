@@ -18,7 +18,9 @@ use crate::lsp::{self, LanguageServers};
 use crate::paths::Origin;
 use crate::query_context::{QueryContext, Resources};
 use crate::roots::{Attribution, Roots};
-use crate::{EngineBuilder, hints, host_backends, indexing, limits, present, routes, unsearched};
+use crate::{
+    EngineBuilder, Indexing, hints, host_backends, indexing, limits, present, routes, unsearched,
+};
 
 /// Past this many candidates, finding them again is quicker than storing and loading them.
 const MAX_CACHED_CANDIDATES: usize = 5_000;
@@ -44,6 +46,7 @@ pub struct Engine {
     pub(crate) state_dir: Option<std::path::PathBuf>,
     pub(crate) servers: Arc<LanguageServers>,
     pub(crate) max_tokens: Option<usize>,
+    pub(crate) indexing: Indexing,
     pub(crate) counter: Arc<dyn TokenCounter>,
     pub(crate) embedder: Option<Arc<dyn Embedder>>,
     pub(crate) backends: Vec<Arc<dyn Backend>>,
@@ -208,6 +211,7 @@ impl Engine {
             counter: self.counter.as_ref(),
             embedder: self.embedder.as_deref(),
             max_tokens: self.max_tokens,
+            indexing: self.indexing,
         };
         QueryContext::begin(resources, options)
     }

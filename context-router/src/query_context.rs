@@ -1,6 +1,6 @@
 //! One query's view of the repository, and the record of what it had to skip.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -11,17 +11,19 @@ use context_cache::internal::Checkout;
 use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
     Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
-    Store, decode_text, lock, path,
+    Store, decode_text, is_bundle, lock, parallel_map, path,
 };
 use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
 use context_installed::Caches;
 use context_search::{FileMatches, Matches, TextSearch};
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::fact_cache::{BuildStore, FactCache, load_or_parse};
+use crate::Indexing;
+use crate::fact_cache::{BuildStore, FactCache, Loaded, load_or_parse};
 use crate::lsp::LanguageServers;
-use crate::mentions;
+use crate::mentions::Mentions;
 use crate::paths::Origin;
 use crate::roots::{Roots, View};
 
@@ -41,6 +43,7 @@ pub(crate) struct Resources<'a> {
     pub(crate) embedder: Option<&'a dyn Embedder>,
     /// The budget that the host set for every answer.
     pub(crate) max_tokens: Option<usize>,
+    pub(crate) indexing: Indexing,
 }
 
 /// One query's view of the repository. Routes read text and facts through it, so that whatever is
@@ -57,7 +60,8 @@ pub(crate) struct QueryContext<'a> {
     facts: Mutex<HashMap<Arc<str>, Option<Arc<FileFacts>>>>,
     /// The files of which some text has been seen, apart from their facts.
     seen: Mutex<HashSet<Arc<str>>>,
-    mentions: Mutex<HashMap<String, Vec<Mention>>>,
+    pub(crate) mentions: Mentions,
+    bundles: Mutex<HashMap<String, bool>>,
     binary_sources: Mutex<BTreeSet<Arc<str>>>,
     backends: Mutex<BTreeSet<&'static str>>,
     gaps: Mutex<BTreeSet<String>>,
@@ -104,7 +108,8 @@ impl<'a> QueryContext<'a> {
             store: BuildStore::new(resources.cache),
             facts: Mutex::default(),
             seen: Mutex::default(),
-            mentions: Mutex::default(),
+            mentions: Mentions::default(),
+            bundles: Mutex::default(),
             binary_sources: Mutex::default(),
             backends: Mutex::default(),
             gaps: Mutex::default(),
@@ -152,6 +157,10 @@ impl<'a> QueryContext<'a> {
     /// The cache, for what must outlive this build of the engine. All else goes in the store.
     pub(crate) fn cache(&self) -> &'a Cache {
         self.resources.cache
+    }
+
+    pub(crate) fn indexing(&self) -> Indexing {
+        self.resources.indexing
     }
 
     pub(crate) fn package_caches(&self) -> &'a Caches {
@@ -209,10 +218,18 @@ impl<'a> QueryContext<'a> {
         &self,
         options: &SearchOptions,
     ) -> Result<Vec<(FileMatches, Language)>> {
-        let may_be_parsed = |file: &FileEntry| {
-            is_parsed_by_name(&file.path) || path::extension(&file.path).is_empty()
-        };
-        let files = self.search(options, &may_be_parsed)?.into_iter();
+        self.search_source_in(options, &|_| true)
+    }
+
+    /// The same among the files that `keep` accepts.
+    pub(crate) fn search_source_in(
+        &self,
+        options: &SearchOptions,
+        keep: &(dyn Fn(&FileEntry) -> bool + Sync),
+    ) -> Result<Vec<(FileMatches, Language)>> {
+        let files = self
+            .search(options, &|file| keep(file) && may_be_parsed(&file.path))?
+            .into_iter();
         let with_language =
             |file: FileMatches| self.language(&file.path).map(|language| (file, language));
         Ok(files.filter_map(with_language).collect())
@@ -321,8 +338,7 @@ impl<'a> QueryContext<'a> {
         let paths = (seen.iter().map(|path| &**path)).chain(shown.map(|it| it.path()));
         let is_parsed = |path: &&str| facts.get(*path).is_some_and(Option::is_some);
         let parsed: BTreeSet<&str> = paths.filter(is_parsed).collect();
-        let mut buffer = Vec::new();
-        let changed = (parsed.into_iter()).filter(|path| self.view.has_changed(path, &mut buffer));
+        let changed = (parsed.into_iter()).filter(|path| self.view.has_changed(path));
         changed.map(str::to_owned).collect()
     }
 
@@ -418,9 +434,13 @@ impl<'a> QueryContext<'a> {
             .resources
             .facts
             .get(&self.snapshot, file, &self.store, &self.interrupt);
-        let facts = loaded
+        let Loaded { facts, has_changed } = loaded
             .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
             .ok()??;
+        if has_changed {
+            // The word index has seen the text of the snapshot.
+            lock(&self.seen).insert(path.clone());
+        }
         if facts.has_lone_returns {
             self.record_permanent_gap(format!(
                 "{}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF.",
@@ -429,16 +449,11 @@ impl<'a> QueryContext<'a> {
         }
         Some(facts)
     }
+}
 
-    /// Searches the source files for words, and files the mentions under each.
-    fn scan_for(&self, words: Vec<String>) {
-        let files = self.search_source(&SearchOptions::words(&words));
-        let files = files.unwrap_or_else(|error| {
-            self.record_transient_gap(format!("A search for names failed: {error}."));
-            Vec::new()
-        });
-        lock(&self.mentions).extend(mentions::by_word(&files, words));
-    }
+/// Whether a file's name allows that a parser reads it. One with no extension may have a shebang.
+pub(crate) fn may_be_parsed(file: &str) -> bool {
+    is_parsed_by_name(file) || path::extension(file).is_empty()
 }
 
 fn is_parsed_by_name(file: &str) -> bool {
@@ -467,25 +482,34 @@ impl Codebase for QueryContext<'_> {
     }
 
     fn mentions(&self, words: &[&str]) -> Vec<Mention> {
-        let is_new = |word: &&&str| !word.is_empty() && !lock(&self.mentions).contains_key(**word);
-        let new: Vec<String> = words
-            .iter()
-            .filter(is_new)
-            .map(ToString::to_string)
-            .collect();
-        if !new.is_empty() {
-            self.scan_for(new);
+        self.mentions.of(self, words)
+    }
+
+    fn is_bundle(&self, path: &str) -> bool {
+        if let Some(known) = lock(&self.bundles).get(path) {
+            return *known;
         }
-        let memo = lock(&self.mentions);
-        let mut found = Vec::new();
-        for (index, word) in words.iter().enumerate() {
-            let known = memo.get(*word).into_iter().flatten();
-            found.extend(known.map(|mention| Mention {
-                word: index,
-                ..mention.clone()
-            }));
-        }
-        found
+        let is_bundle = is_bundle(&self.snapshot, path);
+        lock(&self.bundles).insert(path.to_owned(), is_bundle);
+        is_bundle
+    }
+
+    fn prefetch(&self, paths: &[&str]) {
+        // Starting a thread costs more than taking many files from memory.
+        let mut missing = paths.to_vec();
+        missing.retain(|path| !lock(&self.facts).contains_key(*path));
+        missing.retain(|path| {
+            self.snapshot
+                .file(path)
+                .is_some_and(|file| !self.resources.facts.holds(file))
+        });
+        parallel_map(&missing, |path| self.facts(path));
+    }
+
+    fn checkout(&self) -> Key {
+        Key::of(&Vec::from_iter(self.view.mounts.iter().map(|mount| {
+            (&mount.folder, mount.root.map(|root| root.worktree.root()))
+        })))
     }
 
     fn store(&self) -> &dyn Store {

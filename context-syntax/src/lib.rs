@@ -32,7 +32,7 @@ use context_core::internal::facts::FileFacts;
 use context_core::internal::{Interrupt, Language};
 
 pub use languages::grammar_identity;
-pub use may_define::may_define;
+pub use may_define::{may_define, may_define_at};
 
 /// Whether the file's name implies a language whose imports and names are resolved, and whose
 /// feature is enabled.

@@ -1,6 +1,8 @@
 //! Ruling out, from one line's look, that it defines a name. This spares parsing most of the files
 //! that only use the name.
 
+use std::ops::Range;
+
 use context_core::internal::{Language, LightLanguage, is_word_character};
 
 /// How much of a line on either side of a name is looked at, which bounds the cost of long lines.
@@ -9,29 +11,35 @@ const MAX_LINE: usize = 2000;
 /// Whether the name of a definition can stand on this line. It is cheap, and false only if the
 /// line's look rules that out.
 pub fn may_define(language: Language, line: &str, name: &str) -> bool {
-    let is_many_lines = line.trim_end().contains('\r');
-    if line.len() > MAX_LINE || is_many_lines || !name.chars().all(is_word_character) {
-        return true;
+    !name.chars().all(is_word_character)
+        || is_unreadable(line)
+        || line.match_indices(name).any(|(index, _)| {
+            let (before, after) = (&line[..index], &line[index + name.len()..]);
+            !before.ends_with(is_word_character)
+                && !after.starts_with(is_word_character)
+                && may_define_at(language, line, index..index + name.len())
+        })
+}
+
+fn is_unreadable(line: &str) -> bool {
+    line.len() > MAX_LINE || line.trim_end().contains('\r')
+}
+
+/// The same for one whole word of the line, given by its place.
+pub fn may_define_at(language: Language, line: &str, word: Range<usize>) -> bool {
+    let (before, after) = (&line[..word.start], &line[word.end..]);
+    match language {
+        _ if is_unreadable(line) => true,
+        Language::Python => python(before.trim(), after.trim_end()),
+        Language::Notebook => true,
+        // Rows of data can fill megabytes.
+        Language::Light(LightLanguage::Sql) => {
+            let start = line.trim_start();
+            !start.starts_with('(') && !start.starts_with("INSERT") && !start.starts_with("insert")
+        }
+        Language::Php => php(before.trim(), after.trim()),
+        _ => general(language, before.trim(), after.trim()),
     }
-    line.match_indices(name).any(|(index, _)| {
-        let (before, after) = (&line[..index], &line[index + name.len()..]);
-        if before.ends_with(is_word_character) || after.starts_with(is_word_character) {
-            return false;
-        }
-        match language {
-            Language::Python => python(before.trim(), after.trim_end()),
-            Language::Notebook => true,
-            // Rows of data can fill megabytes.
-            Language::Light(LightLanguage::Sql) => {
-                let start = line.trim_start();
-                !start.starts_with('(')
-                    && !start.starts_with("INSERT")
-                    && !start.starts_with("insert")
-            }
-            Language::Php => php(before.trim(), after.trim()),
-            _ => general(language, before.trim(), after.trim()),
-        }
-    })
 }
 
 fn last_word(text: &str) -> &str {
@@ -72,7 +80,7 @@ fn python(before: &str, after: &str) -> bool {
 }
 
 fn php(before: &str, after: &str) -> bool {
-    let keyword = last_word(before.trim_end_matches(['&', ' '])).to_ascii_lowercase();
+    let keyword = last_word(before.trim_end_matches(['&', ' ']));
     let declares = [
         "function",
         "class",
@@ -82,7 +90,9 @@ fn php(before: &str, after: &str) -> bool {
         "case",
         "const",
     ];
-    declares.contains(&keyword.as_str())
+    declares
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(keyword))
         || before.ends_with('$')
         || before.starts_with("namespace")
         || before.contains("@method")

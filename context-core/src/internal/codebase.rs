@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::facts::FileFacts;
-use super::{Interrupt, Key, Language};
+use super::{Interrupt, Key, Language, looks_minified};
 use crate::Snapshot;
 
 /// The repository as one query sees it.
@@ -41,11 +41,33 @@ pub trait Codebase: Sync {
     /// words at once.
     fn mentions(&self, words: &[&str]) -> Vec<Mention>;
 
+    /// Whether a file is a large script that a bundler has packed. This needs no parsing.
+    fn is_bundle(&self, path: &str) -> bool {
+        is_bundle(self.snapshot(), path)
+    }
+
     /// Disposable storage that outlives the process.
     fn store(&self) -> &dyn Store;
 
+    /// Names the checkout, for stored data that follows its files as they change.
+    fn checkout(&self) -> Key {
+        Key::of(&())
+    }
+
     /// Says when to stop. Work that was cut short must not be stored.
     fn interrupt(&self) -> &Interrupt;
+}
+
+/// See [`Codebase::is_bundle`].
+pub fn is_bundle(snapshot: &Snapshot, path: &str) -> bool {
+    const MIN_BYTES: u64 = 64 << 10;
+    Language::of(path) == Some(Language::JavaScript)
+        && snapshot
+            .file(path)
+            .is_some_and(|file| file.size >= MIN_BYTES)
+        && snapshot
+            .read_text(path)
+            .is_ok_and(|text| looks_minified(&text))
 }
 
 /// The occurrences of one word in one file.

@@ -1,7 +1,7 @@
 //! Scoped threads, so that the engine keeps no pool inside its host.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// More threads than this gain little on file work, and crowd the host.
@@ -15,7 +15,9 @@ pub fn parallel_map<'a, T: Sync, R: Send>(
     if items.len() < 2 {
         return items.iter().map(work).collect();
     }
-    let cores = thread::available_parallelism().map_or(1, usize::from);
+    // Asking the system reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
     let next = AtomicUsize::new(0);
     let results = Mutex::new(Vec::with_capacity(items.len()));
     let drain = || {
@@ -28,7 +30,7 @@ pub fn parallel_map<'a, T: Sync, R: Send>(
         lock(&results).append(&mut done);
     };
     thread::scope(|scope| {
-        for _ in 1..cores.min(MAX_THREADS).min(items.len()) {
+        for _ in 1..CORES.min(MAX_THREADS).min(items.len()) {
             // If the system refuses a thread, this one does its share.
             let _ = thread::Builder::new().spawn_scoped(scope, drain);
         }

@@ -1,6 +1,7 @@
 //! Paths inside a repository: relative to its root, with `/`, and safe to print.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::Write;
 
 use super::text::is_unprintable;
@@ -87,8 +88,14 @@ fn escaped_byte(text: &[u8]) -> Option<u8> {
 }
 
 /// The folder that holds a path: the empty string for the root.
+#[inline]
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_at_last(path, b'/').map_or("", |(folder, _)| folder)
+}
+
+/// Compares files as a snapshot lists them: folder by folder.
+pub fn in_listing_order(a: &str, b: &str) -> Ordering {
+    (parent(a), a).cmp(&(parent(b), b))
 }
 
 /// The folders above a path, nearest first, ending with the root.
@@ -99,28 +106,40 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The last component.
+#[inline]
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 /// The name without its last extension. The dot that starts `.env` begins no extension.
+#[inline]
 pub fn stem(path: &str) -> &str {
     split_extension(path).0
 }
 
 /// The last extension without its dot, or the empty string.
+#[inline]
 pub fn extension(path: &str) -> &str {
     split_extension(path).1
 }
 
+#[inline]
 fn split_extension(path: &str) -> (&str, &str) {
     let name = name(path);
-    name.rsplit_once('.')
+    split_at_last(name, b'.')
         .filter(|(stem, _)| !stem.is_empty())
         .unwrap_or((name, ""))
 }
 
+/// On text as short as a path, this is several times quicker than `rsplit_once`.
+#[inline]
+fn split_at_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 /// Whether a path is the folder itself or lies anywhere inside it.
+#[inline]
 pub fn is_within(path: &str, folder: &str) -> bool {
     let at_boundary = |rest: &str| rest.is_empty() || rest.starts_with('/');
     folder.is_empty() || path.strip_prefix(folder).is_some_and(at_boundary)

@@ -87,6 +87,14 @@ const TEST_FOLDERS: &[&str] = &[
     "testfixtures",
     "js_tests",
 ];
+const TEST_FOLDER_ENDINGS: &[&str] = &[
+    ".tests",
+    ".test",
+    "unittests",
+    "functionaltests",
+    "integrationtests",
+    "-e2e",
+];
 const EXAMPLE_FOLDERS: &[&str] = &[
     "example",
     "examples",
@@ -135,25 +143,26 @@ impl Role {
     /// The role that a file's path implies.
     pub fn of(file: &str) -> Self {
         let lower = file.to_ascii_lowercase();
-        let extension = path::extension(&lower);
-        let in_any = |names: &[&str]| folders(&lower).any(|folder| names.contains(&folder));
-        if in_any(VENDORED_FOLDERS) {
+        let name = path::name(&lower);
+        let extension = path::extension(name);
+        let folders = Folders::of(&lower);
+        if folders.are_vendored {
             Self::Vendored
-        } else if in_any(GENERATED_FOLDERS)
+        } else if folders.are_generated
             || lower.contains(".generated.")
             || GENERATED_ENDINGS
                 .iter()
-                .any(|ending| lower.ends_with(ending))
+                .any(|ending| name.ends_with(ending))
         {
             Self::Generated
-        } else if has_test_name(file) || is_in_test_folder(&lower) {
+        } else if folders.are_tests || has_test_name(path::name(file)) {
             Self::Test
-        } else if DOCS_EXTENSIONS.contains(&extension) || in_any(DOCS_FOLDERS) {
+        } else if DOCS_EXTENSIONS.contains(&extension) || folders.are_docs {
             Self::Docs
-        } else if in_any(EXAMPLE_FOLDERS) || lower.contains(".stories.") {
+        } else if folders.are_examples || lower.contains(".stories.") {
             Self::Example
         } else if DATA_EXTENSIONS.contains(&extension)
-            || path::name(&lower).starts_with(".env")
+            || name.starts_with(".env")
             || is_translation(&lower)
         {
             Self::Data
@@ -176,25 +185,33 @@ impl Role {
     }
 }
 
-/// The folders that say what a file is for. Those of a JVM package, such as `com/example`, do not.
-fn folders(file: &str) -> impl Iterator<Item = &str> {
-    path::parent(file)
-        .split('/')
-        .take_while(|folder| !matches!(*folder, "java" | "kotlin"))
+/// What the folders around a file are for.
+#[derive(Default)]
+struct Folders {
+    are_vendored: bool,
+    are_generated: bool,
+    are_tests: bool,
+    are_docs: bool,
+    are_examples: bool,
 }
 
-fn is_in_test_folder(lower: &str) -> bool {
-    let endings = [
-        ".tests",
-        ".test",
-        "unittests",
-        "functionaltests",
-        "integrationtests",
-        "-e2e",
-    ];
-    folders(lower).any(|folder| {
-        TEST_FOLDERS.contains(&folder) || endings.iter().any(|ending| folder.ends_with(ending))
-    })
+impl Folders {
+    fn of(lower: &str) -> Self {
+        let mut folders = Self::default();
+        // Those of a JVM package, such as `com/example`, say nothing.
+        let names = path::parent(lower).split(['/']);
+        for name in names.take_while(|name| !matches!(*name, "java" | "kotlin")) {
+            folders.are_vendored |= VENDORED_FOLDERS.contains(&name);
+            folders.are_generated |= GENERATED_FOLDERS.contains(&name);
+            folders.are_tests |= TEST_FOLDERS.contains(&name)
+                || TEST_FOLDER_ENDINGS
+                    .iter()
+                    .any(|ending| name.ends_with(ending));
+            folders.are_docs |= DOCS_FOLDERS.contains(&name);
+            folders.are_examples |= EXAMPLE_FOLDERS.contains(&name);
+        }
+        folders
+    }
 }
 
 /// Whether a path is like `lang/de/auth.php` or `locales/pt-br.ts`.
@@ -205,8 +222,10 @@ fn is_translation(lower: &str) -> bool {
         let language = name.split(['_', '-', '.']).next().unwrap_or_default();
         language.len() == 2 && !PROGRAMMING.contains(&language)
     };
-    let mut pairs = lower.split('/').zip(lower.split('/').skip(1));
-    pairs.any(|(folder, inside)| FOLDERS.contains(&folder) && is_locale(inside))
+    let mut folder = "";
+    lower
+        .split(['/'])
+        .any(|name| FOLDERS.contains(&std::mem::replace(&mut folder, name)) && is_locale(name))
 }
 
 fn has_test_name(file: &str) -> bool {
@@ -237,4 +256,10 @@ pub fn looks_generated(text: &str) -> bool {
         let lower = line.to_ascii_lowercase();
         marks.iter().any(|mark| lower.contains(mark))
     })
+}
+
+/// Whether a text has such long lines that a tool must have packed it.
+pub fn looks_minified(text: &str) -> bool {
+    const MAX_MEAN_LINE: usize = 400;
+    text.len() > 4096 && text.len() / (text.matches('\n').count() + 1) > MAX_MEAN_LINE
 }

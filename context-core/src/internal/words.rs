@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// Splits text into words at punctuation and changes of case, keeping their spelling:
 /// `parseHTTPHeader_v2` gives `parse`, `HTTP`, `Header` and `v2`.
@@ -37,6 +37,7 @@ fn first_word_length(identifier: &str) -> usize {
 }
 
 /// Whether a character can be part of an identifier.
+#[inline]
 pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric()
         || character == '_'
@@ -45,7 +46,7 @@ pub fn is_word_character(character: char) -> bool {
 
 /// Text with each accent joined to its letter, the form in which names are compared.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(text.nfc().collect())
@@ -67,10 +68,12 @@ pub fn spellings(text: &str) -> Vec<String> {
 
 /// Whether the text holds the word with no identifier character on either side.
 pub fn contains_word(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(index, _)| {
-        !text[..index].ends_with(is_word_character)
-            && !text[index + word.len()..].starts_with(is_word_character)
-    })
+    // `contains` needs no set-up, and nearly always says no.
+    text.contains(word)
+        && text.match_indices(word).any(|(index, _)| {
+            !text[..index].ends_with(is_word_character)
+                && !text[index + word.len()..].starts_with(is_word_character)
+        })
 }
 
 /// `sendMail` for `send_mail` and `SendMail`.

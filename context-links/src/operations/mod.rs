@@ -3,12 +3,13 @@
 mod graphql;
 mod openapi;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::ExpressionKind;
 use context_core::internal::split_words;
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Links;

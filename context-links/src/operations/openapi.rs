@@ -1,10 +1,10 @@
 //! The operations of OpenAPI and Swagger descriptions.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::internal::{FileEntry, Key, Role, camel, pascal, path, snake};
 use context_graph::internal::formats::yaml::Yaml;
+use foldhash::HashSet;
 
 use super::Operation;
 use crate::Links;
@@ -15,9 +15,12 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_FILES: usize = 20;
 
 fn is_description(file: &FileEntry) -> bool {
-    let lower = file.path.to_lowercase().replace(['-', '_'], "");
-    matches!(path::extension(&lower), "json" | "yaml" | "yml")
-        && (lower.contains("openapi") || lower.contains("swagger") || path::stem(&lower) == "api")
+    let is_named_so = || {
+        let lower = file.path.to_lowercase().replace(['-', '_'], "");
+        lower.contains("openapi") || lower.contains("swagger") || path::stem(&lower) == "api"
+    };
+    matches!(path::extension(&file.path), "json" | "yaml" | "yml")
+        && is_named_so()
         && !matches!(Role::of(&file.path), Role::Test | Role::Vendored)
         && file.size <= MAX_FILE_BYTES
 }
@@ -32,24 +35,29 @@ impl Links<'_, '_> {
         let mut all = Vec::from_iter(
             files
                 .take(MAX_FILES)
-                .flat_map(|file| self.described_in(&file.path)),
+                .flat_map(|file| self.described_in(file)),
         );
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         all.retain(|each| seen.insert((each.name.clone(), each.key.clone())));
         all
     }
 
     /// A description may take longer to parse than all the rest of a trace, so the result is stored.
-    fn described_in(&self, file: &Arc<str>) -> Vec<Operation> {
-        let text = self.codebase.snapshot().read_text(file).unwrap_or_default();
-        let (store, key) = (self.codebase.store(), Key::of(&("openapi", file, &text)));
+    fn described_in(&self, file: &FileEntry) -> Vec<Operation> {
+        let (store, key) = (
+            self.codebase.store(),
+            Key::of(&("openapi", &file.path, file.fingerprint)),
+        );
         if let Some(known) = store
             .get(key)
             .and_then(|bytes| postcard::from_bytes(&bytes).ok())
         {
             return known;
         }
-        let operations = parse(file, &text);
+        let Ok(text) = self.codebase.snapshot().read_text(&file.path) else {
+            return Vec::new();
+        };
+        let operations = parse(&file.path, &text);
         if let Ok(bytes) = postcard::to_stdvec(&operations) {
             store.put(key, &bytes);
         }

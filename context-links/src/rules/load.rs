@@ -1,9 +1,10 @@
 //! Loads the built-in rule files and a repository's own. A file counts whole or not at all.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use context_core::internal::Language;
+use foldhash::HashMap;
 use serde::Deserialize;
 use toml::Spanned;
 

@@ -32,6 +32,10 @@ impl Patterns {
 }
 
 pub fn matches_glob(pattern: &str, text: &str) -> bool {
+    // Millions of names are compared in one query, and the first byte tells most apart.
+    if !pattern.starts_with('*') && pattern.bytes().next() != text.bytes().next() {
+        return false;
+    }
     let Some((head, tail)) = pattern.split_once('*') else {
         return pattern == text;
     };

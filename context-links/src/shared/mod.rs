@@ -215,7 +215,7 @@ impl Links<'_, '_> {
     pub(super) fn files_holding(&self, words: &[&str]) -> Vec<ParsedFile> {
         let mut mentions = self.codebase.mentions(words);
         mentions
-            .retain(|each| Role::of(&each.path) == Role::Source && self.is_readable(&each.path));
+            .retain(|each| self.role(&each.path) == Role::Source && self.is_readable(&each.path));
         let of_rare_words = mentions
             .chunk_by(|a, b| a.word == b.word)
             .filter(|files| files.len() <= MAX_FILES);

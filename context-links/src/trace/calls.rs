@@ -1,10 +1,11 @@
 //! The functions that a body reaches by calls alone, each with what it sends.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use context_core::Confidence;
 use context_core::internal::facts::ExpressionKind;
 use context_core::internal::{Language, Role, Symbol};
+use foldhash::HashSet;
 
 use crate::Links;
 use crate::code::{Body, ExprRef, ParsedFile};
@@ -42,7 +43,7 @@ impl<'w, 'a> CallSearch<'w, 'a> {
 
     /// The body itself and the functions that it reaches, breadth first.
     pub fn reach(&mut self, body: Body, is_start: bool) -> Vec<Reached> {
-        let mut seen = HashSet::from([body.identity()]);
+        let mut seen = HashSet::from_iter([body.identity()]);
         let mut pending = VecDeque::from([(body, Vec::new())]);
         let mut reached = Vec::new();
         while let Some((body, path)) = pending.pop_front() {

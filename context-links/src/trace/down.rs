@@ -1,11 +1,12 @@
 //! Forwards: lays out what a body calls and sends, and what handles that.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Language, Symbol};
 use context_core::{Confidence, Section};
+use foldhash::{HashMap, HashSet};
 
 use super::calls::{CallSearch, Reached};
 use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
@@ -36,8 +37,8 @@ impl<'w, 'a> Walk<'w, 'a> {
         Self {
             links,
             queue: VecDeque::new(),
-            entered: HashSet::new(),
-            sent: HashSet::new(),
+            entered: HashSet::default(),
+            sent: HashSet::default(),
             calls: CallSearch::new(links),
         }
     }
@@ -72,7 +73,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let is_handled = endpoints.iter().any(|each| each.side == Side::Handles);
         let mut endpoints: Vec<_> = endpoints.iter().collect();
         endpoints.sort_by_key(|each| (each.takes_any_key(), std::cmp::Reverse(each.confidence)));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for endpoint in endpoints {
             // A handler may be registered both by a list and by a convention.
             let route = (endpoint.channel.keys == Keys::Url).then(|| endpoint.label());
@@ -125,7 +126,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let reached = self.calls.reach(body, tree.weight(Some(row)) == 1.0);
         let mut plain_calls = 0;
         let first = |each: &Reached| each.path.first().map(|(symbol, _)| symbol.clone());
-        let mut by_callee = HashMap::<_, Vec<_>>::new();
+        let mut by_callee = HashMap::<_, Vec<_>>::default();
         for each in &reached {
             by_callee.entry(first(each)).or_default().push(each);
         }

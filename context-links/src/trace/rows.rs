@@ -1,9 +1,8 @@
 //! The tree of a trace, and its rows.
 
-use std::collections::HashSet;
-
 use context_core::internal::{Role, clip};
 use context_core::{Confidence, Evidence, Section};
+use foldhash::HashSet;
 
 use super::Trace;
 use crate::Links;
@@ -47,7 +46,7 @@ impl<'t> Tree<'t> {
             roots: Vec::new(),
             favoured,
             endpoints: 0,
-            searched: HashSet::new(),
+            searched: HashSet::default(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Backwards: what sends to a handler, and what calls the sender.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use context_core::internal::{Role, Symbol};
 use context_core::{Confidence, Section};
+use foldhash::HashSet;
 
 use super::rows::{self, CALL_TO_LINK, LINK, PLAIN_CALL, Row, Tree};
 use crate::Links;
@@ -38,7 +39,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             links,
             is_far,
             queue: VecDeque::new(),
-            entered: HashSet::new(),
+            entered: HashSet::default(),
             lookups: 0,
         }
     }
@@ -101,7 +102,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 ),
             }
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         found.retain(|(sender, _)| seen.insert((sender.path().clone(), sender.line)));
         found.sort_by_key(|(sender, _)| sender.code.is_test());
         found
@@ -273,7 +274,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let in_source = callers.iter().filter(|caller| {
             Role::of(&caller.code.path) != Role::Test && !registers(&served, caller)
         });
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         in_source
             .filter(|caller| seen.insert((caller.code.path.clone(), caller.line())))
             .cloned()

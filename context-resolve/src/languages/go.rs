@@ -127,19 +127,11 @@ fn declared_in_package(file: &File, name: &str) -> Values {
 
 /// Whether a Go import with no alias goes by this name.
 fn is_package_name(resolver: &Resolver<'_>, file: &File, import: &Import, name: &str) -> bool {
-    let is_version =
-        |part: &str| (part.strip_prefix('v')).is_some_and(|number| number.parse::<u32>().is_ok());
-    let mut parts = import.module.rsplit('/');
-    let last = parts.next().unwrap_or_default();
-    let main = parts.next().filter(|_| is_version(last)).unwrap_or(last);
-    last == name
-        || main.replace('-', "") == name
-        || (main.split(['-', '.']).any(|word| word == name) && name != "go")
-        || resolver
-            .modules
-            .go_package_name(&file.path, &import.module)
-            .as_deref()
-            == Some(name)
+    resolver
+        .modules
+        .go_import_names(&file.path, &import.module)
+        .iter()
+        .any(|own| own == name)
 }
 
 /// A type's methods may be in any file of its package.

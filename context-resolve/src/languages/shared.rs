@@ -84,9 +84,9 @@ pub(super) fn all_in_namespace(
     namespace: &str,
     name: &str,
 ) -> Vec<Symbol> {
-    let mut found = resolver.top_level(from, name);
-    found.retain(|symbol| resolver.namespace_of(symbol) == namespace);
-    found
+    let all = resolver.in_any_namespace(from, name);
+    let inside = all.iter().filter(|(own, _)| own == namespace);
+    inside.map(|(_, symbol)| symbol.clone()).collect()
 }
 
 /// Of copies in several programs, those nearest to the file.

@@ -7,47 +7,34 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::MAX_PARSED_BYTES;
-use context_core::internal::{FileEntry, Key, Language, parallel_map, path};
+use context_core::internal::runs::{self, Summary};
+use context_core::internal::{Codebase, FileEntry, Language, parallel_map, path};
 
 use super::{Memo, Modules};
 use crate::languages::HasLanguage;
 
-/// Fewer files than this are read faster than their index is stored.
-const MIN_FILES_TO_STORE: usize = 64;
-/// An edit rescans one shard, which has about this many files.
-const FILES_A_SHARD: usize = 1024;
+const RUN_BYTES: u64 = 2 << 20;
 
 /// By language family, and by folder where that is a package.
-pub(super) type Indexes = Memo<(Language, Option<String>), Rc<[Shard]>>;
+pub(super) type Indexes = Memo<(Language, Option<String>), Rc<Index>>;
 
-pub(super) struct Shard {
-    files: Vec<Arc<str>>,
-    /// Sorted. Each holds the hash of a name above the number of a file.
-    entries: Vec<u64>,
-}
-
-impl Shard {
-    fn declaring(&self, name: &str) -> impl Iterator<Item = Arc<str>> {
-        let hash = u64::from(hash(name));
-        let first = self.entries.partition_point(|entry| entry >> 32 < hash);
-        self.entries[first..]
-            .iter()
-            .take_while(move |entry| *entry >> 32 == hash)
-            .filter_map(|entry| self.files.get(*entry as u32 as usize).cloned())
-    }
-}
+/// The hash of each name with a file that may declare it, sorted by hash.
+pub(super) type Index = [(u32, Arc<str>)];
 
 impl Modules<'_> {
     /// The files of a language family that may declare a name, in one folder or anywhere.
     pub fn declaring(&self, family: Language, folder: Option<&str>, name: &str) -> Vec<Arc<str>> {
         let key = (family, folder.map(str::to_owned));
-        let shards = (self.declarations).get_or(key, || self.index(family, folder));
-        let mut files: Vec<_> = shards.iter().flat_map(|own| own.declaring(name)).collect();
-        files.sort_by(|a, b| (path::parent(a), a).cmp(&(path::parent(b), b)));
+        let index = (self.declarations).get_or(key, || self.index(family, folder));
+        let hash = hash(name);
+        let first = index.partition_point(|(own, _)| *own < hash);
+        let entries = index[first..].iter().take_while(|(own, _)| *own == hash);
+        let mut files = Vec::from_iter(entries.map(|(_, file)| file.clone()));
+        files.sort_by(|a, b| path::in_listing_order(a, b));
         files
     }
 
-    fn index(&self, family: Language, folder: Option<&str>) -> Rc<[Shard]> {
+    fn index(&self, family: Language, folder: Option<&str>) -> Rc<Index> {
         let suffix = family.semantics().imports.declaring_suffix;
         let is_wanted = |file: &&FileEntry| {
             file.size <= MAX_PARSED_BYTES
@@ -58,58 +45,55 @@ impl Modules<'_> {
             Some(folder) => (self.snapshot.files_in(folder).iter().filter(is_wanted)).collect(),
             None => self.snapshot.files().filter(is_wanted).collect(),
         };
-        // With a power of two, files seldom move between shards as the tree grows.
-        let count = (files.len() / FILES_A_SHARD).next_power_of_two();
-        let mut shards = vec![Vec::new(); count];
-        for file in files {
-            shards[hash(path::parent(&file.path)) as usize % count].push(file);
-        }
-        let shard = |files: &Vec<&FileEntry>| Shard {
-            entries: if files.len() < MIN_FILES_TO_STORE {
-                self.scan(family, files).0
-            } else {
-                self.stored_or_scanned(family, files)
-            },
-            files: files.iter().map(|file| file.path.clone()).collect(),
-        };
-        shards.iter().map(shard).collect()
-    }
-
-    fn stored_or_scanned(&self, family: Language, files: &[&FileEntry]) -> Vec<u64> {
-        let versions: Vec<_> = (files.iter().map(|file| (&file.path, file.fingerprint))).collect();
-        let key = Key::of(&("declared names", versions));
-        if let Some(bytes) = self.codebase.store().get(key) {
-            let (entries, _) = bytes.as_chunks();
-            return entries.iter().copied().map(u64::from_le_bytes).collect();
-        }
-        let (entries, is_whole) = self.scan(family, files);
-        if is_whole {
-            let bytes: Vec<u8> = (entries.iter().copied().flat_map(u64::to_le_bytes)).collect();
-            self.codebase.store().put(key, &bytes);
-        }
-        entries
-    }
-
-    /// The entries, and whether every file was read.
-    fn scan(&self, family: Language, files: &[&FileEntry]) -> (Vec<u64>, bool) {
-        let (snapshot, interrupt) = (self.snapshot, self.codebase.interrupt());
-        let hashes = parallel_map(files, |file| {
-            if interrupt.should_stop() {
-                return None;
-            }
-            let text = snapshot.read_text(&file.path).ok()?;
-            let names = (family.semantics().imports.declared_names)(&text);
-            Some(names.into_iter().map(hash).collect::<Vec<_>>())
+        let codebase = self.codebase;
+        let by_run = parallel_map(&runs::cut(&files, RUN_BYTES), |run| {
+            entries(codebase, family, run)
         });
-        let mut entries = Vec::new();
-        for (file, hashes) in (0_u64..).zip(&hashes) {
-            let hashes = hashes.iter().flatten();
-            entries.extend(hashes.map(|hash| u64::from(*hash) << 32 | file));
-        }
-        entries.sort_unstable();
-        entries.dedup();
-        (entries, hashes.iter().all(Option::is_some))
+        let mut all = Vec::from_iter(by_run.into_iter().flatten());
+        all.sort_unstable_by_key(|(hash, _)| *hash);
+        all.into()
     }
+}
+
+fn entries(codebase: &dyn Codebase, family: Language, run: &[&FileEntry]) -> Vec<(u32, Arc<str>)> {
+    let summarise = |files: &[&FileEntry]| scan(codebase, family, files);
+    let mut entries = Vec::new();
+    for part in runs::parts(codebase, "declared names", run, &summarise).unwrap_or_default() {
+        for pair in part.summary.bytes.as_chunks().0.as_chunks().0 {
+            let [hash, file] = pair.map(u32::from_le_bytes);
+            entries.extend(
+                part.place(file)
+                    .map(|index| (hash, run[index].path.clone())),
+            );
+        }
+    }
+    entries
+}
+
+/// The summary is a list of pairs: the hash of a name, and the number of a file.
+fn scan(codebase: &dyn Codebase, family: Language, files: &[&FileEntry]) -> Option<Summary> {
+    let mut summary = Summary::default();
+    for (number, file) in (0_u32..).zip(files) {
+        if codebase.interrupt().should_stop() {
+            return None;
+        }
+        let text = codebase
+            .snapshot()
+            .read_text(&file.path)
+            .unwrap_or_else(|error| {
+                summary
+                    .gaps
+                    .push(format!("Cannot read {}: {error}.", file.path));
+                String::new()
+            });
+        let names = (family.semantics().imports.declared_names)(&text);
+        let mut hashes = Vec::from_iter(names.into_iter().map(hash));
+        hashes.sort_unstable();
+        hashes.dedup();
+        let pairs = hashes.into_iter().flat_map(|hash| [hash, number]);
+        summary.bytes.extend(pairs.flat_map(u32::to_le_bytes));
+    }
+    Some(summary)
 }
 
 /// FNV-1a, which is the same in every process.

@@ -34,6 +34,28 @@ impl Modules<'_> {
         })
     }
 
+    /// The names that an import with no alias may go by.
+    pub fn go_import_names(&self, from: &str, module: &str) -> Rc<[String]> {
+        self.go_import_names.get(module).unwrap_or_else(|| {
+            let is_version = |part: &str| {
+                (part.strip_prefix('v')).is_some_and(|number| number.parse::<u32>().is_ok())
+            };
+            let mut parts = module.rsplit('/');
+            let last = parts.next().unwrap_or_default();
+            let main = parts.next().filter(|_| is_version(last)).unwrap_or(last);
+            let declared = self.go_package_name(from, module);
+            let words = main.split(['-', '.']).filter(|word| *word != "go");
+            let others = words
+                .chain([last])
+                .chain(declared.as_deref())
+                .map(str::to_owned);
+            let names: Rc<[String]> = others.chain([main.replace('-', "")]).collect();
+            self.go_import_names
+                .insert(module.to_owned(), names.clone());
+            names
+        })
+    }
+
     /// The name of the repository's own package that an import path leads to.
     pub fn go_package_name(&self, from: &str, module: &str) -> Option<Rc<str>> {
         let Location::Folder(folder) = self.locate(Language::Go, from, module) else {

@@ -1,8 +1,10 @@
 //! A table of results that a computation may consult while it fills it.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 /// Remembers results by key. No borrow is held while one is computed, so computing may recurse.
 pub struct Memo<K, V>(RefCell<HashMap<K, V>>);
@@ -15,8 +17,11 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// The value of a key, if it is known.
-    pub fn get(&self, key: &K) -> Option<V> {
-        self.0.borrow().get(key).cloned()
+    pub fn get<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        RefCell::borrow(&self.0).get(key).cloned()
     }
 
     /// Sets the value of a key.

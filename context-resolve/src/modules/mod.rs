@@ -13,12 +13,12 @@ mod ruby;
 mod rust;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Snapshot;
 use context_core::internal::{Codebase, Language, path};
+use foldhash::HashMap;
 
 pub use javascript::best_match;
 pub use memo::Memo;
@@ -50,7 +50,10 @@ pub(crate) struct Modules<'a> {
     javascript: javascript::State,
     go_modules: OnceCell<Vec<(String, String)>>,
     go_packages: Memo<String, Option<Rc<str>>>,
+    go_import_names: Memo<String, Rc<[String]>>,
     global_usings: Memo<String, Rc<[String]>>,
+    python_modules: Memo<String, Option<Location>>,
+    python_roots: Memo<String, Rc<[String]>>,
     crates: OnceCell<Vec<rust::Crate>>,
 }
 
@@ -67,7 +70,10 @@ impl<'a> Modules<'a> {
             javascript: javascript::State::default(),
             go_modules: OnceCell::new(),
             go_packages: Memo::default(),
+            go_import_names: Memo::default(),
             global_usings: Memo::default(),
+            python_modules: Memo::default(),
+            python_roots: Memo::default(),
             crates: OnceCell::new(),
         }
     }
@@ -91,7 +97,7 @@ impl<'a> Modules<'a> {
     /// The files with this name, in any folder.
     pub fn named(&self, name: &str) -> &[&'a Arc<str>] {
         let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+            let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
             for file in self.snapshot.files() {
                 let files = by_name.entry(path::name(&file.path)).or_default();
                 files.push(&file.path);

@@ -1,5 +1,7 @@
 //! Python: relative imports, packages, `src` layouts and scripts beside each other.
 
+use std::rc::Rc;
+
 use context_core::internal::path;
 
 use super::{Location, Modules};
@@ -26,6 +28,10 @@ impl Modules<'_> {
     /// The module or package at a path relative to a folder.
     pub fn python_module(&self, folder: &str, relative: &str) -> Option<Location> {
         let base = path::join(folder, relative)?;
+        (self.python_modules).get_or(base.clone(), || self.python_module_at(base))
+    }
+
+    fn python_module_at(&self, base: String) -> Option<Location> {
         let endings = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"];
         let file = (endings.iter()).find_map(|ending| self.file_at("", &format!("{base}{ending}")));
         file.map(Location::File).or_else(|| {
@@ -36,12 +42,14 @@ impl Modules<'_> {
     }
 
     /// The folders likely to be on the import path of a file, nearest first.
-    fn python_roots(&self, from: &str) -> Vec<String> {
-        path::ancestors(from)
-            .filter(|folder| folder.is_empty() || !self.is_python_package(folder))
-            .flat_map(|folder| ["", "src", "lib"].map(|inside| path::join(folder, inside)))
-            .flatten()
-            .collect()
+    fn python_roots(&self, from: &str) -> Rc<[String]> {
+        self.python_roots.get_or(path::parent(from).to_owned(), || {
+            path::ancestors(from)
+                .filter(|folder| folder.is_empty() || !self.is_python_package(folder))
+                .flat_map(|folder| ["", "src", "lib"].map(|inside| path::join(folder, inside)))
+                .flatten()
+                .collect()
+        })
     }
 
     /// Looks for a top-level package anywhere in the repository, as one installed from a workspace.

@@ -11,12 +11,12 @@ mod template_code;
 mod templates;
 mod unresolved;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{ExpressionId, Imported, Position};
 use context_core::internal::{Language, Symbol};
+use foldhash::HashSet;
 
 use super::{File, Resolver, family};
 use kind::kind_of;
@@ -64,7 +64,7 @@ impl Resolver<'_> {
         paths.push(target.symbol.path.clone());
         let mut words = target.other_words();
         let mut uses = Vec::new();
-        let mut searched = HashSet::new();
+        let mut searched = HashSet::default();
         for _ in 0..=MAX_RENAMINGS {
             words.retain(|word| searched.insert(word.clone()));
             paths.extend(self.files_mentioning(&words));

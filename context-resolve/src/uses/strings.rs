@@ -16,10 +16,12 @@ impl Resolver<'_> {
         let in_calls = words.are_arguments();
         let is_possible =
             (words.callable_pairs || in_calls) && target.symbol.definition().kind.is_callable();
-        let all = file.facts.each_expression().filter(|_| is_possible);
+        let Some(text) = file.name_id(name).filter(|_| is_possible) else {
+            return Vec::new();
+        };
         let mut positions = Vec::new();
-        for (id, expression) in all {
-            let is_name = |id: ExpressionId| file.literal(id) == Some(name);
+        for (id, expression) in file.facts.each_expression() {
+            let is_name = |id: ExpressionId| file.facts[id].kind == ExpressionKind::Literal(text);
             let named = match &expression.kind {
                 ExpressionKind::List(pair)
                     if words.callable_pairs && pair.len() == 2 && is_name(pair[1]) =>

@@ -129,11 +129,11 @@ impl<'a> View<'a> {
             .is_some_and(|(mount, _)| mount.root.is_none())
     }
 
-    /// Whether a file is no longer as the snapshot has it. It is read into `buffer` to tell.
-    pub(crate) fn has_changed(&self, path: &str, buffer: &mut Vec<u8>) -> bool {
+    /// Whether a file is no longer as the snapshot has it.
+    pub(crate) fn has_changed(&self, path: &str) -> bool {
         self.locate(path).is_some_and(|(mount, file)| {
             let reader = &mount.snapshot.parts().reader;
-            (mount.snapshot.file(file)).is_some_and(|it| reader.read_unchanged(it, buffer).is_err())
+            (mount.snapshot.file(file)).is_some_and(|it| !reader.is_unchanged(it))
         })
     }
 

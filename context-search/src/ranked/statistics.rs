@@ -1,18 +1,15 @@
 //! Which files hold a question's terms, over the whole repository.
 //!
-//! The files are cut into runs, and each run has a [`Segment`] that is stored under the
-//! fingerprints of its files. So an edit rebuilds one small segment, branches share the rest, and
-//! there is no state that could go stale. A search holds one segment a thread in memory.
+//! Each run of files has a [`Segment`] in the store. A search holds one run a thread in memory.
 
-use context_core::internal::{Codebase, FileEntry, Key, parallel_map};
+use context_core::internal::runs::{self, Part};
+use context_core::internal::{Codebase, FileEntry, parallel_map};
 
-use super::segment::{self, MAX_CODE_BYTES, Occurrence, Segment, Summary};
+use super::segment::{self, Occurrence, Segment, Summary};
 use super::terms::Term;
 
 /// The mean size of the text in a segment. Smaller ones rebuild sooner but repeat more terms.
 const SEGMENT_BYTES: u64 = 3 << 20;
-/// What opening a file costs, as bytes of text.
-const FILE_COST: u64 = 4 << 10;
 
 /// A file of the repository.
 #[derive(Clone, Copy)]
@@ -34,7 +31,7 @@ pub(super) struct Statistics<'a> {
 impl<'a> Statistics<'a> {
     pub fn gather(codebase: &'a dyn Codebase, terms: &[Term]) -> Self {
         let files: Vec<&FileEntry> = codebase.snapshot().files().collect();
-        let runs: Vec<_> = files.split_inclusive(|file| ends_run(file)).collect();
+        let runs = runs::cut(&files, SEGMENT_BYTES);
         let parts = parallel_map(&runs, |run| Self::of_run(codebase, run, terms));
         let mut whole = Self {
             documents: Vec::with_capacity(files.len()),
@@ -53,37 +50,32 @@ impl<'a> Statistics<'a> {
     }
 
     fn of_run(codebase: &dyn Codebase, run: &[&'a FileEntry], terms: &[Term]) -> Option<Self> {
-        let key = key_of(run);
-        let stored = codebase.store().get(key);
-        if let Some(part) = stored.and_then(|bytes| Self::look_up(&bytes, run, terms)) {
-            return Some(part);
+        let build =
+            |files: &[&FileEntry]| segment::build(codebase.snapshot(), files, codebase.interrupt());
+        let mut summaries = vec![None; run.len()];
+        let mut postings = vec![Vec::new(); terms.len()];
+        let mut gaps = Vec::new();
+        for part in runs::parts(codebase, "terms", run, &build)? {
+            look_up(&part, terms, &mut summaries, &mut postings)?;
+            gaps.extend(part.summary.gaps);
         }
-        let built = segment::build(codebase.snapshot(), run, codebase.interrupt())?;
-        if built.unread.is_empty() {
-            codebase.store().put(key, &built.bytes);
+        for of_term in &mut postings {
+            of_term.sort_by_key(|(file, _)| *file);
         }
-        let part = Self::look_up(&built.bytes, run, terms)?;
-        Some(Self {
-            gaps: built.unread,
-            ..part
-        })
-    }
-
-    fn look_up(bytes: &[u8], run: &[&'a FileEntry], terms: &[Term]) -> Option<Self> {
-        let segment = Segment::from_bytes(bytes).filter(|s| s.summaries.len() == run.len())?;
-        let postings_of = |term: &Term| {
-            let postings = segment.postings(*term);
-            postings
-                .filter(|(file, _)| (*file as usize) < run.len())
-                .collect()
+        let document = |(file, summary): (&&'a FileEntry, Option<Summary>)| {
+            Some(Document {
+                file,
+                summary: summary?,
+            })
         };
-        let documents = run.iter().zip(&segment.summaries);
         Some(Self {
-            documents: documents
-                .map(|(file, &summary)| Document { file, summary })
-                .collect(),
-            postings: terms.iter().map(postings_of).collect(),
-            gaps: Vec::new(),
+            documents: run
+                .iter()
+                .zip(summaries)
+                .map(document)
+                .collect::<Option<_>>()?,
+            postings,
+            gaps,
         })
     }
 
@@ -97,16 +89,22 @@ impl<'a> Statistics<'a> {
     }
 }
 
-/// Whether a run ends with this file. It depends on the file alone, so that adding or removing
-/// another never moves the cut. A larger file is more likely to end a run.
-fn ends_run(file: &FileEntry) -> bool {
-    Key::of(&file.path).short() % SEGMENT_BYTES < file.size.min(MAX_CODE_BYTES) + FILE_COST
-}
-
-fn key_of(run: &[&FileEntry]) -> Key {
-    let files: Vec<_> = run
-        .iter()
-        .map(|file| (&file.path, file.size, file.fingerprint))
-        .collect();
-    Key::of(&("term segment", files))
+/// Enters what one part knows under the indexes of its run.
+fn look_up(
+    part: &Part,
+    terms: &[Term],
+    summaries: &mut [Option<Summary>],
+    postings: &mut [Vec<(u32, Occurrence)>],
+) -> Option<()> {
+    let segment = Segment::from_bytes(&part.summary.bytes)?;
+    for (place, summary) in part.places.iter().zip(&segment.summaries) {
+        if let Some(index) = *place {
+            summaries[index] = Some(*summary);
+        }
+    }
+    for (term, all) in terms.iter().zip(postings) {
+        let own = segment.postings(*term);
+        all.extend(own.filter_map(|(file, found)| Some((part.place(file)? as u32, found))));
+    }
+    Some(())
 }

@@ -51,6 +51,10 @@ impl Lowerer<'_> {
         }
         self.declare_assigned_fields();
         self.sort_definitions();
+        self.facts.names.shrink_to_fit();
+        self.facts.scopes.shrink_to_fit();
+        self.facts.definitions.shrink_to_fit();
+        self.facts.bindings.shrink_to_fit();
         self.facts.expressions.shrink_to_fit();
         self.facts
     }

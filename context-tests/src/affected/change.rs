@@ -1,10 +1,11 @@
 //! A changed file, and the definitions that the change touches.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use context_core::internal::facts::{DefinitionId, DefinitionKind, FileFacts};
+use foldhash::HashSet;
 
 use super::attached::Attached;
 

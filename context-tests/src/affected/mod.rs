@@ -20,11 +20,11 @@ mod trail;
 mod walk;
 mod wording;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::{Codebase, Symbol};
+use foldhash::HashSet;
 
 pub use change::Change;
 pub use scores::{Clue, RankedTest, Scores, Signal};

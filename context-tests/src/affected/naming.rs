@@ -1,11 +1,12 @@
 //! Tests that are named after a file or a function, or lie beside it.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use context_core::internal::{Codebase, Language, Role, english, path, split_words};
 use context_core::{Confidence, Snapshot};
+use foldhash::HashMap;
 
 use super::propagate::fanout_divisor;
 use super::test_files::{family, is_test_file, may_be_test};
@@ -214,7 +215,7 @@ impl<'a> Vocabulary<'a> {
                 .snapshot
                 .paths()
                 .filter(|it| Language::of(it).is_some() && Role::of(it) == Role::Source);
-            let mut counts = HashMap::new();
+            let mut counts = HashMap::default();
             for word in BTreeSet::from_iter(sources.map(module_name))
                 .into_iter()
                 .flat_map(words)

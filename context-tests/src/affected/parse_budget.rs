@@ -1,9 +1,9 @@
 //! Limiting the source that one walk has parsed.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use context_core::Snapshot;
+use foldhash::HashSet;
 
 /// One node may spend one of this many parts of what is left.
 const PARTS: u64 = 4;
@@ -19,7 +19,7 @@ impl<'a> ParseBudget<'a> {
         Self {
             snapshot,
             bytes_left: bytes,
-            paid_for: HashSet::new(),
+            paid_for: HashSet::default(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Passing a trail's weight to the places that depend on its node.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::{Language, Role, Symbol};
+use foldhash::HashMap;
 
 use super::attached::Attached;
 use super::test_files::is_in_test;

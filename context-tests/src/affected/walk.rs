@@ -1,12 +1,13 @@
 //! The walk from a change back to its tests.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
 use context_core::internal::{Codebase, Language, Role, Symbol, is_word_character, path};
+use foldhash::{HashMap, HashSet};
 
 use super::attached::Attached;
 use super::by_name;
@@ -70,11 +71,11 @@ impl<'a, 'r> Walk<'a, 'r> {
         Self {
             codebase,
             links: Links::new(resolver),
-            attached: HashMap::new(),
+            attached: HashMap::default(),
             resolver,
             parse_budget: ParseBudget::new(codebase.snapshot(), bytes),
             waiting: Vec::new(),
-            followed: HashSet::new(),
+            followed: HashSet::default(),
             reached: Reached::default(),
             impact: Impact::default(),
         }
@@ -349,7 +350,9 @@ impl<'a, 'r> Walk<'a, 'r> {
         let with_owner: HashSet<Arc<str>> = with_owner.into_iter().map(|one| one.path).collect();
         let mut files: Vec<Arc<str>> = named.into_iter().map(|one| one.path).collect();
         files.retain(|file| {
-            family(file) == family(home) && matches!(Role::of(file), Role::Source | Role::Test)
+            family(file) == family(home)
+                && matches!(Role::of(file), Role::Source | Role::Test)
+                && !self.codebase.is_bundle(file)
         });
         let is_likely =
             |file: &Arc<str>| with_owner.contains(file) || path::parent(file) == path::parent(home);

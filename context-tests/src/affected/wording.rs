@@ -3,7 +3,7 @@
 //! Many tests may reach a function. The one that spells the option, header or message beside a
 //! changed line is the likeliest to take that branch.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use context_core::internal::facts::{
     Expression, ExpressionId, ExpressionKind, FileFacts, NameId, ScopeId,
 };
 use context_core::internal::{Codebase, Mention, Role, is_word_character};
+use foldhash::HashSet;
 
 use super::propagate::fanout_divisor;
 use super::test_files::is_in_test;

@@ -1,15 +1,18 @@
 //! Look-ups by name and by line. Each builds its index on first use, so the facts must be complete.
 
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use super::{DefinitionId, DefinitionKind, ExpressionId, FileFacts, NameId};
+use foldhash::fast::FixedState;
+
+use super::{DefinitionId, DefinitionKind, ExpressionId, FileFacts, NameId, ScopeId};
 
 /// The indexes of one [`FileFacts`]. They follow from its tables, so they are not stored or compared.
 #[derive(Clone, Debug, Default)]
 pub struct Lookups {
-    sorted_names: OnceLock<Vec<NameId>>,
+    names_by_hash: OnceLock<Vec<(u32, NameId)>>,
     /// Each line at which the enclosing definition may change, and that definition.
     enclosing: OnceLock<Vec<(u32, Option<DefinitionId>)>>,
     definitions_by_line: OnceLock<Vec<(u32, DefinitionId)>>,
@@ -25,13 +28,17 @@ impl PartialEq for Lookups {
 impl FileFacts {
     /// The index of a name, if the file has it.
     pub fn name_id(&self, name: &str) -> Option<NameId> {
-        let sorted = self.lookups.sorted_names.get_or_init(|| {
-            let mut ids: Vec<_> = (0..self.names.len() as u32).map(NameId).collect();
-            ids.sort_unstable_by_key(|id| &self[*id]);
-            ids
+        let hash = |name: &str| FixedState::default().hash_one(name) as u32;
+        let by_hash = self.lookups.names_by_hash.get_or_init(|| {
+            let ids = (0..self.names.len() as u32).map(NameId);
+            sorted(ids.map(|id| (hash(&self[id]), id)))
         });
-        let found = sorted.binary_search_by_key(&name, |id| &self[*id]);
-        found.ok().map(|index| sorted[index])
+        let wanted = hash(name);
+        let first = by_hash.partition_point(|(own, _)| *own < wanted);
+        let alike = by_hash[first..]
+            .iter()
+            .take_while(|(own, _)| *own == wanted);
+        alike.map(|(_, id)| *id).find(|id| self[*id] == *name)
     }
 
     /// The definition worth reading for a line: the innermost function, or else whatever holds it.
@@ -51,6 +58,9 @@ impl FileFacts {
     /// The expressions on some lines, in the order of their table.
     pub fn expressions_on(&self, lines: RangeInclusive<u32>) -> Vec<ExpressionId> {
         let all = self.each_expression();
+        if *lines.start() <= 1 && *lines.end() >= self[ScopeId::FILE].end_line {
+            return all.map(|(id, _)| id).collect();
+        }
         let by_line = || sorted(all.map(|(id, own)| (own.position.line, id)));
         on_lines(self.lookups.expressions_by_line.get_or_init(by_line), lines)
     }
@@ -79,7 +89,7 @@ impl FileFacts {
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.collect();
-    items.sort();
+    items.sort_unstable();
     items
 }
 

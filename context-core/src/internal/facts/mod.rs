@@ -76,6 +76,7 @@ macro_rules! table {
         impl Index<$id> for FileFacts {
             type Output = $row;
 
+            #[inline]
             fn index(&self, id: $id) -> &$row {
                 &self.$table[id.0 as usize]
             }
@@ -133,6 +134,25 @@ impl FileFacts {
             expressions: Vec::new(),
             lookups: Lookups::default(),
         }
+    }
+
+    /// About how many bytes of memory the facts take, with their indexes.
+    pub fn memory(&self) -> usize {
+        /// What a row holds in lists and strings of its own, on average.
+        const BEHIND_A_ROW: usize = 12;
+        fn table<T>(rows: &[T]) -> usize {
+            rows.len() * (size_of::<T>() + BEHIND_A_ROW)
+        }
+        let names = self.names.iter().map(|name| name.len());
+        let signatures = self.definitions.iter().map(|own| own.signature.len());
+        let modules = self.imports.iter().map(|own| own.module.len());
+        names.chain(signatures).chain(modules).sum::<usize>()
+            + table(&self.names)
+            + table(&self.scopes)
+            + table(&self.definitions)
+            + table(&self.bindings)
+            + table(&self.imports)
+            + table(&self.expressions)
     }
 
     /// Each definition with its index.

@@ -4,11 +4,11 @@ mod package;
 mod tsconfig;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::{Language, path};
+use foldhash::HashMap;
 
 use super::{Location, Memo, Modules};
 use context_graph::internal::formats::source_text;

@@ -1,9 +1,9 @@
 //! `package.json`: the packages of a workspace, and their `exports`, `imports` and entry points.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use context_core::internal::{Role, path};
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::best_match;
@@ -103,7 +103,7 @@ impl Modules<'_> {
 
     fn packages(&self) -> &HashMap<String, Vec<String>> {
         self.javascript.packages.get_or_init(|| {
-            let mut packages: HashMap<_, Vec<_>> = HashMap::new();
+            let mut packages: HashMap<_, Vec<_>> = HashMap::default();
             for manifest in self.named("package.json") {
                 // Fixtures take the names of real packages, and are often broken on purpose.
                 let is_fixture = manifest.contains("fixtures") || manifest.contains("node_modules");

@@ -1,25 +1,23 @@
 //! Sorts the lines that one search found for many words under the word that each holds.
 
-use std::collections::HashMap;
-
 use context_core::internal::{Language, Mention, composed, contains_word, is_word_character};
 use context_search::FileMatches;
 
-/// The mentions of each word, in the order of the files. Their `word` is left at 0.
-pub(crate) fn by_word(
-    files: &[(FileMatches, Language)],
-    words: Vec<String>,
-) -> HashMap<String, Vec<Mention>> {
+use super::ByWord;
+
+pub(super) fn by_word(files: &[(FileMatches, Language)], words: &[&str]) -> ByWord {
     // Nearly every word is an identifier, and so can be looked up however many there are.
-    let mut others = words.clone();
+    let mut others = words.to_vec();
     others.retain(|word| !word.chars().all(is_word_character));
-    let mut found: HashMap<_, _> = words.into_iter().map(|word| (word, Vec::new())).collect();
+    let mut found: ByWord = words
+        .iter()
+        .map(|word| ((*word).to_owned(), Vec::new()))
+        .collect();
     for &(ref file, language) in files {
         for line in &file.lines {
             let text = composed(&line.text);
             let identifiers = text.split(|character| !is_word_character(character));
-            let others =
-                (others.iter().map(String::as_str)).filter(|word| contains_word(&text, word));
+            let others = (others.iter().copied()).filter(|word| contains_word(&text, word));
             for word in identifiers.filter(|word| !word.is_empty()).chain(others) {
                 let Some(mentions) = found.get_mut(word) else {
                     continue;
