@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Cursor, Read};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::internal::{Key, Language, decode_text, path};
 
@@ -21,7 +24,14 @@ use crate::internal::{Key, Language, decode_text, path};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Snapshot(Arc<SnapshotParts>);
+pub struct Snapshot(Arc<Shared>);
+
+struct Shared {
+    parts: SnapshotParts,
+    lookups: AtomicUsize,
+    /// The folder and the place in it of each file. It is built once that pays.
+    places: OnceLock<HashMap<Arc<str>, (usize, usize)>>,
+}
 
 /// The fields of a [`Snapshot`].
 pub struct SnapshotParts {
@@ -144,7 +154,7 @@ impl Snapshot {
 
     /// The commit that is checked out, if there is one.
     pub fn head(&self) -> Option<&str> {
-        self.0.head.as_deref()
+        self.parts().head.as_deref()
     }
 
     /// A file's bytes. Fails if the snapshot lacks the file, or it is over 64 MiB or unreadable.
@@ -168,29 +178,57 @@ impl Snapshot {
 
     #[doc(hidden)]
     pub fn from_parts(parts: SnapshotParts) -> Self {
-        Self(Arc::new(parts))
+        Self(Arc::new(Shared {
+            parts,
+            lookups: AtomicUsize::new(0),
+            places: OnceLock::new(),
+        }))
     }
 
     /// The list of folders, which is copied only if a clone still uses it.
     #[doc(hidden)]
     pub fn into_folders(self) -> Vec<Arc<Folder>> {
-        Arc::try_unwrap(self.0).map_or_else(|shared| shared.folders.clone(), |parts| parts.folders)
+        Arc::try_unwrap(self.0).map_or_else(
+            |shared| shared.parts.folders.clone(),
+            |own| own.parts.folders,
+        )
     }
 
     #[doc(hidden)]
     pub fn parts(&self) -> &SnapshotParts {
-        &self.0
+        &self.0.parts
     }
 
     #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = &FileEntry> {
-        self.0.folders.iter().flat_map(|folder| &folder.files)
+        self.parts().folders.iter().flat_map(|folder| &folder.files)
     }
 
     #[doc(hidden)]
     pub fn file(&self, path: &str) -> Option<&FileEntry> {
-        let files = self.files_in(path::parent(path));
-        files.get(files.binary_search_by(|file| (*file.path).cmp(path)).ok()?)
+        const LOOKUPS_A_FOLDER: usize = 4;
+        let Shared {
+            parts,
+            lookups,
+            places,
+        } = &*self.0;
+        if places.get().is_none()
+            && lookups.fetch_add(1, Ordering::Relaxed) < LOOKUPS_A_FOLDER * parts.folders.len()
+        {
+            let files = self.files_in(path::parent(path));
+            return files.get(files.binary_search_by(|file| (*file.path).cmp(path)).ok()?);
+        }
+        let (folder, place) = *places.get_or_init(|| self.places()).get(path)?;
+        Some(&parts.folders[folder].files[place])
+    }
+
+    fn places(&self) -> HashMap<Arc<str>, (usize, usize)> {
+        let mut places = HashMap::default();
+        for (number, folder) in self.parts().folders.iter().enumerate() {
+            let files = folder.files.iter().enumerate();
+            places.extend(files.map(|(place, file)| (file.path.clone(), (number, place))));
+        }
+        places
     }
 
     /// A file's language of any tier. With no extension, its first line is read for a shebang.
@@ -212,11 +250,11 @@ impl Snapshot {
     #[doc(hidden)]
     pub fn files_in(&self, folder: &str) -> &[FileEntry] {
         match self
-            .0
+            .parts()
             .folders
             .binary_search_by(|other| (*other.path).cmp(folder))
         {
-            Ok(index) => &self.0.folders[index].files,
+            Ok(index) => &self.parts().folders[index].files,
             Err(_) => &[],
         }
     }
@@ -225,10 +263,10 @@ impl Snapshot {
     #[doc(hidden)]
     pub fn files_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a FileEntry> {
         let first = self
-            .0
+            .parts()
             .folders
             .partition_point(|other| *other.path < *folder);
-        self.0.folders[first..]
+        self.parts().folders[first..]
             .iter()
             .take_while(move |other| other.path.starts_with(folder))
             .filter(move |other| path::is_within(&other.path, folder))
@@ -237,14 +275,14 @@ impl Snapshot {
 
     #[doc(hidden)]
     pub fn open(&self, file: &FileEntry) -> io::Result<Box<dyn Content>> {
-        self.0.reader.open(&file.path)
+        self.parts().reader.open(&file.path)
     }
 }
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot")
-            .field("head", &self.0.head)
+            .field("head", &self.parts().head)
             .field("files", &self.files().count())
             .finish_non_exhaustive()
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::{
-    Argument, BindingId, DefinitionId, ExpressionId, ExpressionKind, FileFacts, ScopeId,
+    Argument, BindingId, DefinitionId, ExpressionId, ExpressionKind, FileFacts, NameId, ScopeId,
 };
 use context_core::internal::{Language, Role, Symbol};
 
@@ -147,12 +147,7 @@ impl ExprRef {
     /// The last name of a call, path or variable.
     pub fn name(&self) -> Option<&str> {
         let facts = &self.code.facts;
-        match facts[self.head()].kind {
-            ExpressionKind::Variable(name) => Some(&facts[name]),
-            // An element of markup, such as `<form>`.
-            ExpressionKind::Literal(name) if self.is_call() => Some(&facts[name]),
-            _ => facts.last_name(self.head()),
-        }
+        name_of(facts, self.id).map(|name| &facts[name])
     }
 
     /// The `a` of `a.b` or `a.b()`.
@@ -261,34 +256,30 @@ impl ExprRef {
 }
 
 fn has_operand(kind: &ExpressionKind, id: ExpressionId) -> bool {
-    use ExpressionKind as Kind;
-    match kind {
-        Kind::Call {
-            callee: head,
-            arguments,
-        }
-        | Kind::New {
-            class: head,
-            arguments,
-        } => *head == id || arguments.iter().any(|each| each.value == id),
-        Kind::Member { object: only, .. } | Kind::Element(only) => *only == id,
-        Kind::Concat(parts) | Kind::List(parts) | Kind::Either(parts) => parts.contains(&id),
-        Kind::Map(entries) => entries
-            .iter()
-            .any(|(key, value)| [key, value].contains(&&id)),
-        Kind::Generic { base, arguments } => *base == id || arguments.contains(&id),
-        Kind::Index {
-            object: a,
-            index: b,
-        }
-        | Kind::Cast { value: a, to: b }
-        | Kind::Assign {
-            target: a,
-            value: b,
-        }
-        | Kind::Compare { left: a, right: b } => [a, b].contains(&&id),
-        _ => false,
+    let mut is_found = false;
+    kind.for_each_operand(|operand| is_found |= operand == id);
+    is_found
+}
+
+/// The last name of a call, path or variable.
+pub(super) fn name_of(facts: &FileFacts, id: ExpressionId) -> Option<NameId> {
+    let head = match facts[id].kind {
+        ExpressionKind::Call { callee: head, .. } | ExpressionKind::New { class: head, .. } => head,
+        _ => id,
+    };
+    match facts[head].kind {
+        ExpressionKind::Variable(name) => Some(name),
+        // An element of markup, such as `<form>`.
+        ExpressionKind::Literal(name) if head != id => Some(name),
+        _ => facts.last_name_id(head),
     }
+}
+
+pub(super) fn is_call(kind: &ExpressionKind) -> bool {
+    matches!(
+        kind,
+        ExpressionKind::Call { .. } | ExpressionKind::New { .. }
+    )
 }
 
 /// Lines of code that run together: a definition, a function literal or a whole file.
@@ -361,7 +352,7 @@ impl Body {
     /// The expressions of some kinds. It makes no handle for the others.
     pub fn exprs_of(
         &self,
-        is_wanted: fn(&ExpressionKind) -> bool,
+        is_wanted: impl Fn(&ExpressionKind) -> bool,
     ) -> impl Iterator<Item = ExprRef> {
         let mut ids = self.code.facts.expressions_on(self.lines.0..=self.lines.1);
         ids.retain(|id| is_wanted(&self.code.facts[*id].kind));
@@ -369,12 +360,7 @@ impl Body {
     }
 
     pub fn calls(&self) -> impl Iterator<Item = ExprRef> {
-        self.exprs_of(|kind| {
-            matches!(
-                kind,
-                ExpressionKind::Call { .. } | ExpressionKind::New { .. }
-            )
-        })
+        self.exprs_of(is_call)
     }
 
     pub fn literals(&self) -> impl Iterator<Item = ExprRef> {

@@ -7,7 +7,7 @@ use context_core::Confidence;
 
 use super::code::{Anchor, Body, ParsedFile};
 use super::rules::{Channel, Keys, Purpose, Reach};
-use super::text::{UNKNOWNS, is_unknown};
+use super::text::UNKNOWNS;
 use super::url::{HELPER, NAMED, Url};
 
 /// Which end of a channel an [`Endpoint`] is.
@@ -43,6 +43,7 @@ pub struct Endpoint {
     /// How sure it is that the code does this.
     pub confidence: Confidence,
     pub(super) code: ParsedFile,
+    pub(super) is_in_test: bool,
     pub(super) channel: Rc<Channel>,
     pub(super) key: String,
     pub(super) url: Url,
@@ -82,6 +83,7 @@ impl Endpoint {
             side,
             line,
             confidence: Confidence::Inferred,
+            is_in_test: code.is_test(),
             code,
             channel,
             key: String::new(),
@@ -165,8 +167,9 @@ impl Endpoint {
             Keys::Url if self.side == Side::Sends => self.url.is_known() || self.url.is_external(),
             Keys::Url => true,
             _ => {
+                let is_filler = |each: char| ".:-_/".contains(each) || UNKNOWNS.contains(&each);
                 !self.key.is_empty()
-                    && !is_unknown(&self.key.replace(['.', ':', '-', '_', '/'], ""))
+                    && (!self.key.contains(UNKNOWNS) || !self.key.chars().all(is_filler))
             }
         }
     }
@@ -184,7 +187,7 @@ impl Endpoint {
     /// Whether it is a handler that a test registers. That may take the test's own sends, but is
     /// never shown.
     pub(super) fn is_test_double(&self) -> bool {
-        self.side == Side::Handles && self.code.is_test()
+        self.side == Side::Handles && self.is_in_test
     }
 
     /// Whether two endpoints are one piece of code, found in two ways.

@@ -23,7 +23,13 @@ impl Links<'_, '_> {
         let endpoints = self.endpoints_of(site);
         // A cycle is cut too, and hides nothing once it has yielded whole keys and their handlers.
         let is_whole = |each: &Endpoint| {
-            !each.key.contains(HOLE) && (each.side != Side::Handles || !each.handlers.is_empty())
+            // No route is chosen by a request's query, nor for another host.
+            let key = match each.channel.keys {
+                Keys::Url if each.url.is_external() => "",
+                Keys::Url => each.key.split('?').next().unwrap_or_default(),
+                _ => &each.key,
+            };
+            !key.contains(HOLE) && (each.side != Side::Handles || !each.handlers.is_empty())
         };
         if self.guard.cuts() > cuts && (endpoints.is_empty() || !endpoints.iter().all(is_whole)) {
             let (code, line) = site.place();

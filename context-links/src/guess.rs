@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::DefinitionKind;
@@ -27,6 +28,9 @@ const SERVING: [&str; 7] = [
     "resource",
     "action",
 ];
+
+/// The files that serve requests, each after the resource that it is named for.
+pub(super) type Controllers = Vec<(String, Arc<str>)>;
 
 /// A request, with the words that set it apart from others.
 struct Request<'r> {
@@ -128,7 +132,9 @@ impl Links<'_, '_> {
         let files = self.files_holding(&words).into_iter().map(Body::whole);
         let routes = self.table(&request.channel.name, Side::Handles, None);
         let guess = |string: ExprRef| {
-            let text = string.literal()?;
+            let text = string
+                .literal()
+                .filter(|text| request.url.words().any(|word| text.contains(word)))?;
             let (method, path) = text.split_once(' ').unwrap_or(("", text));
             let url = Url::of_route(path);
             let is_fitting = !request.url.shared_end(&url).is_empty()
@@ -199,14 +205,13 @@ impl Links<'_, '_> {
         let Some(last) = request.words.last() else {
             return Vec::new();
         };
-        let files = self.codebase.snapshot().files().filter(|file| {
-            is_serving(&file.path)
-                && Role::of(&file.path) == Role::Source
-                && Language::of(&file.path).is_some()
-        });
-        let named = files.filter(|file| words.contains(&resource_of(&file.path)));
+        let controllers = self
+            .controllers
+            .get_or_init(|| self.find_controllers())
+            .iter();
+        let named = controllers.filter(|(resource, _)| words.contains(resource));
         let mut guesses = Vec::new();
-        for code in self.load(&Vec::from_iter(named.map(|file| file.path.clone()))) {
+        for code in self.load(&Vec::from_iter(named.map(|(_, file)| file.clone()))) {
             let is_the_resource = plain(last) == resource_of(&code.path);
             for function in functions(&code) {
                 let annotations = function
@@ -239,6 +244,17 @@ impl Links<'_, '_> {
             }
         }
         guesses
+    }
+
+    fn find_controllers(&self) -> Controllers {
+        let files = self.codebase.snapshot().files().filter(|file| {
+            Language::of(&file.path).is_some()
+                && is_serving(&file.path)
+                && Role::of(&file.path) == Role::Source
+        });
+        files
+            .map(|file| (resource_of(&file.path), file.path.clone()))
+            .collect()
     }
 }
 

@@ -29,7 +29,8 @@ pub(super) type Requests = HashMap<String, Vec<Link>>;
 
 impl Links<'_, '_> {
     pub(super) fn program(&self, file: &Arc<str>) -> Program {
-        self.programs.get_or(file.clone(), || {
+        let folder = path::parent(file);
+        let top = self.programs.get(folder).unwrap_or_else(|| {
             let has_manifest = |folder: &&str| {
                 let mut files = self.codebase.snapshot().files_in(folder).iter();
                 files.any(|file| {
@@ -37,14 +38,14 @@ impl Links<'_, '_> {
                         || path::name(&file.path) == "Dockerfile"
                 })
             };
-            Program {
-                folder: path::ancestors(file)
-                    .find(has_manifest)
-                    .unwrap_or_default()
-                    .into(),
-                family: Language::of(file).map(Language::family),
-            }
-        })
+            let top = Arc::from(path::ancestors(file).find(has_manifest).unwrap_or_default());
+            self.programs.insert(folder.into(), Arc::clone(&top));
+            top
+        });
+        Program {
+            folder: top,
+            family: Language::of(file).map(Language::family),
+        }
     }
 
     /// The endpoints that a send reaches.
@@ -166,9 +167,37 @@ impl Links<'_, '_> {
     /// Whether anything is on the other side.
     pub fn has_partner(&self, endpoint: &Endpoint) -> bool {
         match endpoint.side {
+            Side::Sends | Side::Handles if self.has_plain_partner(endpoint) => true,
             Side::Sends => !self.links_from(endpoint).is_empty(),
             Side::Handles => !endpoint.has_senders() || !self.links_to(endpoint).is_empty(),
             Side::Declares => true,
+        }
+    }
+
+    /// Whether a rule has found an endpoint with the same key. It stops at the first, since a
+    /// table of a database may have hundreds on each side.
+    fn has_plain_partner(&self, endpoint: &Endpoint) -> bool {
+        let channel = &endpoint.channel;
+        if channel.keys == Keys::Url || !endpoint.has_senders() || endpoint.is_direct() {
+            return false;
+        }
+        let is_linked = |sender: &Endpoint, receiver: &Endpoint| {
+            sender.is_known()
+                && !sender.is_direct()
+                && !receiver.is_test_double()
+                && receiver.shares_method(&sender.methods)
+                && self.joins(sender, receiver).is_some()
+        };
+        let except = (channel.reach == Reach::OtherPrograms).then(|| self.program(endpoint.path()));
+        let any = |side, is_partner: &dyn Fn(&Endpoint) -> bool| {
+            let table = self.table(&channel.name, side, except);
+            table.candidates(endpoint).into_iter().any(is_partner)
+        };
+        match endpoint.side {
+            Side::Sends => {
+                endpoint.is_known() && any(Side::Handles, &|other| is_linked(endpoint, other))
+            }
+            _ => any(Side::Sends, &|other| is_linked(other, endpoint)),
         }
     }
 
@@ -176,8 +205,8 @@ impl Links<'_, '_> {
         let channel = &sender.channel;
         let of_keys = match channel.keys {
             _ if !receiver.is_known() || receiver.takes_any_key() => return None,
-            Keys::Table => (table_name(&sender.key) == table_name(&receiver.key))
-                .then_some(Confidence::Inferred)?,
+            // The index has compared the names.
+            Keys::Table => Confidence::Inferred,
             Keys::Path => ends_in_path(&sender.key, &receiver.key).then_some(
                 if sender.key == receiver.key {
                     Confidence::Resolved
@@ -213,7 +242,7 @@ impl Links<'_, '_> {
     fn calls_another_server(&self, sender: &Endpoint, route: &Endpoint) -> bool {
         let own = self.program(sender.path());
         own == self.program(route.path())
-            && !sender.code.is_test()
+            && !sender.is_in_test
             && own.family != Some(Language::TypeScript)
     }
 
@@ -249,7 +278,7 @@ impl Links<'_, '_> {
                     naming,
                     fit,
                     is_linked,
-                    route.path() == sender.path() && sender.code.is_test(),
+                    route.path() == sender.path() && sender.is_in_test,
                     is_near && !is_itself,
                     !route.methods.is_empty(),
                 );
@@ -293,13 +322,13 @@ fn is_in_play(sender: &Endpoint, receiver: &Endpoint) -> bool {
     let is_near = || match receiver.channel.keys {
         Keys::Url => {
             let mut handlers = receiver.handlers.iter();
-            sender.code.is_test()
+            sender.is_in_test
                 && path::parent(sender.path()) == path::parent(receiver.path())
                 && handlers.all(|each| each.code.path == *receiver.path())
         }
-        _ => !sender.code.is_test() || sender.path() == receiver.path(),
+        _ => !sender.is_in_test || sender.path() == receiver.path(),
     };
-    !receiver.code.is_test() || is_near()
+    !receiver.is_in_test || is_near()
 }
 
 /// How well a key such as `@shop:cart` names a route, if it does. Greater is better.

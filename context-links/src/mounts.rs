@@ -232,7 +232,17 @@ impl Links<'_, '_> {
         lineage
     }
 
+    /// Every route of a group asks this of the same calls.
     fn as_group(&self, call: &ExprRef) -> Option<Site> {
+        match call.frame {
+            Some(_) => self.find_group(call),
+            None => {
+                (self.groups).get_or((call.code.path.clone(), call.id), || self.find_group(call))
+            }
+        }
+    }
+
+    fn find_group(&self, call: &ExprRef) -> Option<Site> {
         let mut names = vec![call.name()?.to_owned()];
         // A subclass of a router takes the same prefix.
         if names[0].starts_with(char::is_uppercase) {

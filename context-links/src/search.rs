@@ -47,7 +47,7 @@ impl Links<'_, '_> {
             all.retain(|each| each.shares_method(&methods));
             let rank = |each: &Endpoint| {
                 Some((
-                    !each.code.is_test(),
+                    !each.is_in_test,
                     url.fit(&each.url)?,
                     !each.methods.is_empty(),
                 ))
@@ -163,7 +163,7 @@ impl Links<'_, '_> {
         let is_proven = |side| {
             endpoints
                 .iter()
-                .any(|each| each.side == side && each.bus.is_some() && !each.code.is_test())
+                .any(|each| each.side == side && each.bus.is_some() && !each.is_in_test)
         };
         let mut shared = self.sharing(name).to_vec();
         shared.retain(|each| {

@@ -1,11 +1,12 @@
 //! Finds the syntax that rules match.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
-use context_core::internal::facts::{ExpressionKind, FileFacts};
+use context_core::internal::facts::{ExpressionId, ExpressionKind, FileFacts, NameId};
 use context_core::internal::{Symbol, contains_word};
 
-use super::code::{Body, ExprRef, ParsedFile};
+use super::code::{Body, ExprRef, ParsedFile, is_call, name_of};
 use super::rules::{Patterns, Rule, Template, matches_glob};
 use super::select::{Operand, View};
 use super::{Links, sql};
@@ -73,6 +74,23 @@ impl Site {
     }
 }
 
+/// The names of a file that some patterns match.
+fn names_in(facts: &FileFacts, patterns: &Patterns) -> Vec<NameId> {
+    let mut found = Vec::new();
+    for pattern in &patterns.0 {
+        if pattern.contains('*') {
+            let all = (0..).map(NameId).zip(&facts.names);
+            found.extend(
+                all.filter(|(_, name)| matches_glob(pattern, name))
+                    .map(|(id, _)| id),
+            );
+        } else {
+            found.extend(facts.name_id(pattern));
+        }
+    }
+    found
+}
+
 fn has_any_word(facts: &FileFacts, words: &Patterns) -> bool {
     let is_imported = |word: &String| {
         facts
@@ -80,31 +98,18 @@ fn has_any_word(facts: &FileFacts, words: &Patterns) -> bool {
             .iter()
             .any(|import| contains_word(&import.module, word))
     };
-    let is_named = |word: &String| match word.contains('*') {
-        true => facts.names.iter().any(|name| matches_glob(word, name)),
-        false => facts.name_id(word).is_some(),
-    };
-    words.is_empty() || words.0.iter().any(is_named) || words.0.iter().any(is_imported)
+    words.is_empty() || !names_in(facts, words).is_empty() || words.0.iter().any(is_imported)
 }
 
 impl Links<'_, '_> {
     /// The sites within a body of the rules that `wanted` accepts, in the order of the rules.
     pub(super) fn sites(&self, body: &Body, wanted: impl Fn(&Rule) -> bool) -> Vec<Site> {
         let (code, facts) = (&body.code, &body.code.facts);
-        let definitions = facts.definitions_on(body.lines.0..=body.lines.1);
-        let symbols: Vec<_> = definitions.iter().map(|id| code.symbol(*id)).collect();
-        let annotations = self.annotations.get_or(code.path.clone(), || {
-            let lists = facts.definitions.iter().map(|each| &each.annotations);
-            Rc::new(lists.flatten().copied().collect())
+        let symbols = LazyCell::new(|| {
+            let definitions = facts.definitions_on(body.lines.0..=body.lines.1);
+            Vec::from_iter(definitions.into_iter().map(|id| code.symbol(id)))
         });
-        let calls: Vec<_> = body
-            .calls()
-            .filter(|expr| !annotations.contains(&expr.id))
-            .collect();
-        let named: Vec<_> = calls
-            .iter()
-            .filter_map(|call| Some((call.name()?, call)))
-            .collect();
+        let calls = LazyCell::new(|| self.named_calls(body));
         let mut sites = Vec::new();
         for rule in self
             .rules
@@ -112,19 +117,36 @@ impl Links<'_, '_> {
             .iter()
             .filter(|rule| wanted(rule))
         {
-            let before = sites.len();
             if rule.call.is_empty() {
-                add_other_sites(rule, body, &symbols, &mut sites);
-                self.add_wrapped_annotations(rule, &symbols, &mut sites);
-            } else {
-                let matching = named.iter().filter(|(name, _)| rule.call.matches(name));
-                sites.extend(matching.map(|(_, call)| Site::of_expr(rule, (*call).clone())));
+                if self.applies_to(rule, code) {
+                    add_other_sites(rule, body, &symbols, &mut sites);
+                    self.add_wrapped_annotations(rule, &symbols, &mut sites);
+                }
+                continue;
             }
-            if sites.len() > before && !self.applies_to(rule, code) {
-                sites.truncate(before);
+            let names = names_in(facts, &rule.call);
+            if !names.is_empty() && self.applies_to(rule, code) {
+                let matching = calls.iter().filter(|(name, _)| names.contains(name));
+                sites.extend(matching.map(|(_, call)| Site::of_expr(rule, code.expr(*call))));
             }
         }
         sites
+    }
+
+    /// The calls in a body that are no annotations, each after its name.
+    fn named_calls(&self, body: &Body) -> Vec<(NameId, ExpressionId)> {
+        let facts = &body.code.facts;
+        let annotations = self.annotations.get_or(body.code.path.clone(), || {
+            let lists = facts.definitions.iter().map(|each| &each.annotations);
+            Rc::new(lists.flatten().copied().collect())
+        });
+        let all = facts
+            .expressions_on(body.lines.0..=body.lines.1)
+            .into_iter();
+        let calls = all.filter(|id| is_call(&facts[*id].kind) && !annotations.contains(id));
+        calls
+            .filter_map(|id| Some((name_of(facts, id)?, id)))
+            .collect()
     }
 
     /// Whether a rule's conditions on the file hold.
@@ -195,8 +217,11 @@ fn add_other_sites(rule: &Rc<Rule>, body: &Body, symbols: &[Symbol], sites: &mut
             (&rule.annotation, &definition.annotations),
             (&rule.base, &definition.bases),
         ] {
-            let exprs = ids.iter().map(|id| body.code.expr(*id));
-            let matching = exprs.filter(|expr| expr.name().is_some_and(|name| names.matches(name)));
+            let facts = &body.code.facts;
+            let is_matching = |id: &&ExpressionId| {
+                name_of(facts, **id).is_some_and(|name| names.matches(&facts[name]))
+            };
+            let matching = ids.iter().filter(is_matching).map(|id| body.code.expr(*id));
             sites.extend(matching.map(|expr| Site::of_definition(rule, symbol, Some(expr))));
         }
     }

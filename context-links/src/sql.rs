@@ -2,16 +2,13 @@
 
 /// Each table with the verb that applies to it: `SELECT`, `INSERT`, `UPDATE`, `DELETE` or `CREATE`.
 pub(super) fn tables(text: &str) -> Vec<(&'static str, String)> {
-    let starts = [
-        "select ", "insert ", "update ", "delete ", "create ", "with ",
-    ];
-    let head = text
-        .trim_start()
-        .get(..7)
-        .unwrap_or_default()
-        .to_ascii_lowercase()
-        .replace(['\n', '\t'], " ");
-    if !starts.iter().any(|start| head.starts_with(start)) {
+    let starts = ["select", "insert", "update", "delete", "create", "with"];
+    let head = text.trim_start().as_bytes();
+    let starts_with = |start: &&str| {
+        head.get(start.len()).is_some_and(u8::is_ascii_whitespace)
+            && head[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+    };
+    if !starts.iter().any(starts_with) {
         return Vec::new();
     }
     let lower = text.to_lowercase().replace("if not exists", "");

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use context_core::internal::facts::MAX_PARSED_BYTES;
 use context_core::internal::{Language, Role, path};
 use foldhash::{HashMap, HashSet};
 
@@ -17,8 +18,6 @@ use super::wrappers::search_word;
 
 /// The most source that one table parses: a few seconds' work.
 const MAX_TABLE_BYTES: u64 = 24 << 20;
-/// A larger file is a bundle or data, and holds no endpoints worth its parsing.
-const MAX_FILE_BYTES: u64 = 2 << 20;
 
 pub(super) type FilesByFamily = HashMap<Language, Vec<Arc<str>>>;
 
@@ -68,7 +67,7 @@ impl Links<'_, '_> {
         let (readable, large): (Vec<_>, Vec<_>) =
             chosen.into_iter().partition(|path| self.is_readable(path));
         for path in large.iter().filter(|path| self.role(path) == Role::Source) {
-            (self.reader).note(path, None, &format!("over {} MiB", MAX_FILE_BYTES >> 20));
+            (self.reader).note(path, None, &format!("over {} MiB", MAX_PARSED_BYTES >> 20));
         }
         readable
     }
@@ -80,7 +79,7 @@ impl Links<'_, '_> {
                 .codebase
                 .snapshot()
                 .files()
-                .filter(|file| file.size < MAX_FILE_BYTES)
+                .filter(|file| file.size <= MAX_PARSED_BYTES)
             {
                 if let Some(family) = family_of(&file.path) {
                     by_family.entry(family).or_default().push(file.path.clone());
@@ -102,7 +101,7 @@ impl Links<'_, '_> {
     /// Whether a file is small enough to be searched for links.
     pub(super) fn is_readable(&self, path: &str) -> bool {
         let file = self.codebase.snapshot().file(path);
-        file.is_some_and(|file| file.size < MAX_FILE_BYTES)
+        file.is_some_and(|file| file.size <= MAX_PARSED_BYTES)
     }
 
     fn triggers(&self, family: Language, rule: &Rule) -> Option<Vec<String>> {

@@ -54,7 +54,7 @@ impl Links<'_, '_> {
         }
         let is_own_request =
             !sender.needs_partner && !sender.url.is_external() && !sender.key.starts_with(NAMED);
-        if !is_own_request || sender.code.is_test() {
+        if !is_own_request || sender.is_in_test {
             return Vec::new();
         }
         let mut guesses = self.guess_routes(&sender.channel, &sender.methods, &sender.url, false);
@@ -86,7 +86,7 @@ impl Links<'_, '_> {
             receiver: receiver.clone(),
             confidence: Confidence::Inferred,
         };
-        let has_sender = known.iter().any(|link| !link.sender.code.is_test());
+        let has_sender = known.iter().any(|link| !link.sender.is_in_test);
         let senders = (!has_sender).then(|| self.sharing_with(receiver, Side::Sends));
         senders.into_iter().flatten().map(link).collect()
     }

@@ -135,6 +135,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn returned(&self, file: &File, function: ScopeId) -> Values {
+        self.depend_on_scope(file, function);
         self.evaluate_all(file, &file.facts[function].returns)
     }
 

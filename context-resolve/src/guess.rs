@@ -69,19 +69,31 @@ pub(super) fn is_named_after(receiver: &str, holder: &Symbol) -> bool {
 }
 
 pub(super) fn is_named_after_name(receiver: &str, holder: &str) -> bool {
-    let lower = |name| split_words(name).map(str::to_lowercase).collect::<Vec<_>>();
-    let (receiver, mut holder) = (lower(receiver), lower(holder));
+    let (receiver, mut holder) = (
+        Vec::from_iter(split_words(receiver)),
+        Vec::from_iter(split_words(holder)),
+    );
     // The `I` of an interface, and the `Impl` of its implementation.
-    holder.retain(|word| word != "i" && word != "impl");
-    !holder.is_empty() && receiver.ends_with(&holder)
+    holder.retain(|word| !word.eq_ignore_ascii_case("i") && !word.eq_ignore_ascii_case("impl"));
+    let mut pairs = receiver.iter().rev().zip(holder.iter().rev());
+    (1..=receiver.len()).contains(&holder.len())
+        && pairs.all(|(a, b)| a.to_lowercase() == b.to_lowercase())
 }
 
 /// Whether a receiver's name is the last words of a type's in either number, as `ledger` is of
 /// `FiscalLedgers`.
 pub(super) fn is_short_for(receiver: &str, holder: &Symbol) -> bool {
-    let words =
-        |name| Vec::from_iter(split_words(name).map(|word| number_key(&word.to_lowercase())));
-    receiver.contains(char::is_alphabetic) && words(holder.name()).ends_with(&words(receiver))
+    let (short, full) = (
+        Vec::from_iter(split_words(receiver)),
+        Vec::from_iter(split_words(holder.name())),
+    );
+    // Inflection is slow, and leaves a word's first letter as it is.
+    let initial = |word: &str| word.chars().next().map(|first| first.to_ascii_lowercase());
+    let is_same =
+        |(a, b): (&&str, &&str)| initial(a) == initial(b) && number_key(a) == number_key(b);
+    receiver.contains(char::is_alphabetic)
+        && short.len() <= full.len()
+        && short.iter().rev().zip(full.iter().rev()).all(is_same)
 }
 
 /// Whether a library is unlikely to have a member of a symbol's name too.

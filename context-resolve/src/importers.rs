@@ -32,13 +32,12 @@ pub fn importers(
 ) -> Importers {
     let mut candidates = candidates(codebase, targets);
     let unexamined = cut_to_size(codebase, &mut candidates, max_bytes);
-    codebase.prefetch(&candidates.iter().map(|file| &**file).collect::<Vec<_>>());
     let targets: HashSet<&str> = targets.iter().copied().collect();
     let mut edges = Vec::new();
-    for file in candidates {
-        let imported = resolver.imports(&file).into_iter();
+    for (file, imported) in resolver.imports_of_each(&candidates) {
         edges.extend(
             imported
+                .into_iter()
                 .filter(|to| targets.contains(&**to))
                 .map(|to| (file.clone(), to)),
         );

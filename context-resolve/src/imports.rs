@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use context_core::internal::Language;
 use context_core::internal::facts::{ExpressionId, ExpressionKind, Imported, ScopeId};
+use context_core::internal::{Key, Language};
 
 use super::file::File;
 use super::value::{Value, Values};
@@ -15,17 +15,26 @@ impl Resolver<'_> {
     /// The files that a file imports. Where an import names a package or is not needed, as in Go
     /// or C#, they are those whose definitions the file names.
     pub fn imports(&self, path: &str) -> Vec<Arc<str>> {
-        let Some(file) = self.file(&path.into()) else {
-            return Vec::new();
-        };
+        let found = self.imports_of_each(&[path.into()]).pop();
+        found.map_or_else(Vec::new, |(_, imported)| imported)
+    }
+
+    /// The [`imports`](Self::imports) of several files, which are parsed on all cores.
+    pub fn imports_of_each(&self, paths: &[Arc<str>]) -> Vec<(Arc<str>, Vec<Arc<str>>)> {
+        self.kept(paths, Key::of("imports").short(), |file| {
+            self.find_imports(file)
+        })
+    }
+
+    fn find_imports(&self, file: &File) -> Vec<Arc<str>> {
         let rules = &file.semantics().imports;
         let mut paths: Vec<_> = (0..file.facts.imports.len())
-            .flat_map(|index| (rules.files)(self, &file, index))
+            .flat_map(|index| (rules.files)(self, file, index))
             .collect();
         if rules.unimported != Unimported::None {
-            paths.extend(self.named_files(&file));
+            paths.extend(self.named_files(file));
         }
-        paths.retain(|other| **other != *path);
+        paths.retain(|other| *other != file.path);
         paths.sort_unstable();
         paths.dedup();
         paths

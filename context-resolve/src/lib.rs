@@ -14,6 +14,7 @@
 //! | | `importers` | The files that import a file |
 //! | | `inspect` | Single expressions and types, for link rules |
 //! | | `boundary` | What is imported from outside, and what a module offers to others |
+//! | | `kept` | The results that outlive a query, and what they depend on |
 //! | Interpreter | `value`, `file`, `groups` | What an expression may be, and one file's indexed facts |
 //! | | `evaluate` | An expression to its values |
 //! | | `names`, `bindings` | A plain name in its scope, and local variables |
@@ -47,6 +48,7 @@ mod hierarchy;
 mod importers;
 mod imports;
 mod inspect;
+mod kept;
 mod languages;
 mod library;
 mod literals;
@@ -94,6 +96,7 @@ pub struct Resolver<'a> {
     top_levels: Memo<(Language, Rc<str>), Rc<TopLevels>>,
     /// The words whose mentions cost nothing more to ask for.
     searched: RefCell<HashSet<String>>,
+    dependencies: kept::Dependencies,
     guard: Guard,
 }
 
@@ -106,10 +109,10 @@ enum MemoKey {
     Content(DefinitionId),
     Bases(DefinitionId),
     Import(usize),
-    Export(Box<str>),
-    Outside(DefinitionId, Box<str>),
+    Export(Rc<str>),
+    Outside(DefinitionId, Rc<str>),
     Global(NameId, ScopeId),
-    Opened(Box<str>),
+    Opened(Rc<str>),
 }
 
 /// By name.
@@ -126,6 +129,7 @@ impl<'a> Resolver<'a> {
             values: Memo::default(),
             top_levels: Memo::default(),
             searched: RefCell::default(),
+            dependencies: kept::Dependencies::default(),
             guard: Guard::new(MAX_DEPTH, MAX_STEPS),
         }
     }
@@ -177,10 +181,15 @@ impl<'a> Resolver<'a> {
 
     /// Computes a result once. One that depends on itself sees no values.
     fn memoized(&self, file: &File, key: MemoKey, find: impl FnOnce() -> Values) -> Values {
-        let key = (file.number, key);
-        if let Some(values) = self.values.get(&key) {
-            return values;
-        }
+        self.tracked(file, &key.clone(), || {
+            let key = (file.number, key);
+            self.values
+                .get(&key)
+                .unwrap_or_else(|| self.find_once(key, find))
+        })
+    }
+
+    fn find_once(&self, key: (u32, MemoKey), find: impl FnOnce() -> Values) -> Values {
         let cuts = self.guard.cuts();
         self.values.insert(key.clone(), Values::default());
         let values = self.guard.run(find);

@@ -26,22 +26,25 @@ impl Resolver<'_> {
     }
 
     pub(super) fn namespace_member(&self, file: &File, namespace: &str, name: &str) -> Values {
-        let is_relative = !namespace.is_empty()
-            && file.semantics().names.sees_outer_namespaces
-            && !self.in_any_namespace(file, name).is_empty();
-        let outers = is_relative
-            .then(|| outer_namespaces(file))
-            .into_iter()
-            .flatten();
-        let mut found = std::iter::once(namespace.to_owned())
-            .chain(outers.map(|outer| joined(outer, namespace)))
-            .map(|namespace| self.in_namespace(file, &namespace, name));
-        let found: Values = found
-            .find(|found| !found.is_empty())
-            .into_iter()
-            .flatten()
-            .collect();
+        let found = self.defined_in_namespace(file, namespace, name);
         found.or_else(|| Value::Namespace(file.clone(), joined(namespace, name).into()).into())
+    }
+
+    fn defined_in_namespace(&self, file: &File, namespace: &str, name: &str) -> Values {
+        let mut found = self.in_namespace(file, namespace, name);
+        let may_be_relative = found.is_empty()
+            && !namespace.is_empty()
+            && file.semantics().names.sees_outer_namespaces
+            && (self.in_any_namespace(file, name).iter()).any(|(own, _)| own.ends_with(namespace));
+        if may_be_relative {
+            let outers = outer_namespaces(file).into_iter();
+            let mut in_outers =
+                outers.map(|outer| self.in_namespace(file, &joined(outer, namespace), name));
+            found = in_outers
+                .find(|found| !found.is_empty())
+                .unwrap_or_default();
+        }
+        found.into_iter().collect()
     }
 
     /// A name in the namespaces that a file opens with a wildcard.
@@ -53,7 +56,12 @@ impl Resolver<'_> {
                     !file.semantics().imports.includes_files || !import.module.contains('.')
                 })
                 .map(|(index, _)| {
-                    (self.import_value(file, index)).then(|open| self.member(open, name))
+                    (self.import_value(file, index)).then(|open| match open {
+                        Value::Namespace(from, namespace) => {
+                            self.defined_in_namespace(from, namespace, name)
+                        }
+                        _ => self.member(open, name),
+                    })
                 })
                 .collect::<Values>()
                 .filtered(|value| matches!(value, Value::Definition(..)))
@@ -119,6 +127,7 @@ impl Resolver<'_> {
         } else {
             self.modules.declaring(from.family(), None, name)
         };
+        paths.retain(|path| !self.codebase.is_bundle(path));
         paths.sort_by_cached_key(|other| usize::MAX - path::shared_depth(&from.path, other));
         paths.truncate(MAX_CANDIDATES);
         self.files(&paths)

@@ -237,6 +237,7 @@ impl Engine {
         if query.options().cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
+        cx.save_kept_results();
         bundle.cache_hit = cache_hit;
         Ok((bundle, cx))
     }

@@ -52,6 +52,7 @@ mod findings;
 mod hints;
 mod host_backends;
 mod indexing;
+mod kept;
 mod limits;
 mod lsp;
 mod mentions;

@@ -8,10 +8,10 @@ use std::time::Instant;
 
 use context_cache::Cache;
 use context_cache::internal::Checkout;
-use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
+use context_core::internal::facts::{BodyId, FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
-    Codebase, FileEntry, Interrupt, Key, Language, Mention, QueryOptions, Role, SearchOptions,
-    Store, decode_text, is_bundle, lock, parallel_map, path,
+    Codebase, FileEntry, Interrupt, KeptResults, Key, Language, Mention, QueryOptions, Role,
+    SearchOptions, Store, decode_text, is_bundle, lock, parallel_map, path,
 };
 use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
 use context_installed::Caches;
@@ -22,6 +22,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Indexing;
 use crate::fact_cache::{BuildStore, FactCache, Loaded, load_or_parse};
+use crate::kept::Kept;
 use crate::lsp::LanguageServers;
 use crate::mentions::Mentions;
 use crate::paths::Origin;
@@ -61,6 +62,7 @@ pub(crate) struct QueryContext<'a> {
     /// The files of which some text has been seen, apart from their facts.
     seen: Mutex<HashSet<Arc<str>>>,
     pub(crate) mentions: Mentions,
+    kept: Kept,
     bundles: Mutex<HashMap<String, bool>>,
     binary_sources: Mutex<BTreeSet<Arc<str>>>,
     backends: Mutex<BTreeSet<&'static str>>,
@@ -109,6 +111,7 @@ impl<'a> QueryContext<'a> {
             facts: Mutex::default(),
             seen: Mutex::default(),
             mentions: Mentions::default(),
+            kept: Kept::default(),
             bundles: Mutex::default(),
             binary_sources: Mutex::default(),
             backends: Mutex::default(),
@@ -411,12 +414,24 @@ impl<'a> QueryContext<'a> {
 
     /// Caches a value, unless it may have been cut short by something that will pass.
     pub(crate) fn cache_put(&self, key: Key, value: &impl Serialize) {
-        if !self.is_uncacheable.load(Ordering::Relaxed)
-            && !self.interrupt.should_stop()
+        if self.may_cache()
             && let Ok(bytes) = serde_json::to_vec(value)
         {
             self.store.put(key, &bytes);
         }
+    }
+
+    /// Stores what the resolver has found, unless it may have been cut short or mixes two snapshots.
+    pub(crate) fn save_kept_results(&self) {
+        if self.kept.has_news() && self.may_cache() {
+            let facts = lock(&self.facts).clone().into_iter();
+            let parsed = facts.filter_map(|(path, facts)| Some((path, facts?)));
+            self.kept.save(self, &parsed.collect());
+        }
+    }
+
+    fn may_cache(&self) -> bool {
+        !self.is_uncacheable.load(Ordering::Relaxed) && !self.interrupt.should_stop()
     }
 
     fn load_facts(&self, file: &FileEntry) -> Option<Arc<FileFacts>> {
@@ -438,6 +453,7 @@ impl<'a> QueryContext<'a> {
             .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
             .ok()??;
         if has_changed {
+            self.forbid_caching();
             // The word index has seen the text of the snapshot.
             lock(&self.seen).insert(path.clone());
         }
@@ -506,6 +522,11 @@ impl Codebase for QueryContext<'_> {
         parallel_map(&missing, |path| self.facts(path));
     }
 
+    fn kept_results(&self) -> Option<&dyn KeptResults> {
+        let is_checked_out = self.view.mounts.iter().all(|mount| mount.root.is_some());
+        is_checked_out.then_some(self)
+    }
+
     fn checkout(&self) -> Key {
         Key::of(&Vec::from_iter(self.view.mounts.iter().map(|mount| {
             (&mount.folder, mount.root.map(|root| root.worktree.root()))
@@ -518,5 +539,39 @@ impl Codebase for QueryContext<'_> {
 
     fn interrupt(&self) -> &Interrupt {
         &self.interrupt
+    }
+}
+
+impl KeptResults for QueryContext<'_> {
+    fn get(&self, file: &str, question: u64) -> Option<Vec<u8>> {
+        // Not through `facts`, since the answer must not show which files the check has parsed.
+        let parse = |path: &str| {
+            let file = self
+                .snapshot
+                .file(path)
+                .filter(|file| file.size <= MAX_PARSED_BYTES)?;
+            let loaded = self
+                .resources
+                .facts
+                .get(&self.snapshot, file, &self.store, &self.interrupt)
+                .ok()??;
+            (!loaded.has_changed && !loaded.facts.has_lone_returns).then_some(loaded.facts)
+        };
+        (self.kept.get(self, &parse, file, question)).inspect(|_| self.used("syntax"))
+    }
+
+    fn keep(&self, file: &str, question: u64, result: Vec<u8>) {
+        // A later query would not meet the gap that this result may have.
+        if let Some(file) = self
+            .snapshot
+            .file(file)
+            .filter(|_| lock(&self.gaps).is_empty())
+        {
+            self.kept.keep(&file.path, question, result);
+        }
+    }
+
+    fn depend_on(&self, file: &Arc<str>, body: BodyId) {
+        self.kept.depend_on(file, body);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::facts::FileFacts;
-use super::{Interrupt, Key, Language, looks_minified};
+use super::facts::{BodyId, FileFacts};
+use super::{Interrupt, Key, Language};
 use crate::Snapshot;
 
 /// The repository as one query sees it.
@@ -49,6 +49,11 @@ pub trait Codebase: Sync {
     /// Disposable storage that outlives the process.
     fn store(&self) -> &dyn Store;
 
+    /// Where results are kept between queries, if anywhere.
+    fn kept_results(&self) -> Option<&dyn KeptResults> {
+        None
+    }
+
     /// Names the checkout, for stored data that follows its files as they change.
     fn checkout(&self) -> Key {
         Key::of(&())
@@ -61,13 +66,34 @@ pub trait Codebase: Sync {
 /// See [`Codebase::is_bundle`].
 pub fn is_bundle(snapshot: &Snapshot, path: &str) -> bool {
     const MIN_BYTES: u64 = 64 << 10;
+    const MIN_PACKED_LINE: usize = 1000;
+    let is_mostly_packed = |text: String| {
+        let packed = text
+            .lines()
+            .map(str::len)
+            .filter(|length| *length >= MIN_PACKED_LINE);
+        2 * packed.sum::<usize>() > text.len()
+    };
     Language::of(path) == Some(Language::JavaScript)
         && snapshot
             .file(path)
             .is_some_and(|file| file.size >= MIN_BYTES)
-        && snapshot
-            .read_text(path)
-            .is_ok_and(|text| looks_minified(&text))
+        && snapshot.read_text(path).is_ok_and(is_mostly_packed)
+}
+
+/// What the resolver has found out about single files, kept for as long as it holds.
+///
+/// A result may depend on all of its own file, on the [outline](super::facts::Digests) of any other,
+/// and on the function bodies that are named to [`depend_on`](Self::depend_on).
+pub trait KeptResults {
+    /// The result of a question about a file, if it is known and still holds.
+    fn get(&self, file: &str, question: u64) -> Option<Vec<u8>>;
+
+    /// Keeps a result.
+    fn keep(&self, file: &str, question: u64, result: Vec<u8>);
+
+    /// Records that something outside a function has been inferred from its body.
+    fn depend_on(&self, file: &Arc<str>, body: BodyId);
 }
 
 /// The occurrences of one word in one file.

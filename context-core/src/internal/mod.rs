@@ -30,7 +30,7 @@ pub use crate::query::{LOCATED_FILES, MAX_QUERY_BYTES, Operation, QueryOptions};
 pub use crate::search::{Report, SearchOptions};
 pub use crate::snapshot::{Content, FileEntry, Folder, Reader, SnapshotParts};
 pub use blob::BlobStore;
-pub use codebase::{Codebase, Mention, NoStore, Store, is_bundle};
+pub use codebase::{Codebase, KeptResults, Mention, NoStore, Store, is_bundle};
 pub use command_line::CommandLine;
 pub use folders::UserFolder;
 pub use guard::Guard;
@@ -38,7 +38,7 @@ pub use key::Key;
 pub use language::{FileType, Language};
 pub use light_language::LightLanguage;
 pub use parallel::{lock, parallel_map};
-pub use role::{Role, looks_generated, looks_minified};
+pub use role::{Role, looks_generated};
 pub use symbol::{Symbol, SymbolName, component_name};
 pub use text::{Printable, clip, decode_text, is_binary, shell_quote};
 pub use words::{

@@ -257,9 +257,3 @@ pub fn looks_generated(text: &str) -> bool {
         marks.iter().any(|mark| lower.contains(mark))
     })
 }
-
-/// Whether a text has such long lines that a tool must have packed it.
-pub fn looks_minified(text: &str) -> bool {
-    const MAX_MEAN_LINE: usize = 400;
-    text.len() > 4096 && text.len() / (text.matches('\n').count() + 1) > MAX_MEAN_LINE
-}

@@ -31,11 +31,16 @@ impl Patterns {
     }
 }
 
+#[inline]
 pub fn matches_glob(pattern: &str, text: &str) -> bool {
-    // Millions of names are compared in one query, and the first byte tells most apart.
-    if !pattern.starts_with('*') && pattern.bytes().next() != text.bytes().next() {
-        return false;
-    }
+    // Millions of names are compared in one query, and the bytes at the ends tell most apart.
+    let fits = |own: Option<u8>, other| own == Some(b'*') || own == other;
+    fits(pattern.bytes().next(), text.bytes().next())
+        && fits(pattern.bytes().next_back(), text.bytes().next_back())
+        && matches_whole(pattern, text)
+}
+
+fn matches_whole(pattern: &str, text: &str) -> bool {
     let Some((head, tail)) = pattern.split_once('*') else {
         return pattern == text;
     };

@@ -59,7 +59,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 .retain(|own| own.identity() == body.identity())
         });
         served.retain(|each| {
-            each.side == Side::Handles && !each.handlers.is_empty() && !each.code.is_test()
+            each.side == Side::Handles && !each.handlers.is_empty() && !each.is_in_test
         });
         if served.is_empty() {
             let root = tree.add(None, symbol.location(Section::Definition), 1.0);

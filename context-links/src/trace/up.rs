@@ -104,14 +104,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         let mut seen = HashSet::default();
         found.retain(|(sender, _)| seen.insert((sender.path().clone(), sender.line)));
-        found.sort_by_key(|(sender, _)| sender.code.is_test());
+        found.sort_by_key(|(sender, _)| sender.is_in_test);
         found
     }
 
     /// Adds the first sender under the chain of its callers, and the other senders beside it.
     pub fn path_to(&mut self, tree: &mut Tree<'_>, endpoints: &[Endpoint]) -> Option<Row> {
         let mut senders = self.senders(endpoints);
-        senders.retain(|(sender, _)| !sender.code.is_test());
+        senders.retain(|(sender, _)| !sender.is_in_test);
         let ((first, confidence), others) = senders.split_first()?;
         let mut callers: Vec<ExprRef> = Vec::new();
         let mut function = Body::around(&first.code, first.line).symbol();
@@ -195,8 +195,8 @@ impl<'w, 'a> Walk<'w, 'a> {
             sender, confidence, ..
         } in &links
         {
-            tests += usize::from(sender.code.is_test());
-            if sender.code.is_test() && tests > MAX_TESTS {
+            tests += usize::from(sender.is_in_test);
+            if sender.is_in_test && tests > MAX_TESTS {
                 tree.add_endpoint(
                     Some(row),
                     rows::endpoint(sender, *confidence, ""),
@@ -216,7 +216,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         confidence: Confidence,
     ) {
         let row = tree.add_endpoint(parent, rows::endpoint(sender, confidence, ""), LINK);
-        if sender.code.is_test() {
+        if sender.is_in_test {
             return;
         }
         let around = Body::around(&sender.code, sender.line);

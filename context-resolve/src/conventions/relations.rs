@@ -22,7 +22,7 @@ impl Resolver<'_> {
                     let is_attribute = words
                         .attribute_signatures
                         .has(&method.definition().signature);
-                    let related = match relation_call(&file, &method) {
+                    let related = match self.relation_call(&file, &method) {
                         Some(call) if words.to_one_calls.has(call.name()) => {
                             self.argument(&call, 0).then(to_record)
                         }
@@ -38,9 +38,10 @@ impl Resolver<'_> {
 
     /// What a method that declares a relation returns.
     pub(super) fn relation_query(&self, file: &File, method: &Symbol) -> Values {
-        relation_call(file, method).map_or_else(Values::default, |call| {
-            self.argument(&call, 0).then(to_query)
-        })
+        self.relation_call(file, method)
+            .map_or_else(Values::default, |call| {
+                self.argument(&call, 0).then(to_query)
+            })
     }
 
     /// The other end of a relation that is declared by a call, and the manager made from a class.
@@ -119,19 +120,23 @@ impl Resolver<'_> {
             records.inferred()
         }
     }
-}
 
-/// The `$this->hasMany(A::class)` at the start of what a method returns.
-fn relation_call<'f>(file: &'f File, method: &Symbol) -> Option<Call<'f>> {
-    let words = &file.conventions().relations;
-    if !words.are_properties() {
-        return None;
+    /// The `$this->hasMany(A::class)` at the start of what a method returns.
+    fn relation_call<'f>(&self, file: &'f File, method: &Symbol) -> Option<Call<'f>> {
+        let words = &file.conventions().relations;
+        if !words.are_properties() {
+            return None;
+        }
+        let body = method.definition().body?;
+        self.depend_on_scope(file, body);
+        let returned = file.facts[body].returns.first()?;
+        let mut chain = std::iter::successors(Call::at(file, *returned), |call| {
+            Call::at(file, call.object()?)
+        });
+        chain.find(|call| {
+            words.to_one_calls.has(call.name()) || words.to_many_calls.has(call.name())
+        })
     }
-    let returned = file.facts[method.definition().body?].returns.first()?;
-    let mut chain = std::iter::successors(Call::at(file, *returned), |call| {
-        Call::at(file, call.object()?)
-    });
-    chain.find(|call| words.to_one_calls.has(call.name()) || words.to_many_calls.has(call.name()))
 }
 
 fn class_of(model: &Value) -> Option<&Symbol> {

@@ -108,10 +108,10 @@ fn global(resolver: &Resolver<'_>, file: &File, scope: ScopeId, name: &str) -> V
 /// C# opens namespaces for a whole project, in any of its files or in the project's own.
 fn through_global_usings(resolver: &Resolver<'_>, file: &File, own: &str, name: &str) -> Values {
     let candidates = resolver.top_level(file, name);
-    let mut opened = Vec::new();
-    if !candidates.is_empty() {
-        opened = resolver.modules.global_usings(&file.path).to_vec();
+    if candidates.is_empty() {
+        return Values::default();
     }
+    let opened = resolver.modules.global_usings(&file.path);
     let imports = file.facts.imports.iter();
     let relative = imports.map(|import| format!(".{}", dotted(&import.module)));
     let relative: Vec<String> = relative.collect();

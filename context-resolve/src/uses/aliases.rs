@@ -2,13 +2,14 @@
 
 use context_core::internal::facts::{ExpressionKind, Imported, NameId};
 use context_core::internal::{is_word_character, path};
+use serde::{Deserialize, Serialize};
 
 use super::target::Target;
 use crate::languages::HasLanguage;
 use crate::{File, Resolver};
 
 /// The new names that files offer a symbol under.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Renamings {
     pub names: Vec<String>,
     /// What a file that uses one of them must hold.
@@ -16,15 +17,10 @@ pub(super) struct Renamings {
 }
 
 impl Resolver<'_> {
-    pub(super) fn find_renamings(
-        &self,
-        file: &File,
-        target: &Target,
-        known: &[String],
-        found: &mut Renamings,
-    ) {
+    pub(super) fn renamings_in(&self, file: &File, target: &Target, known: &[String]) -> Renamings {
+        let mut found = Renamings::default();
         if target.is_member() {
-            return;
+            return found;
         }
         let facts = &file.facts;
         let mut offered = Vec::new();
@@ -57,6 +53,7 @@ impl Resolver<'_> {
                 found.names.push(name.to_owned());
             }
         }
+        found
     }
 }
 

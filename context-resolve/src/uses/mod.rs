@@ -15,8 +15,9 @@ use std::sync::Arc;
 
 use context_core::Confidence;
 use context_core::internal::facts::{ExpressionId, Imported, Position};
-use context_core::internal::{Language, Symbol};
+use context_core::internal::{Key, Language, Symbol};
 use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{File, Resolver, family};
 use kind::kind_of;
@@ -40,7 +41,7 @@ pub struct Use {
 }
 
 /// What a [`Use`] does with its symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum UseKind {
     /// Calls or instantiates it.
     Call,
@@ -75,24 +76,34 @@ impl Resolver<'_> {
             paths.sort_unstable();
             paths.dedup();
             let mut renamings = aliases::Renamings::default();
-            for file in self.files(&paths) {
-                if self.codebase.interrupt().should_stop() {
-                    break;
-                }
-                self.uses_in(&file, &target, &names, &mut uses);
-                self.find_renamings(&file, &target, &names, &mut renamings);
+            let question = Key::of(&("uses", target.identity(), &names)).short();
+            let find = |file: &File| {
+                (
+                    self.uses_in(file, &target, &names),
+                    self.renamings_in(file, &target, &names),
+                )
+            };
+            for (path, (own, renamed)) in self.kept(&paths, question, find) {
+                uses.extend(own.into_iter().map(|(position, kind, confidence)| Use {
+                    path: path.clone(),
+                    position,
+                    kind,
+                    confidence,
+                }));
+                renamings.names.extend(renamed.names);
+                renamings.words.extend(renamed.words);
             }
             names.extend(renamings.names);
             words = renamings.words;
             paths.clear();
         }
-        uses.sort_by_key(|one| {
-            (
-                one.path.clone(),
-                one.position,
-                std::cmp::Reverse(one.confidence),
-                one.kind,
-            )
+        uses.sort_by(|a, b| {
+            (&a.path, a.position, b.confidence, a.kind).cmp(&(
+                &b.path,
+                b.position,
+                a.confidence,
+                b.kind,
+            ))
         });
         uses.dedup_by(|a, b| a.path == b.path && a.position == b.position);
         uses
@@ -109,16 +120,14 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn uses_in(&self, file: &File, target: &Target, names: &[String], uses: &mut Vec<Use>) {
-        let mut record = |position, kind, confidence| {
-            let path = file.path.clone();
-            uses.push(Use {
-                path,
-                position,
-                kind,
-                confidence,
-            });
-        };
+    fn uses_in(
+        &self,
+        file: &File,
+        target: &Target,
+        names: &[String],
+    ) -> Vec<(Position, UseKind, Confidence)> {
+        let mut uses = Vec::new();
+        let mut record = |position, kind, confidence| uses.push((position, kind, confidence));
         let mut local_names: Vec<_> = names.iter().filter_map(|name| file.name_id(name)).collect();
         for (index, import) in file.facts.imports.iter().enumerate() {
             if let Some(confidence) = self.match_import(file, index, target, names) {
@@ -145,6 +154,7 @@ impl Resolver<'_> {
                 record(position, kind_of(file, id, &target.symbol), confidence);
             }
         }
+        uses
     }
 }
 

@@ -1,6 +1,7 @@
 //! The symbol whose uses are sought, with what is known of it.
 
 use std::cell::OnceCell;
+use std::hash::Hash;
 
 use context_core::internal::facts::{DefinitionKind, ExpressionId, ExpressionKind};
 use context_core::internal::{Symbol, path, split_words};
@@ -36,6 +37,15 @@ impl Target {
             filled: resolver.implemented_members(symbol),
             namesakes: OnceCell::new(),
         }
+    }
+
+    /// What sets it apart from any other target, for as long as the outlines of files stay the same.
+    pub fn identity(&self) -> impl Hash {
+        let symbols = [&self.symbol]
+            .into_iter()
+            .chain(&self.holder)
+            .chain(&self.filled);
+        Vec::from_iter(symbols.map(|symbol| (&symbol.path, symbol.id)))
     }
 
     /// The names that a use may spell.
@@ -85,7 +95,8 @@ impl Target {
     pub fn namesakes(&self, resolver: &Resolver<'_>) -> &[Symbol] {
         self.namesakes.get_or_init(|| {
             let symbol = &self.symbol;
-            let paths = resolver.may_define(symbol.name(), Some(family(symbol)));
+            let mut paths = resolver.may_define(symbol.name(), Some(family(symbol)));
+            paths.retain(|path| !resolver.codebase.is_bundle(path));
             let mut others = resolver.defined_in(&paths, symbol.name());
             others.retain(|other| self.is_namesake(resolver, other));
             others
@@ -125,13 +136,14 @@ impl Target {
 
     /// The calls that reach a constructor with no name: `super(a)`, `new self`, `cls()`.
     pub fn unnamed_calls(&self, file: &File) -> Vec<ExpressionId> {
-        if file.semantics().calls.bare_super && self.constructed().is_none() {
-            return bare_super_calls(file, self.symbol.name());
+        match self.constructed() {
+            None if file.semantics().calls.bare_super => {
+                return bare_super_calls(file, self.symbol.name());
+            }
+            None => return Vec::new(),
+            Some(_) => {}
         }
-        let all = file
-            .facts
-            .each_expression()
-            .filter(|_| self.constructed().is_some());
+        let all = file.facts.each_expression();
         all.filter(|(_, own)| matches!(own.kind, ExpressionKind::This | ExpressionKind::Super))
             .map(|(id, _)| id)
             .filter(|id| file.arguments_of(*id).is_some())

@@ -100,15 +100,12 @@ fn links_from(cx: &QueryContext<'_>, in_focus: &[&str]) -> Edges {
 fn imports_around(cx: &QueryContext<'_>, in_focus: &[&str], candidates: &[&str]) -> Edges {
     let resolver = Resolver::new(cx);
     let imports_of = |files: &[&str]| -> Edges {
-        cx.prefetch(files);
-        let edges = |file: &&str| {
-            let from: Arc<str> = Arc::from(*file);
-            resolver
-                .imports(file)
-                .into_iter()
-                .map(move |to| (from.clone(), to))
-        };
-        files.iter().flat_map(edges).collect()
+        let files = Vec::from_iter(files.iter().copied().map(Arc::from));
+        let mut edges = Edges::new();
+        for (from, imported) in resolver.imports_of_each(&files) {
+            edges.extend(imported.into_iter().map(|to| (from.clone(), to)));
+        }
+        edges
     };
     let mut edges = imports_of(in_focus);
     let between = affordable(cx, edges.iter().map(|(_, to)| &**to), BETWEEN_BYTES);

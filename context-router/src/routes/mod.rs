@@ -123,12 +123,13 @@ fn written_paths(operation: &Operation) -> &[String] {
     }
 }
 
-/// What an operation's findings depend on beside the files: imported reports, and what language
-/// servers have proven.
+/// What an operation's findings depend on beside the files: imported reports, what language
+/// servers have proven, and for a list of endpoints its budget.
 pub(crate) fn stamp(cx: &QueryContext<'_>, operation: &Operation) -> Key {
     match operation {
         Operation::Ask(_) | Operation::Tests(_) => Key::of(&test_selection::stamp(cx)),
         Operation::Graph(_) => Key::of(&cx.proven_dependencies()),
+        Operation::Endpoints(_) => Key::of(&cx.budget()),
         _ => Key::of(&()),
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use context_core::Snapshot;
 use context_core::internal::{
-    FileEntry, Interrupt, Role, decode_text, is_binary, looks_generated, looks_minified, path, runs,
+    FileEntry, Interrupt, Role, decode_text, is_binary, looks_generated, path, runs,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ use super::terms::{Term, TermId, Vocabulary, identifiers};
 pub(super) const MAX_CODE_BYTES: u64 = 1 << 20;
 /// How much of any other file is read.
 const MAX_OTHER_BYTES: u64 = 128 << 10;
+/// A file whose lines are longer than this on average was minified.
+const MAX_MEAN_LINE: usize = 400;
 
 /// The start of a file's text, as much as ranking looks at. A binary file has none.
 /// The error is a sentence for an answer's notes.
@@ -249,15 +251,15 @@ pub(super) fn known_name(file: &str) -> &str {
 }
 
 fn role_of(file: &str, text: &str) -> Role {
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    let is_minified = text.len() > 4096 && text.len() / lines > MAX_MEAN_LINE;
     // Such as the registers of a chip. Nobody writes thousands of macros and nothing else by hand.
     let is_table = || {
         let macros = text.lines().filter(|line| line.starts_with("#define"));
-        text.len() as u64 >= MAX_OTHER_BYTES && macros.count() * 2 > text.lines().count()
+        text.len() as u64 >= MAX_OTHER_BYTES && macros.count() * 2 > lines
     };
     match Role::of(file) {
-        Role::Source | Role::Data
-            if looks_minified(text) || is_table() || looks_generated(text) =>
-        {
+        Role::Source | Role::Data if is_minified || is_table() || looks_generated(text) => {
             Role::Generated
         }
         role => role,

@@ -263,6 +263,7 @@ impl<'a, 'r> Walk<'a, 'r> {
     fn follow_attached(&mut self, trail: &Trail, attached: &Attached) {
         let words = [&*attached.name, &*attached.object];
         let files = self.files_naming(words, &attached.file, trail.is_start);
+        self.prefetch(&files);
         self.arrive(trail, "uses", attached.uses(self.codebase, &files));
         let file = Node::File(attached.file.clone());
         self.wait(trail.to(file, TO_HOLDER, Confidence::Inferred));
@@ -310,6 +311,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         mentions.retain(|one| path::is_within(&one.path, folder));
         let files = mentions.iter().map(|one| one.path.clone()).collect();
         let files = self.count_within_bytes(files, trail.is_start);
+        self.prefetch(&files);
         mentions.retain(|one| files.contains(&one.path));
         if matches!(trail.node, Node::Quoted(_)) {
             for mention in &mut mentions {
@@ -369,9 +371,12 @@ impl<'a, 'r> Walk<'a, 'r> {
         if is_start {
             self.impact.unexamined = self.impact.unexamined.max(wanted - files.len());
         }
-        self.codebase
-            .prefetch(&files.iter().map(|file| &**file).collect::<Vec<_>>());
         files
+    }
+
+    fn prefetch(&self, files: &[Arc<str>]) {
+        self.codebase
+            .prefetch(&Vec::from_iter(files.iter().map(|file| &**file)));
     }
 }
 

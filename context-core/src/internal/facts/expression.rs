@@ -94,6 +94,57 @@ pub enum ExpressionKind {
     Unknown,
 }
 
+impl ExpressionKind {
+    /// Gives each expression that this one holds directly to `visit`.
+    #[inline]
+    pub fn for_each_operand(&self, mut visit: impl FnMut(ExpressionId)) {
+        match self {
+            Self::Call {
+                callee: head,
+                arguments,
+            }
+            | Self::New {
+                class: head,
+                arguments,
+            } => {
+                visit(*head);
+                arguments.iter().for_each(|each| visit(each.value));
+            }
+            Self::Member { object: only, .. } | Self::Element(only) => visit(*only),
+            Self::Concat(parts) | Self::List(parts) | Self::Either(parts) => {
+                parts.iter().copied().for_each(visit)
+            }
+            Self::Map(entries) => entries
+                .iter()
+                .flat_map(|(key, value)| [*key, *value])
+                .for_each(visit),
+            Self::Generic { base, arguments } => {
+                visit(*base);
+                arguments.iter().copied().for_each(visit);
+            }
+            Self::Index {
+                object: a,
+                index: b,
+            }
+            | Self::Cast { value: a, to: b }
+            | Self::Assign {
+                target: a,
+                value: b,
+            }
+            | Self::Compare { left: a, right: b } => [*a, *b].into_iter().for_each(visit),
+            Self::Name(_)
+            | Self::Variable(_)
+            | Self::Parameter(_)
+            | Self::This
+            | Self::Super
+            | Self::Module(_)
+            | Self::Literal(_)
+            | Self::Function(_)
+            | Self::Unknown => {}
+        }
+    }
+}
+
 /// An argument of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Argument {

@@ -7,7 +7,9 @@ use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 
-use super::{DefinitionId, DefinitionKind, ExpressionId, FileFacts, NameId, ScopeId};
+use super::{
+    Bodies, DefinitionId, DefinitionKind, Digests, ExpressionId, FileFacts, NameId, ScopeId,
+};
 
 /// The indexes of one [`FileFacts`]. They follow from its tables, so they are not stored or compared.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,8 @@ pub struct Lookups {
     enclosing: OnceLock<Vec<(u32, Option<DefinitionId>)>>,
     definitions_by_line: OnceLock<Vec<(u32, DefinitionId)>>,
     expressions_by_line: OnceLock<Vec<(u32, ExpressionId)>>,
+    pub(super) bodies: OnceLock<Bodies>,
+    pub(super) digests: OnceLock<Digests>,
 }
 
 impl PartialEq for Lookups {

@@ -7,6 +7,7 @@
 mod definition;
 mod expression;
 mod lookup;
+mod outline;
 mod scope;
 
 use std::ops::{Index, IndexMut};
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use definition::{Definition, DefinitionKind};
 pub use expression::{Argument, Expression, ExpressionKind};
 pub use lookup::Lookups;
+pub use outline::{Bodies, BodyId, Digests};
 pub use scope::{Binding, Block, Export, Import, Imported, Scope};
 
 use super::Language;
@@ -176,11 +178,17 @@ impl FileFacts {
     }
 
     /// The last name of a path or type: `C` for `a.b.C<T>`.
-    pub fn last_name(&self, mut id: ExpressionId) -> Option<&str> {
+    pub fn last_name(&self, id: ExpressionId) -> Option<&str> {
+        self.last_name_id(id).map(|name| &self[name])
+    }
+
+    /// The index of the [`last_name`](Self::last_name).
+    #[inline]
+    pub fn last_name_id(&self, mut id: ExpressionId) -> Option<NameId> {
         loop {
             match self[id].kind {
                 ExpressionKind::Name(name) | ExpressionKind::Member { name, .. } => {
-                    return Some(&self[name]);
+                    return Some(name);
                 }
                 ExpressionKind::Generic { base, .. } => id = base,
                 _ => return None,

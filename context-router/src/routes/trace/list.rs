@@ -8,6 +8,9 @@ use context_resolve::Resolver;
 use crate::findings::{Findings, Order};
 use crate::query_context::QueryContext;
 
+/// A row has at least a place, a verb and a key.
+const LEAST_ROW_TOKENS: usize = 6;
+
 /// The endpoints whose path or label holds every word of the filter.
 pub(in crate::routes) fn endpoints(
     cx: &QueryContext<'_>,
@@ -20,16 +23,24 @@ pub(in crate::routes) fn endpoints(
     (findings.layout, findings.order) = (Layout::Sections, Order::Given);
     let lower = filter.to_lowercase();
     let mut all = links.endpoints();
-    links.prefetch(&all);
     all.sort_by_cached_key(|each| (Role::of(each.path()), each.path().clone(), each.line));
-    for endpoint in all.iter().take_while(|_| !cx.interrupt().should_stop()) {
-        let remark = format!("{}{}", endpoint.deed(), partners(&links, endpoint));
-        let described =
-            format!("{} {} {remark}", endpoint.path(), endpoint.channel()).to_lowercase();
-        if lower
-            .split_whitespace()
-            .all(|word| described.contains(word))
-        {
+    // Partners take long to find, and a row that is only counted needs none.
+    let described = match cx.budget() {
+        Some(tokens) if filter.is_empty() => all.len().min(tokens / LEAST_ROW_TOKENS),
+        _ => all.len(),
+    };
+    links.prefetch(&all[..described]);
+    for (index, endpoint) in all
+        .iter()
+        .enumerate()
+        .take_while(|_| !cx.interrupt().should_stop())
+    {
+        let mut remark = endpoint.deed();
+        if index < described {
+            remark += &partners(&links, endpoint);
+        }
+        let row = format!("{} {} {remark}", endpoint.path(), endpoint.channel()).to_lowercase();
+        if lower.split_whitespace().all(|word| row.contains(word)) {
             let evidence =
                 Evidence::new(Section::Link, endpoint.path().clone()).with_line(endpoint.line);
             let evidence = evidence
