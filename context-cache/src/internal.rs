@@ -9,6 +9,7 @@ use context_core::{Result, Snapshot};
 
 pub use crate::enclosure::Enclosure;
 pub use crate::programs::{SearchPath, is_inside};
+pub use crate::sys::lower_thread_priority;
 
 /// The engine's side of a [`Worktree`](crate::Worktree).
 pub trait Checkout {

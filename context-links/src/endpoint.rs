@@ -4,14 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::Confidence;
+use context_core::internal::facts::DefinitionId;
+use serde::{Deserialize, Serialize};
 
-use super::code::{Anchor, Body, ParsedFile};
+use super::code::{Body, ParsedFile};
 use super::rules::{Channel, Keys, Purpose, Reach};
 use super::text::UNKNOWNS;
 use super::url::{HELPER, NAMED, Url};
 
 /// Which end of a channel an [`Endpoint`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Side {
     /// It states that the key exists, as a migration does for a table.
     Declares,
@@ -52,7 +54,8 @@ pub struct Endpoint {
     /// The name of a route, or of the constant that holds the key.
     pub(super) name: Option<String>,
     pub(super) handlers: Vec<Body>,
-    pub(super) bus: Option<Anchor>,
+    /// The variable or class that carries it.
+    pub(super) bus: Option<(Arc<str>, DefinitionId)>,
     /// Where a schema declares the key.
     pub(super) schema: Option<(Arc<str>, u32)>,
     /// It counts only if it has a partner.

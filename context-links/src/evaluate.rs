@@ -1,10 +1,12 @@
 //! Where a value comes from: through variables, constants, fields, parameters and returns.
 
-use context_core::internal::facts::{BindingId, DefinitionKind, ExpressionKind};
+use std::sync::Arc;
+
+use context_core::internal::facts::{BindingId, DefinitionId, DefinitionKind, ExpressionKind};
 use context_core::internal::{Language, Symbol};
 
 use super::Links;
-use super::code::{Anchor, AnchorKind, ExprRef, ParsedFile};
+use super::code::{ExprRef, ParsedFile};
 use context_resolve::{Declaration, Type};
 
 /// More alternatives than this say little, and multiply.
@@ -55,7 +57,7 @@ impl Links<'_, '_> {
                 let functions = self.called_functions(expr);
                 functions
                     .iter()
-                    .flat_map(|each| returned(each, Some(expr)))
+                    .flat_map(|each| self.returned(each, Some(expr)))
                     .collect()
             }
             ExpressionKind::Member { object, name } => {
@@ -75,7 +77,7 @@ impl Links<'_, '_> {
     fn declared_values(&self, expr: &ExprRef) -> Vec<ExprRef> {
         match self.declaration(expr) {
             Some(Declaration::Binding(id)) => Vec::from_iter(binding_value(expr, id)),
-            Some(Declaration::Definition(symbol)) => held_by(&symbol),
+            Some(Declaration::Definition(symbol)) => self.held_by(&symbol),
             None => Vec::new(),
         }
     }
@@ -218,11 +220,12 @@ impl Links<'_, '_> {
     }
 
     /// The variable or class that an expression surely names, if others can name it too.
-    pub(super) fn identity(&self, expr: &ExprRef) -> Option<Anchor> {
+    pub(super) fn identity(&self, expr: &ExprRef) -> Option<(Arc<str>, DefinitionId)> {
         let Declaration::Definition(symbol) = self.declaration(&self.as_passed(expr))? else {
             return None;
         };
         let definition = symbol.definition();
+        self.resolver.depend_on_code_of(&symbol);
         // A variable that only holds what a call returned may be one of many names for it.
         let is_made_here = definition
             .value
@@ -232,7 +235,42 @@ impl Links<'_, '_> {
             definition.kind,
             DefinitionKind::Variable | DefinitionKind::Constant
         );
-        (is_global && is_made_here).then_some((symbol.path, AnchorKind::Definition(symbol.id)))
+        (is_global && is_made_here).then_some((symbol.path, symbol.id))
+    }
+
+    /// What a field, constant, variable or getter holds.
+    pub(super) fn held_by(&self, symbol: &Symbol) -> Vec<ExprRef> {
+        self.resolver.depend_on_code_of(symbol);
+        let definition = symbol.definition();
+        let is_read =
+            definition.kind == DefinitionKind::Field || symbol.facts.language == Language::Ruby;
+        match definition.value {
+            Some(value) => vec![ParsedFile::of(symbol).expr(value)],
+            None if is_read => self.returned(symbol, None),
+            None => Vec::new(),
+        }
+    }
+
+    /// What a short function returns for a call.
+    pub(super) fn returned(&self, function: &Symbol, call: Option<&ExprRef>) -> Vec<ExprRef> {
+        self.resolver.depend_on_code_of(function);
+        let definition = function.definition();
+        let is_short = definition.end_line - definition.start_line < MAX_HELPER_LINES;
+        let returns = definition
+            .body
+            .filter(|_| is_short)
+            .map(|body| &function.facts[body].returns);
+        let exprs = returns
+            .into_iter()
+            .flatten()
+            .map(|id| ParsedFile::of(function).expr(*id));
+        exprs
+            .take(MAX_ALTERNATIVES)
+            .map(|expr| match call {
+                Some(call) => expr.called_as(function.clone(), Some(call.clone())),
+                None => expr,
+            })
+            .collect()
     }
 }
 
@@ -261,37 +299,4 @@ fn binding_value(expr: &ExprRef, id: BindingId) -> Option<ExprRef> {
         Some(None) => None,
         None => written,
     }
-}
-
-/// What a field, constant, variable or getter holds.
-pub(super) fn held_by(symbol: &Symbol) -> Vec<ExprRef> {
-    let definition = symbol.definition();
-    let is_read =
-        definition.kind == DefinitionKind::Field || symbol.facts.language == Language::Ruby;
-    match definition.value {
-        Some(value) => vec![ParsedFile::of(symbol).expr(value)],
-        None if is_read => returned(symbol, None),
-        None => Vec::new(),
-    }
-}
-
-/// What a short function returns for a call.
-pub(super) fn returned(function: &Symbol, call: Option<&ExprRef>) -> Vec<ExprRef> {
-    let definition = function.definition();
-    let is_short = definition.end_line - definition.start_line < MAX_HELPER_LINES;
-    let returns = definition
-        .body
-        .filter(|_| is_short)
-        .map(|body| &function.facts[body].returns);
-    let exprs = returns
-        .into_iter()
-        .flatten()
-        .map(|id| ParsedFile::of(function).expr(*id));
-    exprs
-        .take(MAX_ALTERNATIVES)
-        .map(|expr| match call {
-            Some(call) => expr.called_as(function.clone(), Some(call.clone())),
-            None => expr,
-        })
-        .collect()
 }

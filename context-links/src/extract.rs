@@ -4,7 +4,7 @@ use context_core::Confidence;
 use context_core::internal::facts::ExpressionKind;
 
 use super::Links;
-use super::code::{AnchorKind, Body, ExprRef};
+use super::code::{Body, ExprRef};
 use super::endpoint::{Endpoint, Side};
 use super::mounts::MountContext;
 use super::rules::{Keys, Purpose, Selector, Template};
@@ -236,7 +236,7 @@ impl Links<'_, '_> {
             .filter(|buses| buses.len() == 1)
             .and_then(|mut buses| match buses.pop()? {
                 Operand::Expression(expr) => self.identity(&expr),
-                Operand::Symbol(class) => Some((class.path, AnchorKind::Definition(class.id))),
+                Operand::Symbol(class) => Some((class.path, class.id)),
                 Operand::Text(_) => None,
             });
         let keyed = keys

@@ -131,10 +131,11 @@ impl Links<'_, '_> {
         );
         let files = self.files_holding(&words).into_iter().map(Body::whole);
         let routes = self.table(&request.channel.name, Side::Handles, None);
+        let segments = request.url.segments();
         let guess = |string: ExprRef| {
-            let text = string
-                .literal()
-                .filter(|text| request.url.words().any(|word| text.contains(word)))?;
+            let text = string.literal()?;
+            let lower = text.to_lowercase();
+            segments.iter().find(|segment| lower.contains(*segment))?;
             let (method, path) = text.split_once(' ').unwrap_or(("", text));
             let url = Url::of_route(path);
             let is_fitting = !request.url.shared_end(&url).is_empty()

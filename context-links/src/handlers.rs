@@ -9,7 +9,6 @@ use foldhash::HashMap;
 
 use super::Links;
 use super::code::{Body, ExprRef, ParsedFile};
-use super::evaluate::held_by;
 use super::rules::Purpose;
 use super::schedules::SCHEDULE;
 use super::select::{Operand, View};
@@ -110,6 +109,7 @@ impl Links<'_, '_> {
     /// What a class adds to a method that it inherits: its own methods that the method calls, or
     /// else the class itself.
     fn own_part(&self, class: &Symbol, inherited: &Symbol) -> Vec<Symbol> {
+        self.resolver.depend_on_code_of(inherited);
         let (body, whole) = (Body::of(inherited), Body::of(class));
         let is_on_itself = |call: &ExprRef| {
             call.is_call()
@@ -175,7 +175,8 @@ impl Links<'_, '_> {
             kind if kind.is_type() || kind == DefinitionKind::Module => {
                 vec![Target::Class(symbol.clone())]
             }
-            _ => held_by(symbol)
+            _ => self
+                .held_by(symbol)
                 .iter()
                 .flat_map(|value| self.term_targets(value))
                 .collect(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use context_core::Confidence;
 use context_core::internal::{Language, english, path, split_words};
 use context_graph::internal::Ecosystem;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::Links;
 use super::endpoint::{Endpoint, Link, Side};
@@ -23,9 +23,6 @@ pub(super) struct Program {
     pub folder: Arc<str>,
     family: Option<Language>,
 }
-
-/// The links of every request, by the label of the route that it reaches.
-pub(super) type Requests = HashMap<String, Vec<Link>>;
 
 impl Links<'_, '_> {
     pub(super) fn program(&self, file: &Arc<str>) -> Program {
@@ -132,8 +129,7 @@ impl Links<'_, '_> {
         };
         let channel = &receiver.channel.name;
         let mut links = if receiver.channel.keys == Keys::Url {
-            let requests = self.requests(channel, except);
-            requests.get(&receiver.label()).cloned().unwrap_or_default()
+            self.requests_near(receiver, except)
         } else {
             let table = self.table(channel, Side::Sends, except);
             (table.candidates(receiver).into_iter())
@@ -147,21 +143,27 @@ impl Links<'_, '_> {
         links
     }
 
-    /// A request reaches only the route that fits it best, so all are joined from their side, once.
-    fn requests(&self, channel: &str, except: Option<Program>) -> Rc<Requests> {
-        self.requests
-            .get_or((channel.to_owned(), except.clone()), || {
-                let table = self.table(channel, Side::Sends, except);
-                let senders = table.endpoints.iter().take_while(|_| !self.should_stop());
-                let mut requests = Requests::default();
-                for link in senders.flat_map(|sender| self.links_from(sender)) {
-                    requests
-                        .entry(link.receiver.label())
-                        .or_default()
-                        .push(link);
-                }
-                Rc::new(requests)
-            })
+    /// The links of each request that resembles a route. A request reaches only the route that
+    /// fits it best, so they are joined from their side.
+    fn requests_near(&self, route: &Endpoint, except: Option<Program>) -> Vec<Link> {
+        let table = self.table(&route.channel.name, Side::Sends, except);
+        let resembles = |sender: &Endpoint| match sender.key.starts_with(NAMED) {
+            true => naming(route, &sender.key).is_some(),
+            false => {
+                sender.url.fit(&route.url).is_some()
+                    || !sender.url.shared_end(&route.url).is_empty()
+            }
+        };
+        let mut links = Vec::new();
+        for (index, sender) in table.endpoints.iter().enumerate() {
+            if sender.shares_method(&route.methods) && resembles(sender) && !self.should_stop() {
+                let own = self.requests.get_or((Rc::as_ptr(&table), index), || {
+                    self.links_from(sender).into()
+                });
+                links.extend(own.iter().cloned());
+            }
+        }
+        links
     }
 
     /// Whether anything is on the other side.

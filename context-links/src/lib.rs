@@ -9,6 +9,7 @@
 //! | --- | --- | --- |
 //! | Rules | `rules` | Loads and checks the rule files, with their selectors and templates |
 //! | Sites | `tables` | Picks the files that may hold a channel's endpoints, and gathers those |
+//! | | `kept` | Keeps each file's endpoints from one query to the next |
 //! | | `sites`, `sql`, `proto` | Finds the syntax that rules match, tables in SQL, and declared RPCs |
 //! | Operands | `select`, `filters` | Applies a rule's selectors, templates and filters to a site |
 //! | | `names`, `format_strings` | What an operand is called, and what a format string gives |
@@ -40,6 +41,7 @@ mod guess;
 mod handlers;
 mod index;
 mod join;
+mod kept;
 mod mounts;
 mod names;
 mod operations;
@@ -66,7 +68,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use context_core::internal::facts::{DefinitionId, ExpressionId};
+use context_core::internal::facts::{DefinitionId, ExpressionId, NameId};
 use context_core::internal::{Codebase, Guard, Language, Role, Symbol, path};
 use foldhash::{HashMap, HashSet};
 
@@ -76,8 +78,7 @@ pub use verbs::{RECEIVING_VERBS, SENDING_VERBS};
 
 use code::{Body, ExprRef};
 use context_graph::internal::formats::Reader;
-use context_resolve::Memo;
-use context_resolve::Resolver;
+use context_resolve::{Dependencies, Memo, Resolver};
 use rules::Rules;
 
 /// How many evaluations may wait on each other, and how many the outermost may start.
@@ -94,9 +95,10 @@ pub struct Links<'r, 'a> {
     registrations: Memo<Arc<str>, Rc<[Endpoint]>>,
     /// By channel, side and the program that is left out.
     tables: Memo<(String, Side, Option<join::Program>), Rc<index::Table>>,
-    /// By channel and the program that is left out.
-    requests: Memo<(String, Option<join::Program>), Rc<join::Requests>>,
+    /// By a table of requests, and the index of one in it.
+    requests: Memo<(*const index::Table, usize), Rc<[Link]>>,
     annotations: Memo<Arc<str>, Rc<HashSet<ExpressionId>>>,
+    call_names: Memo<(Arc<str>, *const rules::Rule), Rc<[NameId]>>,
     applies: Memo<(Arc<str>, *const rules::Rule), bool>,
     /// By language family and channel.
     mounts: Memo<(Language, String), Rc<mounts::Mounts>>,
@@ -104,8 +106,12 @@ pub struct Links<'r, 'a> {
     callers: Memo<(Arc<str>, DefinitionId), Rc<[ExprRef]>>,
     /// By folder: that of its program.
     programs: Memo<Arc<str>, Arc<str>>,
-    groups: Memo<(Arc<str>, ExpressionId), Option<sites::Site>>,
+    groups: Memo<(Arc<str>, ExpressionId), (Option<sites::Site>, Dependencies)>,
+    /// Those that have been consulted, in turn.
+    mounts_used: RefCell<Vec<kept::MountsUsed>>,
     controllers: OnceCell<guess::Controllers>,
+    /// By word.
+    terms: Memo<String, String>,
     roles: Memo<Arc<str>, Role>,
     files_by_family: OnceCell<tables::FilesByFamily>,
     files_by_name: OnceCell<HashMap<String, Vec<Arc<str>>>>,
@@ -137,13 +143,16 @@ impl<'r, 'a> Links<'r, 'a> {
             tables: Memo::default(),
             requests: Memo::default(),
             annotations: Memo::default(),
+            call_names: Memo::default(),
             applies: Memo::default(),
             mounts: Memo::default(),
             open_sites: Memo::default(),
             callers: Memo::default(),
             programs: Memo::default(),
             groups: Memo::default(),
+            mounts_used: RefCell::default(),
             controllers: OnceCell::new(),
+            terms: Memo::default(),
             roles: Memo::default(),
             files_by_family: OnceCell::new(),
             files_by_name: OnceCell::new(),
@@ -235,7 +244,7 @@ impl<'r, 'a> Links<'r, 'a> {
         let mut ends = self.sends_in(&body).endpoints;
         self.add_sends_without_rule(&body, true, &mut ends);
         let is_registration = |rule: &rules::Rule| rule.purpose == rules::Purpose::Handles;
-        ends.extend(self.unwrapped(self.sites(&body, is_registration)));
+        ends.extend(self.unwrapped(Vec::new(), self.sites(&body, is_registration)));
         ends.sort_by_key(|end| end.line.abs_diff(line));
         let receivers = |end: Endpoint| match end.side {
             Side::Sends => self.reached_by(&end),

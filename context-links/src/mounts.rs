@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use context_core::internal::facts::ExpressionKind;
-use context_core::internal::{Language, Symbol};
+use context_core::internal::{Key, Language, Symbol};
 use foldhash::HashMap;
 
 use super::Links;
 use super::code::{Anchor, AnchorKind, Body, ExprRef, ParsedFile};
-use super::evaluate::{MAX_ALTERNATIVES, returned};
+use super::evaluate::MAX_ALTERNATIVES;
 use super::rules::{Keys, Purpose, Rule};
 use super::select::{Operand, View};
 use super::sites::Site;
@@ -21,8 +22,13 @@ use context_resolve::Declaration;
 const MAX_CHAIN: usize = 64;
 const MAX_NESTING: usize = 12;
 
-/// The mounts of one language, by what they mount.
-pub(super) type Mounts = HashMap<Anchor, Vec<Site>>;
+/// The mounts of one language.
+pub(super) struct Mounts {
+    /// By what they mount.
+    sites: HashMap<Anchor, Vec<Site>>,
+    /// Changes with any function body that holds one of them, or that they rest on.
+    pub digest: u64,
+}
 
 /// What the mounts and groups around a route have added up to.
 #[derive(Clone, Default, PartialEq)]
@@ -100,7 +106,9 @@ impl Links<'_, '_> {
         lineage: Lineage,
         open: &mut Search<'_>,
     ) -> Vec<MountContext> {
-        let mounts = self.mounts(code.family(), open.channel);
+        let all = self.mounts(code.family(), open.channel);
+        (self.mounts_used.borrow_mut()).push((code.family(), open.channel.to_owned(), all.digest));
+        let mounts = &all.sites;
         let is_mounted =
             |anchor: &&Anchor| !open.anchors.contains(anchor) && mounts.contains_key(anchor);
         let mounted = lineage
@@ -234,12 +242,13 @@ impl Links<'_, '_> {
 
     /// Every route of a group asks this of the same calls.
     fn as_group(&self, call: &ExprRef) -> Option<Site> {
-        match call.frame {
-            Some(_) => self.find_group(call),
-            None => {
-                (self.groups).get_or((call.code.path.clone(), call.id), || self.find_group(call))
-            }
+        if call.frame.is_some() {
+            return self.find_group(call);
         }
+        let find = || self.resolver.recording(|| self.find_group(call));
+        let (group, dependencies) = self.groups.get_or((call.code.path.clone(), call.id), find);
+        self.resolver.depend_on(&dependencies);
+        group
     }
 
     fn find_group(&self, call: &ExprRef) -> Option<Site> {
@@ -264,29 +273,71 @@ impl Links<'_, '_> {
         })
     }
 
-    fn mounts(&self, family: Language, channel: &str) -> Rc<Mounts> {
+    pub(super) fn mounts(&self, family: Language, channel: &str) -> Rc<Mounts> {
         self.mounts.get_or((family, channel.to_owned()), || {
             let is_mount = |rule: &Rule| rule.purpose == Purpose::Mounts && rule.channel == channel;
             let files = self.files_for(|own, rule| own == family && is_mount(rule));
-            let mut mounts = Mounts::default();
-            for code in self.load(&files) {
-                let sites = self.sites(&Body::whole(code), is_mount);
-                let each_entry = |site: Site| {
-                    let entries = self.entries(&View::new(&site)).into_iter();
-                    entries.map(move |entry| Site {
-                        entry,
-                        ..site.clone()
-                    })
-                };
-                let sites = sites.into_iter().flat_map(each_entry);
-                for site in sites.filter(|site| self.conditions_hold(&View::new(site))) {
-                    for anchor in self.children(&site) {
-                        mounts.entry(anchor).or_default().push(site.clone());
-                    }
+            let mut mounts = Mounts {
+                sites: HashMap::default(),
+                digest: 0,
+            };
+            let sites_in =
+                |path: &Arc<str>| Some(self.sites(&Body::whole(self.code(path)?), is_mount));
+            // Most sites are no mounts, and which are is kept.
+            let find = |path: &Arc<str>| {
+                let sites = sites_in(path)?.into_iter().enumerate();
+                let mounting = sites.filter(|(_, site)| !self.mounting_entries(site).is_empty());
+                let indexes = Vec::from_iter(mounting.map(|(index, _)| index));
+                self.keep_only_without_gaps();
+                Some(indexes)
+            };
+            let question = Key::of(&("mounts", channel)).short();
+            for (path, indexes) in
+                self.resolver
+                    .kept(&self.affordable(&files), question, |_| true, find)
+            {
+                let sites = indexes
+                    .first()
+                    .and_then(|_| sites_in(&path))
+                    .unwrap_or_default();
+                for site in indexes.iter().filter_map(|index| sites.get(*index)) {
+                    self.add_mount(site, &mut mounts);
                 }
             }
             Rc::new(mounts)
         })
+    }
+
+    /// A site once for each of its entries that meets the rule's conditions.
+    fn mounting_entries(&self, site: &Site) -> Vec<Site> {
+        let entries = self.entries(&View::new(site)).into_iter();
+        let sites = entries.map(|entry| Site {
+            entry,
+            ..site.clone()
+        });
+        sites
+            .filter(|site| self.conditions_hold(&View::new(site)))
+            .collect()
+    }
+
+    fn add_mount(&self, site: &Site, mounts: &mut Mounts) {
+        let (found, dependencies) = self.resolver.recording(|| {
+            let sites = self.mounting_entries(site).into_iter();
+            Vec::from_iter(sites.map(|site| (self.children(&site), site)))
+        });
+        let facts = &site.code.facts;
+        let body = site
+            .expr
+            .as_ref()
+            .and_then(|expr| facts.bodies().of_expression(facts, expr.id));
+        let own = body.map(|body| facts.digests().bodies[body as usize]);
+        let others = self.resolver.digest_of(&dependencies);
+        mounts.digest = Key::of(&(mounts.digest, &site.code.path, own, others)).short();
+        for (anchors, site) in found {
+            for anchor in anchors {
+                mounts.sites.entry(anchor).or_default().push(site.clone());
+            }
+        }
     }
 
     /// What a mount mounts.
@@ -345,7 +396,7 @@ impl Links<'_, '_> {
                 match (functions.is_empty(), root.receiver()) {
                     (false, _) => add(functions
                         .iter()
-                        .flat_map(|each| returned(each, None))
+                        .flat_map(|each| self.returned(each, None))
                         .collect()),
                     (true, None) => add(root.positional().collect()),
                     // As in `router.routes()`. A longer chain makes a new group instead.

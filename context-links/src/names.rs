@@ -131,6 +131,7 @@ impl Links<'_, '_> {
                     .or(symbol.definition().declared_type)
                     .is_some() =>
             {
+                self.resolver.depend_on_code_of(&symbol);
                 let (code, definition) = (ParsedFile::of(&symbol), symbol.definition());
                 (
                     definition.declared_type.map(|id| code.expr(id)),

@@ -333,6 +333,10 @@ impl Links<'_, '_> {
 
     /// A word's stem, or the method that it is a verb for, so that `edits` finds `PUT` and `update`.
     pub(super) fn term(&self, word: &str) -> String {
+        self.terms.get_or(word.to_owned(), || self.find_term(word))
+    }
+
+    fn find_term(&self, word: &str) -> String {
         let own = stem(word);
         let channels = self
             .rules

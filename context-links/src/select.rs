@@ -5,7 +5,6 @@ use context_core::internal::facts::ExpressionKind;
 
 use super::Links;
 use super::code::{ExprRef, ParsedFile};
-use super::evaluate::{held_by, returned};
 use super::mounts::MountContext;
 use super::rules::{Patterns, Selector, Step, Template};
 use super::sites::Site;
@@ -212,9 +211,11 @@ impl Links<'_, '_> {
                 {
                     vec![Operand::Symbol(inner)]
                 }
-                field => exprs(field.iter().flat_map(held_by)),
+                field => exprs(field.iter().flat_map(|field| self.held_by(field))),
             },
-            Step::Returned(name) => exprs(members(name).flat_map(|method| returned(&method, None))),
+            Step::Returned(name) => {
+                exprs(members(name).flat_map(|method| self.returned(&method, None)))
+            }
             Step::Annotation(names) => exprs(self.annotations_named(symbol, names)),
             Step::Parameter(index) => {
                 let parameter = definition
@@ -227,7 +228,11 @@ impl Links<'_, '_> {
                 )
             }
             Step::Name => text(Some(symbol.name())),
-            Step::Value => exprs(held_by(symbol).into_iter().chain(returned(symbol, None))),
+            Step::Value => exprs(
+                self.held_by(symbol)
+                    .into_iter()
+                    .chain(self.returned(symbol, None)),
+            ),
             _ => Vec::new(),
         }
     }

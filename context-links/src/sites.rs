@@ -124,13 +124,25 @@ impl Links<'_, '_> {
                 }
                 continue;
             }
-            let names = names_in(facts, &rule.call);
-            if !names.is_empty() && self.applies_to(rule, code) {
+            let names = self.names_of_calls(rule, code);
+            if !names.is_empty() {
                 let matching = calls.iter().filter(|(name, _)| names.contains(name));
                 sites.extend(matching.map(|(_, call)| Site::of_expr(rule, code.expr(*call))));
             }
         }
         sites
+    }
+
+    /// The names in a file that a rule on calls matches there.
+    fn names_of_calls(&self, rule: &Rc<Rule>, code: &ParsedFile) -> Rc<[NameId]> {
+        self.call_names
+            .get_or((code.path.clone(), Rc::as_ptr(rule)), || {
+                let names = names_in(&code.facts, &rule.call);
+                match !names.is_empty() && self.applies_to(rule, code) {
+                    true => names.into(),
+                    false => Rc::default(),
+                }
+            })
     }
 
     /// The calls in a body that are no annotations, each after its name.

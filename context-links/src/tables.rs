@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::facts::MAX_PARSED_BYTES;
-use context_core::internal::{Language, Role, path};
+use context_core::internal::{Key, Language, Role, path};
 use foldhash::{HashMap, HashSet};
 
 use super::Links;
@@ -124,10 +124,17 @@ impl Links<'_, '_> {
 
     /// Parses files on all cores, source before tests, as far as the allowance goes.
     pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<ParsedFile> {
+        let files = self.affordable(files);
+        self.codebase
+            .prefetch(&Vec::from_iter(files.iter().map(|path| &**path)));
+        files.iter().filter_map(|path| self.code(path)).collect()
+    }
+
+    pub(super) fn affordable(&self, files: &[Arc<str>]) -> Vec<Arc<str>> {
         let mut files = Vec::from_iter(files.iter().filter(|path| !self.is_bundle(path)));
         files.sort_by_cached_key(|path| self.role(path));
-        let mut files: Vec<&str> = files.into_iter().map(|path| &**path).collect();
-        let skipped = files.split_off(self.codebase.count_within_bytes(&files, MAX_TABLE_BYTES, 0));
+        let paths = Vec::from_iter(files.iter().map(|path| &***path));
+        let skipped = files.split_off(self.codebase.count_within_bytes(&paths, MAX_TABLE_BYTES, 0));
         if let Some(first) = skipped.first() {
             let gap = format!(
                 "{} files were not read for links, such as {first}.",
@@ -135,12 +142,12 @@ impl Links<'_, '_> {
             );
             self.gaps.borrow_mut().insert(gap);
         }
-        self.codebase.prefetch(&files);
-        files.iter().filter_map(|path| self.code(path)).collect()
+        files.into_iter().cloned().collect()
     }
 
     /// One side of a channel, in every program or in all but one.
     pub(super) fn table(&self, channel: &str, side: Side, except: Option<Program>) -> Rc<Table> {
+        self.resolver.do_not_keep();
         self.tables
             .get_or((channel.to_owned(), side, except.clone()), || {
                 let is_wanted =
@@ -151,7 +158,8 @@ impl Links<'_, '_> {
                         .as_ref()
                         .is_none_or(|except| self.program(path) != *except)
                 });
-                let mut endpoints = self.endpoints_in(&files, is_wanted);
+                let question = Key::of(&("endpoints", channel, side));
+                let mut endpoints = self.endpoints_in(&files, question, &is_wanted);
                 match side {
                     Side::Sends => endpoints.extend(self.operation_sends(channel)),
                     _ => endpoints.extend(self.scheduled_in_files(channel, side)),
@@ -160,10 +168,15 @@ impl Links<'_, '_> {
             })
     }
 
-    fn endpoints_in(&self, files: &[Arc<str>], is_wanted: impl Fn(&Rule) -> bool) -> Vec<Endpoint> {
-        let bodies = self.load(files).into_iter().map(Body::whole);
-        let sites = bodies.flat_map(|body| self.sites(&body, &is_wanted));
-        let mut endpoints = self.unwrapped(sites.collect());
+    /// `question` names the choice of rules.
+    fn endpoints_in(
+        &self,
+        files: &[Arc<str>],
+        question: Key,
+        is_wanted: &dyn Fn(&Rule) -> bool,
+    ) -> Vec<Endpoint> {
+        let (done, open) = self.yields_in(&self.affordable(files), question.short(), is_wanted);
+        let mut endpoints = self.unwrapped(done, open);
         endpoints
             .sort_by_cached_key(|each| (self.role(each.path()), each.path().clone(), each.line));
         let mut seen = HashSet::default();
@@ -228,11 +241,13 @@ impl Links<'_, '_> {
         files.push(body.code.path.clone());
         files.sort();
         files.dedup();
+        let question = Key::of("registrations");
+        self.resolver.prefetch_for(&files, question.short());
         let runs_it = |handler: &Body| body.contains(handler) || handler.contains(body);
         let mut found = Vec::new();
         for file in files {
             let all = self.registrations.get_or(file.clone(), || {
-                self.endpoints_in(&[file], is_wanted).into()
+                self.endpoints_in(&[file], question, &is_wanted).into()
             });
             found.extend(
                 all.iter()
@@ -271,9 +286,6 @@ impl Links<'_, '_> {
             .filter(|path| family_of(path) == Some(family))
             .collect();
         files.extend(self.files_for(|own, rule| own == family && rule.handler_file.is_some()));
-        self.load(&files)
-            .into_iter()
-            .map(|code| code.path)
-            .collect()
+        self.affordable(&files)
     }
 }

@@ -52,8 +52,13 @@ fn wrapper_of(site: &Site) -> Option<Symbol> {
     (is_thin && is_new && site.wrappers.len() < MAX_WRAPPERS).then_some(function)
 }
 
-/// The call and channel of a site. Of several sites with the same, the first to yield counts.
-fn claim(site: &Site) -> (Arc<str>, u32, Option<ExpressionId>, String) {
+/// The file, line, call and channel of a site. Of several sites with the same, the first to yield counts.
+pub(super) type Claim = (Arc<str>, u32, Option<ExpressionId>, String);
+
+/// The endpoints of one site.
+pub(super) type Yield = (Claim, Vec<Endpoint>);
+
+pub(super) fn claim(site: &Site) -> Claim {
     let (code, line) = site.place();
     (
         code.path,
@@ -138,14 +143,22 @@ impl Links<'_, '_> {
 
     /// The endpoints of each site, unless an earlier site of the same call has some.
     fn claimed(&self, sites: Vec<Site>) -> Vec<(Site, Vec<Endpoint>)> {
+        let found = self.claimed_among(&sites).into_iter();
+        found
+            .map(|(index, endpoints)| (sites[index].clone(), endpoints))
+            .collect()
+    }
+
+    /// The same, by the indexes of the sites.
+    pub(super) fn claimed_among(&self, sites: &[Site]) -> Vec<(usize, Vec<Endpoint>)> {
         let mut taken = HashSet::default();
         let mut found = Vec::new();
-        for site in sites {
+        for (index, site) in sites.iter().enumerate() {
             // One statement of SQL is a site for each of its tables.
-            if site.entry.is_none() && taken.contains(&claim(&site)) || self.should_stop() {
+            if site.entry.is_none() && taken.contains(&claim(site)) || self.should_stop() {
                 continue;
             }
-            let mut endpoints = self.extract(&site);
+            let mut endpoints = self.extract(site);
             let is_lost = !site.wrappers.is_empty()
                 && !endpoints
                     .iter()
@@ -154,21 +167,27 @@ impl Links<'_, '_> {
                 .iter_mut()
                 .for_each(|each| each.needs_partner |= is_lost && site.wrappers.len() > 1);
             if !endpoints.is_empty() {
-                taken.extend((!is_lost).then(|| claim(&site)));
-                found.push((site, endpoints));
+                taken.extend((!is_lost).then(|| claim(site)));
+                found.push((index, endpoints));
             }
         }
         found
     }
 
-    /// The endpoints of some sites, each moved out to the callers of its wrapper.
-    pub(super) fn unwrapped(&self, mut sites: Vec<Site>) -> Vec<Endpoint> {
+    /// The endpoints of some sites, each moved out to the callers of its wrapper. `done` is what
+    /// other sites have yielded already.
+    pub(super) fn unwrapped(&self, mut done: Vec<Yield>, mut sites: Vec<Site>) -> Vec<Endpoint> {
         let mut rounds = Vec::new();
-        while !sites.is_empty() {
-            let (open, mut done): (Vec<_>, Vec<_>) = self
+        while !sites.is_empty() || !done.is_empty() {
+            let (open, closed): (Vec<_>, Vec<_>) = self
                 .claimed(sites)
                 .into_iter()
                 .partition(|(_, endpoints)| endpoints.iter().any(is_open));
+            done.extend(
+                closed
+                    .into_iter()
+                    .map(|(site, endpoints)| (claim(&site), endpoints)),
+            );
             let wrappers: Vec<_> = open.iter().map(|(site, _)| wrapper_of(site)).collect();
             let names: Vec<_> = wrappers.iter().flatten().map(search_word).collect();
             self.codebase.mentions(&names);
@@ -185,10 +204,10 @@ impl Links<'_, '_> {
                     );
                 }
                 if sites.len() == before {
-                    done.push((site, endpoints));
+                    done.push((claim(&site), endpoints));
                 }
             }
-            rounds.push(done);
+            rounds.push(std::mem::take(&mut done));
         }
         // What is seen through a wrapper knows more than a rule that matched the same call by name.
         let mut taken = HashSet::default();
@@ -197,10 +216,10 @@ impl Links<'_, '_> {
             let known = round
                 .iter()
                 .filter(|(_, found)| found.iter().any(Endpoint::is_known));
-            let claims: Vec<_> = known.map(|(site, _)| claim(site)).collect();
+            let claims: Vec<_> = known.map(|(claim, _)| claim.clone()).collect();
             let free = round
                 .into_iter()
-                .filter(|(site, _)| !taken.contains(&claim(site)));
+                .filter(|(claim, _)| !taken.contains(claim));
             endpoints.extend(free.flat_map(|(_, found)| found));
             taken.extend(claims);
         }
@@ -209,6 +228,8 @@ impl Links<'_, '_> {
 
     /// The calls of a function, and the other places that name it.
     pub(super) fn callers(&self, function: &Symbol) -> Rc<[ExprRef]> {
+        // Any body may get a new one.
+        self.resolver.do_not_keep();
         self.callers
             .get_or((function.path.clone(), function.id), || {
                 let uses = self.resolver.uses(function, &self.files_naming(function));

@@ -21,9 +21,8 @@ impl Resolver<'_> {
 
     /// The [`imports`](Self::imports) of several files, which are parsed on all cores.
     pub fn imports_of_each(&self, paths: &[Arc<str>]) -> Vec<(Arc<str>, Vec<Arc<str>>)> {
-        self.kept(paths, Key::of("imports").short(), |file| {
-            self.find_imports(file)
-        })
+        let find = |path: &Arc<str>| Some(self.find_imports(&self.file(path)?));
+        self.kept(paths, Key::of("imports").short(), |_| true, find)
     }
 
     fn find_imports(&self, file: &File) -> Vec<Arc<str>> {

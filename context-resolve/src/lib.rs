@@ -62,17 +62,20 @@ mod types;
 mod uses;
 mod value;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use context_core::internal::facts::{BindingId, DefinitionId, ExpressionId, NameId, ScopeId};
+use context_core::internal::facts::{
+    BindingId, DefinitionId, ExpressionId, FileFacts, NameId, ScopeId,
+};
 use context_core::internal::{Codebase, Guard, Language, Mention, Symbol};
 use foldhash::HashSet;
 
 pub use boundary::Offer;
 pub use importers::{Importers, cut_to_size, import_words, importers, module_name};
 pub use inspect::{Declaration, Type};
+pub use kept::Dependencies;
 pub use modules::{Memo, best_match};
 pub use uses::{Doubt, Namesake, OtherLine, Use, UseKind};
 
@@ -90,13 +93,14 @@ pub struct Resolver<'a> {
     codebase: &'a dyn Codebase,
     modules: Modules<'a>,
     files: Memo<Arc<str>, Option<File>>,
-    file_count: Cell<u32>,
-    values: Memo<(u32, MemoKey), Values>,
+    /// Every file that has been given a number, in that order.
+    numbered: RefCell<Vec<File>>,
+    values: Memo<(u32, MemoKey), (Values, Dependencies)>,
     /// By the family and folder that they are seen from.
     top_levels: Memo<(Language, Rc<str>), Rc<TopLevels>>,
     /// The words whose mentions cost nothing more to ask for.
     searched: RefCell<HashSet<String>>,
-    dependencies: kept::Dependencies,
+    recorder: kept::Recorder,
     guard: Guard,
 }
 
@@ -125,11 +129,11 @@ impl<'a> Resolver<'a> {
             codebase,
             modules: Modules::new(codebase),
             files: Memo::default(),
-            file_count: Cell::new(0),
+            numbered: RefCell::default(),
             values: Memo::default(),
             top_levels: Memo::default(),
             searched: RefCell::default(),
-            dependencies: kept::Dependencies::default(),
+            recorder: kept::Recorder::default(),
             guard: Guard::new(MAX_DEPTH, MAX_STEPS),
         }
     }
@@ -142,7 +146,7 @@ impl<'a> Resolver<'a> {
     fn file(&self, path: &Arc<str>) -> Option<File> {
         self.files.get_or(path.clone(), || {
             let facts = self.codebase.facts(path)?;
-            Some(File::new(self.next_file_number(), path.clone(), facts))
+            Some(self.add_file(path, facts))
         })
     }
 
@@ -151,16 +155,22 @@ impl<'a> Resolver<'a> {
             // Indexes mean nothing in the facts of another version of the file.
             Some(file) if Arc::ptr_eq(&file.facts, &symbol.facts) => file,
             _ => {
-                let number = self.next_file_number();
-                let file = File::new(number, symbol.path.clone(), symbol.facts.clone());
+                let file = self.add_file(&symbol.path, symbol.facts.clone());
                 self.files.insert(symbol.path.clone(), Some(file.clone()));
                 file
             }
         }
     }
 
-    fn next_file_number(&self) -> u32 {
-        self.file_count.replace(self.file_count.get() + 1)
+    fn add_file(&self, path: &Arc<str>, facts: Arc<FileFacts>) -> File {
+        let mut numbered = self.numbered.borrow_mut();
+        let file = File::new(numbered.len() as u32, path.clone(), facts);
+        numbered.push(file.clone());
+        file
+    }
+
+    fn numbered(&self, number: u32) -> File {
+        self.numbered.borrow()[number as usize].clone()
     }
 
     /// Several files, parsed on all cores.
@@ -181,20 +191,17 @@ impl<'a> Resolver<'a> {
 
     /// Computes a result once. One that depends on itself sees no values.
     fn memoized(&self, file: &File, key: MemoKey, find: impl FnOnce() -> Values) -> Values {
-        self.tracked(file, &key.clone(), || {
-            let key = (file.number, key);
-            self.values
-                .get(&key)
-                .unwrap_or_else(|| self.find_once(key, find))
-        })
-    }
-
-    fn find_once(&self, key: (u32, MemoKey), find: impl FnOnce() -> Values) -> Values {
+        let own_body = self.enter(file, &key);
+        let key = (file.number, key);
+        if let Some((values, dependencies)) = self.values.get(&key) {
+            self.depend_on(&dependencies);
+            return values;
+        }
         let cuts = self.guard.cuts();
-        self.values.insert(key.clone(), Values::default());
-        let values = self.guard.run(find);
+        self.values.insert(key.clone(), Default::default());
+        let (values, dependencies) = self.recording_beside(own_body, || self.guard.run(find));
         if self.guard.cuts() == cuts || self.guard.is_idle() {
-            self.values.insert(key, values.clone());
+            self.values.insert(key, (values.clone(), dependencies));
         } else {
             // Asked from a shallower place, it may get further.
             self.values.remove(&key);

@@ -231,6 +231,7 @@ impl EngineBuilder {
             state_dir: self.state_dir,
             max_tokens: self.max_tokens,
             indexing,
+            warm_up: (self.long_lived && indexing != Indexing::Off).then(Arc::default),
             counter: self.counter,
             embedder: self.embedder,
             backends: self.backends,

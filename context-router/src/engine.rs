@@ -18,6 +18,7 @@ use crate::lsp::{self, LanguageServers};
 use crate::paths::Origin;
 use crate::query_context::{QueryContext, Resources};
 use crate::roots::{Attribution, Roots};
+use crate::warm_up::WarmUp;
 use crate::{
     EngineBuilder, Indexing, hints, host_backends, indexing, limits, present, routes, unsearched,
 };
@@ -47,6 +48,7 @@ pub struct Engine {
     pub(crate) servers: Arc<LanguageServers>,
     pub(crate) max_tokens: Option<usize>,
     pub(crate) indexing: Indexing,
+    pub(crate) warm_up: Option<Arc<WarmUp>>,
     pub(crate) counter: Arc<dyn TokenCounter>,
     pub(crate) embedder: Option<Arc<dyn Embedder>>,
     pub(crate) backends: Vec<Arc<dyn Backend>>,
@@ -186,6 +188,7 @@ impl Engine {
 
     /// The answer with the paths of the query's own tree, and what tells their repositories.
     pub(crate) fn answer(&self, query: &Query) -> Result<(BundleParts, Attribution)> {
+        let _pause = self.warm_up.as_deref().map(WarmUp::pause);
         // Another attempt could take the query past its timeout.
         let mut retries = query.options().timeout.map_or(MAX_RETRIES, |_| 0);
         loop {
@@ -193,6 +196,9 @@ impl Engine {
             let changed = cx.changed_files(bundle.evidence.iter());
             if changed.is_empty() || retries == 0 {
                 leave_out(&mut bundle, &changed);
+                if let Some(warm_up) = &self.warm_up {
+                    warm_up.start(self, &cx);
+                }
                 return Ok((bundle, cx.view.attribution()));
             }
             retries -= 1;

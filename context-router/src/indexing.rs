@@ -13,17 +13,17 @@ use crate::Engine;
 use crate::findings::Findings;
 use crate::query_context::QueryContext;
 
-/// When an engine uses a text index. It changes an answer's speed, never its content.
+/// When an engine uses its indexes of text and words. It changes an answer's speed, never its content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Indexing {
-    /// Uses an index if there is one. A long-lived engine builds one in the background if the tree
-    /// is large, and scans until it is ready.
+    /// Uses an index if there is one. A long-lived engine builds them and parses the source in the
+    /// background if the tree is large, and scans until they are ready.
     #[default]
     Auto,
     /// Builds an index at the first search, which waits for it, whatever the tree's size.
     Always,
-    /// Always scans.
+    /// Always scans, and does nothing in the background.
     Off,
 }
 

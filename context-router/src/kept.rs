@@ -1,15 +1,15 @@
 //! The resolver's results for single files, kept from one snapshot to the next.
 //!
-//! One table for each checkout holds the results with what they depend on: the outline of each file
-//! that was parsed, the function bodies that inference looked into, and all of every other file.
-//! A changed file loses its own results. If any of those dependencies has changed, all are dropped.
+//! One table for each checkout holds the results with what they depend on. A changed file loses its
+//! own results, and a changed function body costs those that name it. All are dropped if the outline
+//! of a parsed file changes, or anything in any other file, since a name may then mean something new.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
 use context_core::Snapshot;
-use context_core::internal::facts::{BodyId, FileFacts};
+use context_core::internal::facts::{BodyId, Digests, FileFacts};
 use context_core::internal::{Codebase, Key, lock};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 /// Each changed file is parsed to check the table. After so many, it is hardly ever still valid.
@@ -29,18 +29,32 @@ struct Table {
 struct Record {
     fingerprint: u64,
     outline: u64,
-    /// Those that results depend on, each with its digest.
+    /// Those that results have depended on, each with its digest.
     bodies: HashMap<BodyId, u64>,
     /// By question.
-    results: HashMap<u64, Vec<u8>>,
+    results: HashMap<u64, KeptResult>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptResult {
+    value: Vec<u8>,
+    /// The digests of the bodies that it depends on.
+    bodies: Vec<u64>,
+}
+
+/// A result that the query has found.
+pub(crate) struct NewResult {
+    pub(crate) file: Arc<str>,
+    pub(crate) question: u64,
+    pub(crate) value: Vec<u8>,
+    pub(crate) bodies: Vec<(Arc<str>, BodyId)>,
 }
 
 /// One query's use of the table.
 #[derive(Default)]
 pub(crate) struct Kept {
     table: OnceLock<Mutex<Table>>,
-    new_results: Mutex<Vec<(Arc<str>, u64, Vec<u8>)>>,
-    read_bodies: Mutex<Vec<(Arc<str>, BodyId)>>,
+    new_results: Mutex<Vec<NewResult>>,
 }
 
 /// Gives a file's facts.
@@ -67,15 +81,16 @@ impl Kept {
             self.table
                 .get_or_init(|| Mutex::new(load().unwrap_or_default())),
         );
-        table.files.get(file)?.results.get(&question).cloned()
+        table
+            .files
+            .get(file)?
+            .results
+            .get(&question)
+            .map(|result| result.value.clone())
     }
 
-    pub(crate) fn keep(&self, file: &Arc<str>, question: u64, result: Vec<u8>) {
-        lock(&self.new_results).push((file.clone(), question, result));
-    }
-
-    pub(crate) fn depend_on(&self, file: &Arc<str>, body: BodyId) {
-        lock(&self.read_bodies).push((file.clone(), body));
+    pub(crate) fn keep(&self, result: NewResult) {
+        lock(&self.new_results).push(result);
     }
 
     /// Whether there is anything to [`save`](Self::save).
@@ -99,14 +114,22 @@ impl Kept {
                 results: HashMap::default(),
             });
         }
-        for (path, body) in lock(&self.read_bodies).iter() {
-            let (facts, bodies) = (parsed.get(path)?, &mut table.files.get_mut(path)?.bodies);
-            if !bodies.contains_key(body) {
-                bodies.insert(*body, *facts.digests().bodies.get(*body as usize)?);
+        for new in lock(&self.new_results).drain(..) {
+            let mut bodies = Vec::new();
+            for (path, body) in new.bodies {
+                let digest = *parsed.get(&path)?.digests().bodies.get(body as usize)?;
+                table.files.get_mut(&path)?.bodies.insert(body, digest);
+                bodies.push(digest);
             }
-        }
-        for (path, question, result) in lock(&self.new_results).drain(..) {
-            table.files.get_mut(&path)?.results.insert(question, result);
+            let result = KeptResult {
+                value: new.value,
+                bodies,
+            };
+            table
+                .files
+                .get_mut(&new.file)?
+                .results
+                .insert(new.question, result);
         }
         table.others = table.digest_of_others(snapshot)?;
         let mut bytes = postcard::to_stdvec(&*table).ok()?;
@@ -135,26 +158,36 @@ impl Table {
     /// What still holds for a later snapshot, if anything.
     fn carried_over(mut self, snapshot: &Snapshot, parse: Parse<'_>) -> Option<Self> {
         (self.digest_of_others(snapshot)? == self.others).then_some(())?;
-        let mut changed = Vec::new();
+        let (mut changed_files, mut changed_bodies) = (0, HashSet::default());
         for (path, record) in &mut self.files {
             let fingerprint = snapshot.file(path)?.fingerprint;
-            if std::mem::replace(&mut record.fingerprint, fingerprint) != fingerprint {
-                record.results.clear();
-                changed.push((path, &*record));
+            if record.fingerprint != fingerprint {
+                changed_files += 1;
+                let facts = (changed_files <= MAX_CHANGED_FILES).then(|| parse(path))??;
+                changed_bodies.extend(record.move_to(fingerprint, facts.digests())?);
             }
         }
-        let holds = |(path, record): &(&Arc<str>, &Record)| {
-            parse(path).is_some_and(|facts| record.holds_for(&facts))
-        };
-        (changed.len() <= MAX_CHANGED_FILES && changed.iter().all(holds)).then_some(self)
+        for record in self.files.values_mut() {
+            record.results.retain(|_, result| {
+                !result
+                    .bodies
+                    .iter()
+                    .any(|body| changed_bodies.contains(body))
+            });
+        }
+        Some(self)
     }
 }
 
 impl Record {
-    fn holds_for(&self, facts: &FileFacts) -> bool {
-        let now = facts.digests();
-        let is_unchanged =
-            |(body, digest): (&BodyId, &u64)| now.bodies.get(*body as usize) == Some(digest);
-        self.outline == now.outline && self.bodies.iter().all(is_unchanged)
+    /// Takes up a new version of the file. Gives the former digests of the bodies that have
+    /// changed, or `None` if the outline has.
+    fn move_to(&mut self, fingerprint: u64, digests: &Digests) -> Option<Vec<u64>> {
+        self.fingerprint = fingerprint;
+        self.results.clear();
+        let changed = self
+            .bodies
+            .extract_if(|body, digest| digests.bodies.get(*body as usize) != Some(digest));
+        (self.outline == digests.outline).then(|| changed.map(|(_, digest)| digest).collect())
     }
 }

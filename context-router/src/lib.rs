@@ -73,6 +73,7 @@ mod survey;
 #[cfg(feature = "sessions")]
 pub mod tools;
 mod unsearched;
+mod warm_up;
 mod wording;
 
 pub use builder::EngineBuilder;

@@ -22,7 +22,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Indexing;
 use crate::fact_cache::{BuildStore, FactCache, Loaded, load_or_parse};
-use crate::kept::Kept;
+use crate::kept::{Kept, NewResult};
 use crate::lsp::LanguageServers;
 use crate::mentions::Mentions;
 use crate::paths::Origin;
@@ -61,7 +61,7 @@ pub(crate) struct QueryContext<'a> {
     facts: Mutex<HashMap<Arc<str>, Option<Arc<FileFacts>>>>,
     /// The files of which some text has been seen, apart from their facts.
     seen: Mutex<HashSet<Arc<str>>>,
-    pub(crate) mentions: Mentions,
+    mentions: Mentions,
     kept: Kept,
     bundles: Mutex<HashMap<String, bool>>,
     binary_sources: Mutex<BTreeSet<Arc<str>>>,
@@ -560,18 +560,19 @@ impl KeptResults for QueryContext<'_> {
         (self.kept.get(self, &parse, file, question)).inspect(|_| self.used("syntax"))
     }
 
-    fn keep(&self, file: &str, question: u64, result: Vec<u8>) {
+    fn keep(&self, file: &str, question: u64, value: Vec<u8>, bodies: Vec<(Arc<str>, BodyId)>) {
         // A later query would not meet the gap that this result may have.
         if let Some(file) = self
             .snapshot
             .file(file)
             .filter(|_| lock(&self.gaps).is_empty())
         {
-            self.kept.keep(&file.path, question, result);
+            self.kept.keep(NewResult {
+                file: file.path.clone(),
+                question,
+                value,
+                bodies,
+            });
         }
-    }
-
-    fn depend_on(&self, file: &Arc<str>, body: BodyId) {
-        self.kept.depend_on(file, body);
     }
 }

@@ -92,3 +92,14 @@ pub(crate) fn read_setting(path: &Path) -> Option<Vec<u8>> {
 
 /// No real file of rules or references is larger.
 pub(crate) const MAX_SETTING_BYTES: u64 = 16 << 20;
+
+/// Lets all other work go before that of this thread and of those that it starts. Only Linux has a
+/// priority for each thread that needs no unsafe code to set.
+pub fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    {
+        const LOWEST: i32 = 19;
+        // At the usual priority the work is still right.
+        let _ = rustix::process::setpriority_process(None, LOWEST);
+    }
+}

@@ -66,34 +66,32 @@ pub trait Codebase: Sync {
 /// See [`Codebase::is_bundle`].
 pub fn is_bundle(snapshot: &Snapshot, path: &str) -> bool {
     const MIN_BYTES: u64 = 64 << 10;
-    const MIN_PACKED_LINE: usize = 1000;
-    let is_mostly_packed = |text: String| {
-        let packed = text
-            .lines()
-            .map(str::len)
-            .filter(|length| *length >= MIN_PACKED_LINE);
-        2 * packed.sum::<usize>() > text.len()
+    // Some bundlers keep lines short, but none leaves a space after a comma.
+    let is_packed = |text: Vec<u8>| {
+        let (mut tight, mut spaced) = (0_usize, 0_usize);
+        for pair in text.windows(2) {
+            tight += usize::from(pair[0] == b',' && pair[1] > b' ');
+            spaced += usize::from(pair[0] == b',' && pair[1] <= b' ');
+        }
+        tight > 2 * spaced
     };
     Language::of(path) == Some(Language::JavaScript)
         && snapshot
             .file(path)
             .is_some_and(|file| file.size >= MIN_BYTES)
-        && snapshot.read_text(path).is_ok_and(is_mostly_packed)
+        && snapshot.read(path).is_ok_and(is_packed)
 }
 
 /// What the resolver has found out about single files, kept for as long as it holds.
 ///
 /// A result may depend on all of its own file, on the [outline](super::facts::Digests) of any other,
-/// and on the function bodies that are named to [`depend_on`](Self::depend_on).
+/// and on the function bodies that it names.
 pub trait KeptResults {
     /// The result of a question about a file, if it is known and still holds.
     fn get(&self, file: &str, question: u64) -> Option<Vec<u8>>;
 
-    /// Keeps a result.
-    fn keep(&self, file: &str, question: u64, result: Vec<u8>);
-
-    /// Records that something outside a function has been inferred from its body.
-    fn depend_on(&self, file: &Arc<str>, body: BodyId);
+    /// Keeps a result for as long as some bodies of other files stay the same.
+    fn keep(&self, file: &str, question: u64, result: Vec<u8>, bodies: Vec<(Arc<str>, BodyId)>);
 }
 
 /// The occurrences of one word in one file.

@@ -23,6 +23,11 @@ pub const STOP_WORDS: &str = "a about above actually again against already also 
 /// The endings after which a regular plural takes `es`.
 const SIBILANTS: [&str; 5] = ["s", "x", "z", "ch", "sh"];
 
+/// A word with none of these endings is no plural.
+const PLURAL_ENDINGS: [&str; 12] = [
+    "s", "a", "i", "x", "ae", "en", "im", "eet", "ice", "eese", "eeth", "eople",
+];
+
 /// What a name may be in the singular. Only its last word changes, and a singular gives itself.
 pub fn singulars(name: &str) -> Vec<String> {
     let mut forms = vec![pluralizer::pluralize(name, 1, false)];
@@ -66,7 +71,14 @@ pub fn regular_forms(word: &str) -> Vec<String> {
 /// What the singular and the plural of a word share, in lower case. It is for comparing words, and
 /// need not be one: `movie` and `movies` both give `movy`.
 pub fn number_key(word: &str) -> String {
-    let singular = pluralizer::pluralize(&word.to_lowercase(), 1, false).to_lowercase();
+    let mut singular = word.to_lowercase();
+    // The dictionary takes microseconds for a word.
+    if PLURAL_ENDINGS
+        .iter()
+        .any(|ending| singular.ends_with(ending))
+    {
+        singular = pluralizer::pluralize(&singular, 1, false).to_lowercase();
+    }
     if let Some(root) = singular.strip_suffix("ie") {
         return format!("{root}y");
     }

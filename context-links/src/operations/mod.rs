@@ -3,6 +3,7 @@
 mod graphql;
 mod openapi;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ pub(super) struct Operation {
 pub(super) struct Operations {
     all: Vec<Operation>,
     by_spelling: HashMap<String, Vec<usize>>,
+    /// The route of each, unless it is one of GraphQL.
+    routes: OnceCell<Vec<Option<Url>>>,
     /// Where the GraphQL schema declares each root field.
     fields: HashMap<String, (Arc<str>, u32)>,
 }
@@ -62,19 +65,20 @@ impl Links<'_, '_> {
 
     /// The described operations that fit a request best.
     pub(super) fn operations_at(&self, methods: &[String], url: &Url) -> Vec<&Operation> {
-        let fit = |each: &Operation| {
-            let is_possible = each.channel != GRAPHQL
-                && (methods.is_empty() || each.methods.iter().any(|own| methods.contains(own)));
-            is_possible
-                .then(|| url.fit(&Url::of_route(&each.key)))
-                .flatten()
-        };
-        let all = &self.operations().all;
-        let best = all.iter().filter_map(fit).max();
-        Vec::from_iter(
-            all.iter()
-                .filter(|each| best.is_some() && fit(each) == best),
-        )
+        let Operations { all, routes, .. } = self.operations();
+        let route = |each: &Operation| (each.channel != GRAPHQL).then(|| Url::of_route(&each.key));
+        let routes = routes.get_or_init(|| all.iter().map(route).collect());
+        let fits = all.iter().zip(routes).filter_map(|(each, route)| {
+            let is_possible =
+                methods.is_empty() || each.methods.iter().any(|own| methods.contains(own));
+            Some((each, url.fit(route.as_ref().filter(|_| is_possible)?)?))
+        });
+        let fits = Vec::from_iter(fits);
+        let best = fits.iter().map(|(_, fit)| *fit).max();
+        fits.into_iter()
+            .filter(|(_, fit)| Some(*fit) == best)
+            .map(|(each, _)| each)
+            .collect()
     }
 
     /// Where the GraphQL schema declares a root field.

@@ -134,6 +134,7 @@ impl Links<'_, '_> {
     /// The sites that send or handle a key, whatever carries it. There are none unless the words
     /// or the shape of at least one leave no doubt that it is an end of a link.
     pub(super) fn sharing(&self, key: &str) -> Rc<[Endpoint]> {
+        self.resolver.do_not_keep();
         self.shared.get_or(key.to_owned(), || {
             let mut usages = self.usages_of(key);
             let is_clear = |side| usages.iter().any(|each| each.side == side && each.is_clear);
@@ -171,6 +172,7 @@ impl Links<'_, '_> {
     }
 
     pub(super) fn usages_of(&self, key: &str) -> Vec<Usage> {
+        self.resolver.do_not_keep();
         if !is_key(key) {
             return Vec::new();
         }

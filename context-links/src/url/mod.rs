@@ -3,6 +3,7 @@
 mod pattern;
 
 use context_core::internal::{english, split_words};
+use serde::{Deserialize, Serialize};
 
 use super::rules::matches_glob;
 use super::text::UNKNOWNS;
@@ -18,7 +19,7 @@ pub(super) const MAX_UNSEEN_PREFIX: usize = 3;
 const MAX_VARIANTS: usize = 8;
 
 /// A path as segments, where `*` is any text within a segment and `**` any number of segments.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Url {
     segments: Vec<String>,
     /// The segments as they were written.

@@ -77,13 +77,14 @@ impl Resolver<'_> {
             paths.dedup();
             let mut renamings = aliases::Renamings::default();
             let question = Key::of(&("uses", target.identity(), &names)).short();
-            let find = |file: &File| {
-                (
-                    self.uses_in(file, &target, &names),
-                    self.renamings_in(file, &target, &names),
-                )
+            let find = |path: &Arc<str>| {
+                let file = self.file(path)?;
+                Some((
+                    self.uses_in(&file, &target, &names),
+                    self.renamings_in(&file, &target, &names),
+                ))
             };
-            for (path, (own, renamed)) in self.kept(&paths, question, find) {
+            for (path, (own, renamed)) in self.kept(&paths, question, |_| true, find) {
                 uses.extend(own.into_iter().map(|(position, kind, confidence)| Use {
                     path: path.clone(),
                     position,

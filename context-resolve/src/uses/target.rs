@@ -9,7 +9,7 @@ use context_core::internal::{Symbol, path, split_words};
 use crate::conventions::has_annotation;
 use crate::languages::{HasLanguage, Privacy};
 use crate::library::{ACCESSOR_PREFIXES, with_first};
-use crate::{File, Resolver, family};
+use crate::{Dependencies, File, Resolver, family};
 
 pub(super) struct Target {
     pub symbol: Symbol,
@@ -20,7 +20,7 @@ pub(super) struct Target {
     accessors: Vec<String>,
     /// The project's other definitions with its name, apart from those that it overrides or is
     /// overridden by.
-    namesakes: OnceCell<Vec<Symbol>>,
+    namesakes: OnceCell<(Vec<Symbol>, Dependencies)>,
 }
 
 impl Target {
@@ -93,14 +93,17 @@ impl Target {
     }
 
     pub fn namesakes(&self, resolver: &Resolver<'_>) -> &[Symbol] {
-        self.namesakes.get_or_init(|| {
+        let find = || {
             let symbol = &self.symbol;
             let mut paths = resolver.may_define(symbol.name(), Some(family(symbol)));
             paths.retain(|path| !resolver.codebase.is_bundle(path));
             let mut others = resolver.defined_in(&paths, symbol.name());
             others.retain(|other| self.is_namesake(resolver, other));
             others
-        })
+        };
+        let (namesakes, dependencies) = self.namesakes.get_or_init(|| resolver.recording(find));
+        resolver.depend_on(dependencies);
+        namesakes
     }
 
     fn is_namesake(&self, resolver: &Resolver<'_>, other: &Symbol) -> bool {

@@ -81,13 +81,13 @@ impl Mentions {
             Indexing::Always => true,
             Indexing::Auto => self.index.get().is_some() || pays(),
         };
-        is_wanted.then(|| self.build_index(cx))?
+        is_wanted.then(|| self.index.get_or_init(|| WordIndex::load(cx)).as_ref())?
     }
+}
 
-    /// Loads the index, and builds whatever part of it is missing.
-    pub(crate) fn build_index(&self, cx: &dyn Codebase) -> Option<&WordIndex> {
-        self.index.get_or_init(|| WordIndex::load(cx)).as_ref()
-    }
+/// Stores whatever part of the word index is missing.
+pub(crate) fn build_index(codebase: &dyn Codebase) {
+    WordIndex::load(codebase);
 }
 
 fn scan(

@@ -37,6 +37,7 @@ pub use literals::Literals;
 pub use locate::locate;
 pub use places::search;
 pub use semantic::embed_all;
+pub use statistics::build_statistics;
 
 /// What a ranked search found.
 #[derive(Clone, Debug, Default)]

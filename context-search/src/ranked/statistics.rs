@@ -28,6 +28,11 @@ pub(super) struct Statistics<'a> {
     pub gaps: Vec<String>,
 }
 
+/// Stores whatever part of the statistics is missing, ahead of a search.
+pub fn build_statistics(codebase: &dyn Codebase) {
+    Statistics::gather(codebase, &[]);
+}
+
 impl<'a> Statistics<'a> {
     pub fn gather(codebase: &'a dyn Codebase, terms: &[Term]) -> Self {
         let files: Vec<&FileEntry> = codebase.snapshot().files().collect();

@@ -216,11 +216,15 @@ impl<'f> Digester<'f> {
                 line: scope.start_line,
                 column: 0,
             };
+            let length = self
+                .bodies
+                .of_scope(id)
+                .map(|_| scope.end_line.wrapping_sub(scope.start_line));
             let returns = self.trees(scope.returns.iter().copied());
             self.add(
                 self.bodies.of_scope(id),
                 start,
-                (scope.parameters.len(), returns),
+                (scope.parameters.len(), length, returns),
             );
         }
     }
