@@ -36,11 +36,13 @@ pub fn read(
 ) -> io::Result<Option<Result<Value, BadLine>>> {
     let mut line = Vec::new();
     loop {
-        let length = (input.take(max_bytes as u64 + 1)).read_until(b'\n', &mut line)?;
+        let length = (input.take(max_bytes as u64)).read_until(b'\n', &mut line)?;
         if length == 0 {
             return Ok(None);
         }
-        if length > max_bytes && !line.ends_with(b"\n") {
+        // The next byte is only looked at, since storing it could double the buffer.
+        let is_cut = length == max_bytes && !line.ends_with(b"\n");
+        if is_cut && input.fill_buf()?.first().is_some_and(|next| *next != b'\n') {
             return Ok(Some(Err(BadLine::TooLong(max_bytes))));
         }
         if !line.trim_ascii().is_empty() {

@@ -325,12 +325,12 @@ impl Links<'_, '_> {
             let sites = self.mounting_entries(site).into_iter();
             Vec::from_iter(sites.map(|site| (self.children(&site), site)))
         });
-        let facts = &site.code.facts;
-        let body = site
-            .expr
-            .as_ref()
-            .and_then(|expr| facts.bodies().of_expression(facts, expr.id));
-        let own = body.map(|body| facts.digests().bodies[body as usize]);
+        // The expression is in another file if a project's own annotation passes it on.
+        let own = site.expr.as_ref().and_then(|expr| {
+            let facts = &expr.code.facts;
+            let body = facts.bodies().of_expression(facts, expr.id)?;
+            Some(facts.digests().bodies[body as usize])
+        });
         let others = self.resolver.digest_of(&dependencies);
         mounts.digest = Key::of(&(mounts.digest, &site.code.path, own, others)).short();
         for (anchors, site) in found {

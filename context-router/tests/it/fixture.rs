@@ -99,7 +99,11 @@ impl Project {
 
     /// Another engine with the same cache, opened in one of the project's folders.
     pub fn open(&self, folder: &str) -> Engine {
-        Engine::builder()
+        self.open_with(Engine::builder(), folder)
+    }
+
+    pub fn open_with(&self, builder: EngineBuilder, folder: &str) -> Engine {
+        builder
             .language_servers(false)
             .cache_dir(self.cache.path())
             .open(self.root().join(folder))

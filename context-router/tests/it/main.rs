@@ -11,6 +11,7 @@ mod concepts;
 #[cfg(feature = "sessions")]
 mod conversations;
 mod documents;
+mod edits;
 mod errors;
 mod fixture;
 mod freshness;
