@@ -265,20 +265,18 @@ impl Links<'_, '_> {
     }
 
     fn written_endpoint(&self, written: &Written, channel: &Rc<Channel>) -> Option<Endpoint> {
+        let routes = self.table(&channel.name, Side::Handles, None);
+        if routes.has_file(&written.path) && !written.key.starts_with(NAMED) {
+            return None;
+        }
         let code = self
             .code(&written.path)
             .unwrap_or_else(|| ParsedFile::unparsed(&written.path));
-        let is_route = self
-            .table(&channel.name, Side::Handles, None)
-            .has_file(&written.path)
-            && !written.key.starts_with(NAMED);
-        let is_mount = !self
-            .sites(
-                &Body::of_lines(&code, (written.line, written.line)),
-                |rule| rule.prefix.is_some(),
-            )
-            .is_empty();
-        if is_route || is_mount || code.is_generated() {
+        let is_mount = || {
+            let line = Body::of_lines(&code, (written.line, written.line));
+            !self.sites(&line, |rule| rule.prefix.is_some()).is_empty()
+        };
+        if code.is_generated() || is_mount() {
             return None;
         }
         let is_passive = written.methods.is_empty();

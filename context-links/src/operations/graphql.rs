@@ -79,10 +79,8 @@ impl Links<'_, '_> {
             .mentions(&["gql", "graphql", "GraphQL", "GRAPHQL"]);
         files.extend(mentions.into_iter().map(|mention| mention.path));
         let mut operations = Operations::default();
-        for file in files
-            .iter()
-            .filter(|file| Role::of(file) <= Role::Test && self.is_readable(file))
-        {
+        files.retain(|file| Role::of(file) <= Role::Test && !self.is_bundle(file));
+        for file in files.iter().filter(|file| self.is_readable(file)) {
             self.read_documents(file, &mut operations);
         }
         operations

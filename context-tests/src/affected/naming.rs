@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use context_core::internal::{Codebase, Language, Role, english, path, split_words};
@@ -13,7 +14,7 @@ use super::test_files::{family, is_test_file, may_be_test};
 use super::trail::{Node, Trail};
 use super::walk::Reached;
 use super::{Clue, Scores, Signal};
-use context_resolve::module_name;
+use context_resolve::{Memo, module_name};
 
 /// The changed file's own test, which the many tests of a hub must not crowd out.
 const OWN_TEST: f32 = 3.0;
@@ -54,18 +55,17 @@ pub(super) fn add_clues(codebase: &dyn Codebase, reached: &Reached, scores: &mut
     let is_worth_matching =
         |file: &str, trail: &Trail| trail.weight >= MIN_WEIGHT && !may_be_test(file);
     let namesakes = namesakes(snapshot, &reached.files);
-    let vocabulary = Vocabulary::new(snapshot);
+    let (vocabulary, folders) = (Vocabulary::new(snapshot), FolderWords::default());
     for (file, trail) in &reached.files {
         if !is_worth_matching(file, trail) {
             continue;
         }
         let source = Source::new(file);
-        let rivals = namesakes
-            .get(module_name(file))
-            .map_or(&[][..], Vec::as_slice);
+        let namesakes = namesakes.get(module_name(file)).into_iter().flatten();
+        let rivals = Vec::from_iter(namesakes.filter(|rival| **rival != &**file).copied());
         let named: Vec<(&Arc<str>, f32)> = (tests.iter())
             .map(|(test, subject)| (*test, source.fit(test, subject)))
-            .filter(|(test, fit)| *fit > 0.0 && !source.loses(test, rivals))
+            .filter(|(test, fit)| *fit > 0.0 && !source.loses(test, &rivals, &folders))
             .filter(|(test, fit)| {
                 let is_coincidence = matches!(*fit, LONGER_NAME | WITHOUT_LAST_WORD)
                     && !scores.ties(test, &trail.change)
@@ -276,20 +276,34 @@ impl<'a> Source<'a> {
     }
 
     /// Whether another file of the same name lies in folders more like the test's.
-    fn loses(&self, test: &str, rivals: &[&str]) -> bool {
-        let own = affinity(self.path, test);
-        (rivals.iter()).any(|rival| family(rival) == family(test) && affinity(rival, test) > own)
+    fn loses(&self, test: &str, rivals: &[&str], folders: &FolderWords) -> bool {
+        rivals.iter().any(|rival| {
+            family(rival) == family(test)
+                && folders.affinity(rival, test) > folders.affinity(self.path, test)
+        })
     }
 }
 
-/// How alike two files' folders are. Greater is more so.
-fn affinity(source: &str, test: &str) -> (usize, bool) {
-    let folders = |file| BTreeSet::from_iter(words(path::parent(file)));
-    let (of_source, of_test) = (folders(source), folders(test));
-    (
-        of_source.intersection(&of_test).count(),
-        of_source.is_subset(&of_test),
-    )
+/// The words of each folder's path.
+#[derive(Default)]
+struct FolderWords(Memo<String, Rc<BTreeSet<String>>>);
+
+impl FolderWords {
+    fn around(&self, file: &str) -> Rc<BTreeSet<String>> {
+        let folder = path::parent(file);
+        (self.0).get_or(folder.to_owned(), || {
+            Rc::new(BTreeSet::from_iter(words(folder)))
+        })
+    }
+
+    /// How alike two files' folders are. Greater is more so.
+    fn affinity(&self, source: &str, test: &str) -> (usize, bool) {
+        let (of_source, of_test) = (self.around(source), self.around(test));
+        (
+            of_source.intersection(&of_test).count(),
+            of_source.is_subset(&of_test),
+        )
+    }
 }
 
 /// The words of what a test is about: its name, or for a bare `tests.py` its folder's.

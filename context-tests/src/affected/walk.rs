@@ -351,16 +351,18 @@ impl<'a, 'r> Walk<'a, 'r> {
         let (named, with_owner): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|m| m.word == 0);
         let with_owner: HashSet<Arc<str>> = with_owner.into_iter().map(|one| one.path).collect();
         let mut files: Vec<Arc<str>> = named.into_iter().map(|one| one.path).collect();
-        files.retain(|file| {
+        let may_use = |file: &Arc<str>| {
             family(file) == family(home)
                 && matches!(Role::of(file), Role::Source | Role::Test)
                 && !self.codebase.is_bundle(file)
-        });
+        };
         let is_likely =
             |file: &Arc<str>| with_owner.contains(file) || path::parent(file) == path::parent(home);
-        if files.len() > COMMON_NAME_FILES && !is_start {
+        let mut users = files.iter().filter(|file| may_use(file));
+        if !is_start && users.nth(COMMON_NAME_FILES).is_some() {
             files.retain(is_likely);
         }
+        files.retain(may_use);
         files.sort_by_cached_key(|file| (!is_likely(file), Role::of(file) != Role::Test));
         self.count_within_bytes(files, is_start)
     }
