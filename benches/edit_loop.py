@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import os
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -22,8 +23,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent / "score"))
 
 from common import CASES, Json, Server, check_out, find_clone, isolated, read_jsonl, scratch_tree
-from first_answer import RIPGREP
 
+RIPGREP = ["rg", "--no-config", "--hidden", "-g", "!.git", "-F", "no such text here", "."]
 IDLE_SECONDS = 0.05
 BUSY_SHARE = 0.01
 
@@ -138,6 +139,13 @@ def peak_mb(server: Server) -> float:
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
+def add_copies(tree: Path, count: int) -> None:
+    """Grows a checkout by copies of itself, so every name and route gains namesakes too."""
+    without_copies = shutil.ignore_patterns(".git", "copy-*")
+    for number in range(count):
+        shutil.copytree(tree, tree / f"copy-{number}", symlinks=True, ignore=without_copies)
+
+
 def report(bench: Bench, binary: Path, older: Path | None) -> None:
     scan = bench.scan()
     print(f"\n{bench.case['repo']}: a scan takes {scan * 1e3:.0f} ms")
@@ -160,11 +168,13 @@ def main() -> None:
     parser.add_argument("--older", type=Path, help="a release to compare with on an empty cache")
     parser.add_argument("--only", default="", help="the repositories whose name has this")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--times", type=int, default=1, help="make each this many times as large")
     args = parser.parse_args()
     for case in read_jsonl(CASES / "edit-loop.jsonl"):
         if args.only in case["repo"]:
             with scratch_tree(find_clone(args.clones, case["repo"])) as tree:
                 check_out(tree, case["commit"])
+                add_copies(tree, args.times - 1)
                 report(Bench(case, tree, args.rounds), args.ctx, args.older)
 
 

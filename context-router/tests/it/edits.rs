@@ -287,3 +287,29 @@ fn after_any_edits_every_operation_answers_as_a_cold_engine_does() {
     });
     outcome.unwrap();
 }
+
+#[test]
+fn an_index_of_many_files_follows_few_changes_and_many() {
+    let project = Project::new("//- base.py\ndef load(): pass\n");
+    let engine = project.open_with(Engine::builder().indexing(Indexing::Always), "");
+    let write = |number: usize, call: &str| {
+        let text = format!("from base import load\n\n\ndef step_{number}():\n    {call}()\n");
+        project.write(&format!("steps/step_{number}.py"), text);
+    };
+    (0..60).for_each(|number| write(number, "wait"));
+    // A few changed files are indexed one by one, and many together with their neighbours.
+    for changed in [0, 1, 3, 20, 21, 60] {
+        (0..changed).for_each(|number| write(number, "load"));
+        for query in [
+            Query::references("load").with_all(true),
+            Query::locate("wait", 60),
+        ] {
+            assert_eq!(
+                answer(&engine, &query),
+                answer(&cold_engine(&project), &query)
+            );
+        }
+        let uses = answer(&engine, &Query::references("load").with_all(true));
+        assert_eq!(uses.matches("load()").count(), changed, "{uses}");
+    }
+}

@@ -44,4 +44,5 @@ mod test_runners;
 mod tools;
 mod tracing;
 mod uses;
+mod warming;
 mod wording;

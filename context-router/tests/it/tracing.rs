@@ -1,6 +1,6 @@
 //! Traces and the questions that lead to them, on the example monorepo.
 
-use context_router::{Engine, Query, Route};
+use context_router::{Engine, Query, Route, Status};
 
 use crate::fixture::Project;
 
@@ -175,4 +175,15 @@ function remove() { notesClient.deleteNote() }
     );
     let query = Query::trace_up("Store.DeleteNote");
     check(&project.open(""), query, &["store.go:4"], &["web.ts"]);
+}
+
+#[test]
+fn a_bundle_with_short_lines_has_no_links_and_leaves_no_gap() {
+    let project = Project::new("//- app.js\nfetch('/api/own')\n");
+    let line = "function a(b,c,d){return fetch('/api/bundled',b,c,d,graphql)}\n";
+    project.write("public/app.js", line.repeat((3 << 20) / line.len()));
+    let listed = project.answer(Query::endpoints(""));
+    assert_eq!(listed.status(), Status::Complete, "{listed}");
+    let paths = Vec::from_iter(listed.evidence().iter().map(|item| item.path()));
+    assert_eq!(paths, ["app.js"]);
 }

@@ -1,5 +1,8 @@
 //! One query's view of the repository, and the record of what it had to skip.
 
+mod codebase;
+mod searches;
+
 use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,22 +10,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use context_cache::Cache;
-use context_cache::internal::Checkout;
-use context_core::internal::facts::{BodyId, FileFacts, MAX_PARSED_BYTES};
+use context_core::internal::facts::{FileFacts, MAX_PARSED_BYTES};
 use context_core::internal::{
-    Codebase, FileEntry, Interrupt, KeptResults, Key, Language, Mention, QueryOptions, Role,
-    SearchOptions, Store, decode_text, is_bundle, lock, parallel_map, path,
+    Codebase, Interrupt, Key, Language, QueryOptions, Role, Store, decode_text, lock, path,
 };
 use context_core::{Embedder, Error, Evidence, Query, Result, Snapshot, TokenCounter};
 use context_installed::Caches;
-use context_search::{FileMatches, Matches, TextSearch};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Indexing;
-use crate::fact_cache::{BuildStore, FactCache, Loaded, load_or_parse};
-use crate::kept::{Kept, NewResult};
+use crate::fact_cache::{BuildStore, FactCache, load_or_parse};
+use crate::kept::Kept;
 use crate::lsp::LanguageServers;
 use crate::mentions::Mentions;
 use crate::paths::Origin;
@@ -198,100 +198,9 @@ impl<'a> QueryContext<'a> {
         self.resources.servers.dependencies(&self.snapshot)
     }
 
-    /// Searches the text of the files that `keep` accepts.
-    pub(crate) fn search(
-        &self,
-        options: &SearchOptions,
-        keep: &(dyn Fn(&FileEntry) -> bool + Sync),
-    ) -> Result<Vec<FileMatches>> {
-        let found = self.view.search(options, keep, &self.interrupt)?;
-        Ok(found
-            .into_iter()
-            .flat_map(|found| self.record(found))
-            .collect())
-    }
-
     /// The language that a file is parsed as, by its name or its shebang.
     pub(crate) fn language(&self, file: &str) -> Option<Language> {
         (self.snapshot.language(file)).filter(|language| context_syntax::parses(*language))
-    }
-
-    /// Searches the files that a parser reads, and gives the language of each.
-    pub(crate) fn search_source(
-        &self,
-        options: &SearchOptions,
-    ) -> Result<Vec<(FileMatches, Language)>> {
-        self.search_source_in(options, &|_| true)
-    }
-
-    /// The same among the files that `keep` accepts.
-    pub(crate) fn search_source_in(
-        &self,
-        options: &SearchOptions,
-        keep: &(dyn Fn(&FileEntry) -> bool + Sync),
-    ) -> Result<Vec<(FileMatches, Language)>> {
-        let files = self
-            .search(options, &|file| keep(file) && may_be_parsed(&file.path))?
-            .into_iter();
-        let with_language =
-            |file: FileMatches| self.language(&file.path).map(|language| (file, language));
-        Ok(files.filter_map(with_language).collect())
-    }
-
-    /// Searches those of the other files that `keep` accepts.
-    pub(crate) fn search_unparsed(
-        &self,
-        options: &SearchOptions,
-        keep: &(dyn Fn(&str) -> bool + Sync),
-    ) -> Vec<FileMatches> {
-        let files = self.search(options, &|file| {
-            !is_parsed_by_name(&file.path) && keep(&file.path)
-        });
-        let mut files = files.unwrap_or_else(|error| {
-            self.record_transient_gap(format!("A search for names failed: {error}."));
-            Vec::new()
-        });
-        files.retain(|file| self.language(&file.path).is_none());
-        files
-    }
-
-    /// The source files that searches have so far left at a NUL byte.
-    pub(crate) fn binary_sources(&self) -> Vec<Arc<str>> {
-        lock(&self.binary_sources).iter().cloned().collect()
-    }
-
-    /// Searches a file or folder that the snapshot lacks, because it is ignored or behind a link.
-    pub(crate) fn search_unlisted(
-        &self,
-        path: &str,
-        options: &SearchOptions,
-    ) -> Result<Vec<FileMatches>> {
-        // The cache's keys do not cover these files.
-        self.forbid_caching();
-        let (root, path) = self.resources.roots.holding(path)?;
-        let (real, snapshot) = root.worktree.snapshot_unlisted(path, &self.interrupt)?;
-        let options = SearchOptions {
-            paths: vec![real],
-            ..options.clone()
-        };
-        let mut found =
-            TextSearch::new().search(&snapshot, &options, &|_| true, &self.interrupt)?;
-        found.gaps.extend_from_slice(&snapshot.parts().gaps);
-        for file in &mut found.files {
-            file.path = root.outer(&file.path).into();
-        }
-        Ok(self.record(found))
-    }
-
-    fn record(&self, found: Matches) -> Vec<FileMatches> {
-        self.used(found.backend);
-        lock(&self.binary_sources).extend(found.binary_sources);
-        lock(&self.seen).extend(found.files.iter().map(|file| file.path.clone()));
-        found
-            .gaps
-            .into_iter()
-            .for_each(|gap| self.record_transient_gap(gap));
-        found.files
     }
 
     /// A file's text. A failure is recorded as a gap.
@@ -421,49 +330,8 @@ impl<'a> QueryContext<'a> {
         }
     }
 
-    /// Stores what the resolver has found, unless it may have been cut short or mixes two snapshots.
-    pub(crate) fn save_kept_results(&self) {
-        if self.kept.has_news() && self.may_cache() {
-            let facts = lock(&self.facts).clone().into_iter();
-            let parsed = facts.filter_map(|(path, facts)| Some((path, facts?)));
-            self.kept.save(self, &parsed.collect());
-        }
-    }
-
     fn may_cache(&self) -> bool {
         !self.is_uncacheable.load(Ordering::Relaxed) && !self.interrupt.should_stop()
-    }
-
-    fn load_facts(&self, file: &FileEntry) -> Option<Arc<FileFacts>> {
-        let path = &file.path;
-        if file.size > MAX_PARSED_BYTES {
-            let limit = MAX_PARSED_BYTES >> 20;
-            self.record_permanent_gap(format!(
-                "{} is over {limit} MiB and was not parsed; search it.",
-                path::shown(path)
-            ));
-            return None;
-        }
-        self.used("syntax");
-        let loaded = self
-            .resources
-            .facts
-            .get(&self.snapshot, file, &self.store, &self.interrupt);
-        let Loaded { facts, has_changed } = loaded
-            .inspect_err(|error| self.record_transient_gap(format!("Cannot read {path}: {error}.")))
-            .ok()??;
-        if has_changed {
-            self.forbid_caching();
-            // The word index has seen the text of the snapshot.
-            lock(&self.seen).insert(path.clone());
-        }
-        if facts.has_lone_returns {
-            self.record_permanent_gap(format!(
-                "{}:1: lines end in CR alone, so they are read as one; save it with LF or CRLF.",
-                path::shown(path)
-            ));
-        }
-        Some(facts)
     }
 }
 
@@ -474,105 +342,4 @@ pub(crate) fn may_be_parsed(file: &str) -> bool {
 
 fn is_parsed_by_name(file: &str) -> bool {
     Language::of_any_tier(file).is_some_and(context_syntax::parses)
-}
-
-impl Codebase for QueryContext<'_> {
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
-    }
-
-    fn facts(&self, path: &str) -> Option<Arc<FileFacts>> {
-        if let Some(known) = lock(&self.facts).get(path) {
-            return known.clone();
-        }
-        let is_parsable = self.language(path).is_some() && !self.view.is_excerpt(path);
-        if !is_parsable || self.interrupt.should_stop() {
-            return None;
-        }
-        let file = self.snapshot.file(path)?;
-        let facts = self.load_facts(file);
-        lock(&self.facts)
-            .entry(file.path.clone())
-            .or_insert(facts)
-            .clone()
-    }
-
-    fn mentions(&self, words: &[&str]) -> Vec<Mention> {
-        self.mentions.of(self, words)
-    }
-
-    fn is_bundle(&self, path: &str) -> bool {
-        if let Some(known) = lock(&self.bundles).get(path) {
-            return *known;
-        }
-        let is_bundle = is_bundle(&self.snapshot, path);
-        lock(&self.bundles).insert(path.to_owned(), is_bundle);
-        is_bundle
-    }
-
-    fn prefetch(&self, paths: &[&str]) {
-        // Starting a thread costs more than taking many files from memory.
-        let mut missing = paths.to_vec();
-        missing.retain(|path| !lock(&self.facts).contains_key(*path));
-        missing.retain(|path| {
-            self.snapshot
-                .file(path)
-                .is_some_and(|file| !self.resources.facts.holds(file))
-        });
-        parallel_map(&missing, |path| self.facts(path));
-    }
-
-    fn kept_results(&self) -> Option<&dyn KeptResults> {
-        let is_checked_out = self.view.mounts.iter().all(|mount| mount.root.is_some());
-        is_checked_out.then_some(self)
-    }
-
-    fn checkout(&self) -> Key {
-        Key::of(&Vec::from_iter(self.view.mounts.iter().map(|mount| {
-            (&mount.folder, mount.root.map(|root| root.worktree.root()))
-        })))
-    }
-
-    fn store(&self) -> &dyn Store {
-        &self.store
-    }
-
-    fn interrupt(&self) -> &Interrupt {
-        &self.interrupt
-    }
-}
-
-impl KeptResults for QueryContext<'_> {
-    fn get(&self, file: &str, question: u64) -> Option<Vec<u8>> {
-        // Not through `facts`, since the answer must not show which files the check has parsed.
-        let parse = |path: &str| {
-            let file = self
-                .snapshot
-                .file(path)
-                .filter(|file| file.size <= MAX_PARSED_BYTES)?;
-            let loaded = self
-                .resources
-                .facts
-                .get(&self.snapshot, file, &self.store, &self.interrupt)
-                .ok()??;
-            (!loaded.has_changed && !loaded.facts.has_lone_returns).then_some(loaded.facts)
-        };
-        (self.kept.get(self, &parse, file, question)).inspect(|_| self.used("syntax"))
-    }
-
-    fn keep(&self, file: &str, question: u64, value: Vec<u8>, bodies: Vec<(Arc<str>, BodyId)>) {
-        // A later query would not meet the gap that this result may have.
-        if let Some(file) = self
-            .snapshot
-            .file(file)
-            .filter(|_| lock(&self.gaps).is_empty())
-        {
-            self.kept.keep(NewResult {
-                file: file.path.clone(),
-                question,
-                value,
-                bodies,
-            });
-        }
-    }
 }
