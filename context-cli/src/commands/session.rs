@@ -57,13 +57,13 @@ pub enum OpenCommand {
     },
     /// Start a new phase, and set the budget of it and later ones
     Phase {
-        /// [default: as before, at first 10]
+        /// [default: as before, at first 30]
         #[arg(long, value_name = "N")]
         searches: Option<u64>,
-        /// [default: as before, at first 5]
+        /// [default: as before, at first 20]
         #[arg(long, value_name = "N")]
         reads: Option<u64>,
-        /// [default: as before, at first 20000]
+        /// [default: as before, at first 80000]
         #[arg(long, value_name = "N")]
         source_tokens: Option<u64>,
     },

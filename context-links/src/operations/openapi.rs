@@ -10,9 +10,9 @@ use super::Operation;
 use crate::Links;
 use crate::extract::HTTP_METHODS;
 
-/// A larger description is not read, and its operations are known only by their URLs.
+/// Of one description, and of all together. The operations of any other are known only by their URLs.
 const MAX_FILE_BYTES: u64 = 4 << 20;
-const MAX_FILES: usize = 20;
+const MAX_TOTAL_BYTES: u64 = 24 << 20;
 
 fn is_description(file: &FileEntry) -> bool {
     let is_named_so = || {
@@ -22,7 +22,6 @@ fn is_description(file: &FileEntry) -> bool {
     matches!(path::extension(&file.path), "json" | "yaml" | "yml")
         && is_named_so()
         && !matches!(Role::of(&file.path), Role::Test | Role::Vendored)
-        && file.size <= MAX_FILE_BYTES
 }
 
 impl Links<'_, '_> {
@@ -32,11 +31,19 @@ impl Links<'_, '_> {
             .snapshot()
             .files()
             .filter(|file| is_description(file));
-        let mut all = Vec::from_iter(
-            files
-                .take(MAX_FILES)
-                .flat_map(|file| self.described_in(file)),
-        );
+        let (mut all, mut bytes) = (Vec::new(), 0);
+        for file in files {
+            if file.size > MAX_FILE_BYTES {
+                let cause = format!("over {} MiB", MAX_FILE_BYTES >> 20);
+                self.reader.note(&file.path, None, &cause);
+            } else if bytes + file.size > MAX_TOTAL_BYTES {
+                let cause = format!("past {} MiB of API descriptions", MAX_TOTAL_BYTES >> 20);
+                self.reader.note(&file.path, None, &cause);
+            } else {
+                bytes += file.size;
+                all.extend(self.described_in(file));
+            }
+        }
         let mut seen = HashSet::default();
         all.retain(|each| seen.insert((each.name.clone(), each.key.clone())));
         all

@@ -187,3 +187,29 @@ fn a_bundle_with_short_lines_has_no_links_and_leaves_no_gap() {
     let paths = Vec::from_iter(listed.evidence().iter().map(|item| item.path()));
     assert_eq!(paths, ["app.js"]);
 }
+
+#[test]
+fn an_api_description_is_read_among_many_files_of_its_name_or_said_to_be_too_large() {
+    let project = Project::new("//- controllers/boats.py\ndef sink_boat(id): pass\n");
+    for language in 0..30 {
+        project.write(&format!("locales/{language}/api.json"), "{}");
+    }
+    let description = "paths:\n  /boats/{id}/sink:\n    post:\n      operationId: sinkBoat\n";
+    project.write("openapi.yaml", description);
+    let traced = project.answer(Query::trace("POST /boats/7/sink"));
+    assert!(
+        traced.to_string().contains("controllers/boats.py:1"),
+        "{traced}"
+    );
+
+    project.write(
+        "openapi.yaml",
+        description.to_owned() + &"#\n".repeat(2 << 20),
+    );
+    let traced = project.answer(Query::trace("POST /boats/7/sink"));
+    assert_eq!(traced.status(), Status::Partial);
+    assert!(
+        traced.to_string().contains("openapi.yaml: over 4 MiB"),
+        "{traced}"
+    );
+}

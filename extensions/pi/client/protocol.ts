@@ -100,6 +100,7 @@ export type Call =
   | { tool: "reads"; paths: string[] }
   | { tool: "edit"; path: string }
   | { tool: "command"; command: string; failed: boolean }
+  | { tool: "plan" }
   | { tool: "other"; name: string };
 
 export type Message = { text: string; idle_seconds?: number } & (
@@ -171,7 +172,8 @@ export interface Methods {
   references(params: Shape & { name: string }): Answer;
   search(params: Shape & Search): Answer;
   read(params: Shape & { targets: string[] }): Answer;
-  trace(params: Shape & { start: string; up?: boolean }): Answer;
+  trace(params: Shape & ({ start: string; up?: boolean } | { list: true; start?: string })): Answer;
+  graph(params: Shape & { path?: string }): Answer;
   tests(params: Shape & { targets?: string[]; since?: string; commits?: string }): Answer;
   history(params: Shape & { target: string }): Answer;
   overview(params: Shape & { folder?: string }): Answer;
