@@ -34,6 +34,8 @@ impl Links<'_, '_> {
         if self.guard.cuts() > cuts && (endpoints.is_empty() || !endpoints.iter().all(is_whole)) {
             let (code, line) = site.place();
             self.cut_sites.borrow_mut().insert((code.path, line));
+            // A later query must meet this gap too.
+            self.resolver.do_not_keep();
         }
         endpoints
     }

@@ -1,5 +1,6 @@
 //! One side of a channel, indexed so that a join compares only the endpoints that may match.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -8,7 +9,7 @@ use super::endpoint::Endpoint;
 use super::join::table_name;
 use super::rules::Keys;
 use super::text::UNKNOWNS;
-use super::url::{HELPER, MAX_UNSEEN_PREFIX, NAMED};
+use super::url::{HELPER, MAX_UNSEEN_PREFIX, NAMED, helper_words};
 use super::written::last_name;
 
 pub(super) struct Table {
@@ -16,6 +17,8 @@ pub(super) struct Table {
     /// By the plain form of a key, or by a route's name.
     by_key: HashMap<String, Vec<usize>>,
     routes: Routes,
+    /// Routes by the words of the path helpers that would build them.
+    by_helper: OnceCell<HashMap<Vec<String>, Vec<usize>>>,
     /// Those that may match any key.
     loose: Vec<usize>,
     /// By file: the lines of those whose key is known.
@@ -57,6 +60,7 @@ impl Table {
             endpoints,
             by_key,
             routes,
+            by_helper: OnceCell::new(),
             loose,
             lines,
         }
@@ -77,10 +81,10 @@ impl Table {
     pub fn candidates(&self, other: &Endpoint) -> Vec<&Endpoint> {
         let keyed = |key: &str| self.by_key.get(key).cloned().unwrap_or_default();
         let mut found = match (other.channel.keys, other.key.strip_prefix(NAMED)) {
-            (Keys::Url, Some(name)) if name.starts_with(HELPER) => {
-                return self.endpoints.iter().collect();
-            }
-            (Keys::Url, Some(name)) => keyed(last_name(name)),
+            (Keys::Url, Some(name)) => match name.strip_prefix(HELPER) {
+                Some(helper) => [keyed(last_name(helper)), self.built_by(helper)].concat(),
+                None => keyed(last_name(name)),
+            },
             (Keys::Url, None) => self.routes.candidates(other.url.segments()),
             _ => match plain_key(other) {
                 Some(key) => keyed(&key),
@@ -91,6 +95,23 @@ impl Table {
         found.sort_unstable();
         found.dedup();
         found.iter().map(|index| &self.endpoints[*index]).collect()
+    }
+
+    fn built_by(&self, helper: &str) -> Vec<usize> {
+        let by_helper = self.by_helper.get_or_init(|| {
+            let mut by_helper = HashMap::<_, Vec<_>>::default();
+            for (index, route) in self.endpoints.iter().enumerate() {
+                by_helper
+                    .entry(route.url.helper_words())
+                    .or_default()
+                    .push(index);
+            }
+            by_helper
+        });
+        by_helper
+            .get(&helper_words(helper))
+            .cloned()
+            .unwrap_or_default()
     }
 }
 

@@ -125,9 +125,9 @@ impl Links<'_, '_> {
         }
     }
 
-    /// A later query would not meet the gaps that the result in hand may have.
+    /// The result in hand may rest on a file that was not read, and a later query would not say so.
     pub(super) fn keep_only_without_gaps(&self) {
-        if !self.gaps().is_empty() {
+        if !self.reader.notes().is_empty() || !self.gaps.borrow().is_empty() {
             self.resolver.do_not_keep();
         }
     }

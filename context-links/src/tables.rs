@@ -285,7 +285,9 @@ impl Links<'_, '_> {
         let mut files: Vec<_> = mentions
             .filter(|path| family_of(path) == Some(family))
             .collect();
-        files.extend(self.files_for(|own, rule| own == family && rule.handler_file.is_some()));
+        files.extend(self.files_with_path_rules.get_or(family, || {
+            self.files_for(|own, rule| own == family && rule.handler_file.is_some())
+        }));
         self.affordable(&files)
     }
 }
