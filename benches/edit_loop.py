@@ -146,6 +146,15 @@ def add_copies(tree: Path, count: int) -> None:
         shutil.copytree(tree, tree / f"copy-{number}", symlinks=True, ignore=without_copies)
 
 
+def add_others(tree: Path, clones: Path, cases: list[Json]) -> None:
+    """Grows a checkout by other applications, which have nothing to do with its questions."""
+    for number, case in enumerate(cases):
+        with scratch_tree(find_clone(clones, case["repo"])) as other:
+            check_out(other, case["commit"])
+            without_git = shutil.ignore_patterns(".git")
+            shutil.copytree(other, tree / f"other-{number}", symlinks=True, ignore=without_git)
+
+
 def report(bench: Bench, binary: Path, older: Path | None) -> None:
     scan = bench.scan()
     print(f"\n{bench.case['repo']}: a scan takes {scan * 1e3:.0f} ms")
@@ -168,13 +177,17 @@ def main() -> None:
     parser.add_argument("--older", type=Path, help="a release to compare with on an empty cache")
     parser.add_argument("--only", default="", help="the repositories whose name has this")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--times", type=int, default=1, help="make each this many times as large")
+    parser.add_argument("--copies", type=int, default=0, help="add this many copies of itself")
+    parser.add_argument("--others", action="store_true", help="add all the other applications")
     args = parser.parse_args()
-    for case in read_jsonl(CASES / "edit-loop.jsonl"):
+    cases = read_jsonl(CASES / "edit-loop.jsonl")
+    for case in cases:
         if args.only in case["repo"]:
             with scratch_tree(find_clone(args.clones, case["repo"])) as tree:
                 check_out(tree, case["commit"])
-                add_copies(tree, args.times - 1)
+                add_copies(tree, args.copies)
+                if args.others:
+                    add_others(tree, args.clones, [other for other in cases if other != case])
                 report(Bench(case, tree, args.rounds), args.ctx, args.older)
 
 

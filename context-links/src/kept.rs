@@ -127,7 +127,7 @@ impl Links<'_, '_> {
 
     /// The result in hand may rest on a file that was not read, and a later query would not say so.
     pub(super) fn keep_only_without_gaps(&self) {
-        if !self.reader.notes().is_empty() || !self.gaps.borrow().is_empty() {
+        if !self.reader.notes().is_empty() || self.has_cut_a_load.get() {
             self.resolver.do_not_keep();
         }
     }

@@ -63,7 +63,7 @@ mod verbs;
 mod wrappers;
 mod written;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -127,6 +127,8 @@ pub struct Links<'r, 'a> {
     guard: Guard,
     /// The sites whose evaluation the guard cut short, by file and line.
     cut_sites: RefCell<BTreeSet<(Arc<str>, u32)>>,
+    /// Some evaluation has had to do without files that it wanted.
+    has_cut_a_load: Cell<bool>,
     gaps: RefCell<BTreeSet<String>>,
 }
 
@@ -167,6 +169,7 @@ impl<'r, 'a> Links<'r, 'a> {
             written_in: Memo::default(),
             guard: Guard::new(MAX_DEPTH, MAX_STEPS),
             cut_sites: RefCell::default(),
+            has_cut_a_load: Cell::new(false),
             gaps: RefCell::default(),
         }
     }

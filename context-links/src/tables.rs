@@ -124,13 +124,20 @@ impl Links<'_, '_> {
 
     /// Parses files on all cores, source before tests, as far as the allowance goes.
     pub(super) fn load(&self, files: &[Arc<str>]) -> Vec<ParsedFile> {
-        let files = self.affordable(files);
+        let (files, is_cut) = self.within_allowance(files);
+        self.has_cut_a_load.update(|earlier| earlier || is_cut);
         self.codebase
             .prefetch(&Vec::from_iter(files.iter().map(|path| &**path)));
         files.iter().filter_map(|path| self.code(path)).collect()
     }
 
+    /// The files of a table, as far as the allowance goes. Each file's own result stays whole.
     pub(super) fn affordable(&self, files: &[Arc<str>]) -> Vec<Arc<str>> {
+        self.within_allowance(files).0
+    }
+
+    /// Also says whether any files were left out, which it records as a gap.
+    fn within_allowance(&self, files: &[Arc<str>]) -> (Vec<Arc<str>>, bool) {
         let mut files = Vec::from_iter(files.iter().filter(|path| !self.is_bundle(path)));
         files.sort_by_cached_key(|path| self.role(path));
         let paths = Vec::from_iter(files.iter().map(|path| &***path));
@@ -142,7 +149,7 @@ impl Links<'_, '_> {
             );
             self.gaps.borrow_mut().insert(gap);
         }
-        files.into_iter().cloned().collect()
+        (files.into_iter().cloned().collect(), !skipped.is_empty())
     }
 
     /// One side of a channel, in every program or in all but one.

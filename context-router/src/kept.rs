@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 /// Each changed file is parsed to check the table. After so many, it is hardly ever still valid.
 const MAX_CHANGED_FILES: usize = 32;
 /// A query loads the whole table, so a larger one is begun anew.
-const MAX_TABLE_BYTES: usize = 4 << 20;
+const MAX_TABLE_BYTES: usize = 32 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Table {
