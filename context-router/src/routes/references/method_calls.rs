@@ -51,13 +51,17 @@ pub(super) fn method_calls(
             .filter(|name| names.contains(name));
         files.extend(further_files(cx, class, &own.collect(), &files));
     }
+    let mut own_lines = HashSet::new();
+    for member in &members {
+        let lines = member.definition().start_line..=member.definition().end_line;
+        own_lines.extend(lines.map(|line| (&member.path, line)));
+    }
     let mut calls = BTreeMap::new();
     for path in files.iter().take_while(|_| !cx.interrupt().should_stop()) {
         let Some(facts) = cx.facts(path) else {
             continue;
         };
-        let is_inside =
-            |line| (members.iter()).any(|it| it.path == *path && it.definition().spans(line));
+        let is_inside = |line| own_lines.contains(&(path, line));
         for (_, expression) in facts.each_expression() {
             let ExpressionKind::Call { callee, .. } = expression.kind else {
                 continue;
