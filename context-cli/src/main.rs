@@ -17,6 +17,7 @@ use args::{Cli, Command};
 use commands::question::Question;
 
 /// It replaces `malloc` too, on which the parsers spend much of their time.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

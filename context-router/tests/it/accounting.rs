@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use context_router::{Bundle, Query, Search, Section, Status};
+use context_router::{Bundle, Query, Section, Status};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -246,7 +246,7 @@ fn an_empty_search_names_the_folders_that_it_did_not_enter() {
     std::os::unix::fs::symlink(outside.path(), project.root().join("shared")).unwrap();
     std::os::unix::fs::symlink("src", project.root().join("alias")).unwrap();
     project.check(
-        Query::search(Search::literal("tally")),
+        Query::search(context_router::Search::literal("tally")),
         "
 No match in any file that is not ignored.
 Links are not followed, so these folders were not searched: shared
@@ -255,7 +255,7 @@ These submodules are not checked out, and were not searched: libs/ui
     );
     assert!(
         project
-            .answer(Query::search(Search::literal("x = 1")))
+            .answer(Query::search(context_router::Search::literal("x = 1")))
             .notes()
             .is_empty()
     );
