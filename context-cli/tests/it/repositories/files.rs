@@ -97,7 +97,8 @@ fn a_second_question_reads_next_to_nothing_of_what_the_first_read() {
         ("a.py", "def save():\n    pass\n"),
         ("b.py", "def load():\n    pass\n"),
     ]);
-    let filler = format!("# {}\n", "x".repeat(97)).repeat(200);
+    // Under 1 MiB in all, or warming up would read files in the background too.
+    let filler = format!("# {}\n", "x".repeat(97)).repeat(100);
     (0..100).for_each(|number| project.write(&format!("lib/{number}.py"), &filler));
     let mut server = super::Server::start(&project, "CTX_INDEX=always exec ctx serve");
     let counters = format!("/proc/{}/io", server.process.id());
