@@ -128,7 +128,7 @@ impl ExprRef {
     }
 
     pub fn is_call(&self) -> bool {
-        self.as_call().is_some()
+        is_call(self.kind())
     }
 
     /// What a call invokes, or else the expression itself.

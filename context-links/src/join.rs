@@ -26,8 +26,7 @@ pub(super) struct Program {
 
 impl Links<'_, '_> {
     pub(super) fn program(&self, file: &Arc<str>) -> Program {
-        let folder = path::parent(file);
-        let top = self.programs.get(folder).unwrap_or_else(|| {
+        let folder = self.programs.get_or_by_text(path::parent(file), || {
             let has_manifest = |folder: &&str| {
                 let mut files = self.codebase.snapshot().files_in(folder).iter();
                 files.any(|file| {
@@ -35,12 +34,10 @@ impl Links<'_, '_> {
                         || path::name(&file.path) == "Dockerfile"
                 })
             };
-            let top = Arc::from(path::ancestors(file).find(has_manifest).unwrap_or_default());
-            self.programs.insert(folder.into(), Arc::clone(&top));
-            top
+            Arc::from(path::ancestors(file).find(has_manifest).unwrap_or_default())
         });
         Program {
-            folder: top,
+            folder,
             family: Language::of(file).map(Language::family),
         }
     }

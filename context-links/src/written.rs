@@ -167,16 +167,10 @@ fn methods_near(lines: &[&str], index: usize) -> Vec<String> {
 /// What the files of a run have, in their order.
 fn written_in(codebase: &dyn Codebase, run: &[&FileEntry]) -> Vec<Written> {
     let summarise = |files: &[&FileEntry]| {
-        let (mut found, mut gaps) = (Vec::new(), Vec::new());
-        for file in files {
-            if codebase.interrupt().should_stop() {
-                return None;
-            }
-            let text = codebase.snapshot().read_text(&file.path);
-            let text =
-                text.map_err(|error| gaps.push(format!("Cannot read {}: {error}.", file.path)));
-            found.push(scan(&file.path, &text.unwrap_or_default()));
-        }
+        let mut found = Vec::new();
+        let gaps = runs::read_each(codebase, files, |file, text| {
+            found.push(scan(&file.path, text));
+        })?;
         let bytes = postcard::to_stdvec(&found).ok()?;
         Some(Summary { bytes, gaps })
     };

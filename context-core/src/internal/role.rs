@@ -222,10 +222,8 @@ fn is_translation(lower: &str) -> bool {
         let language = name.split(['_', '-', '.']).next().unwrap_or_default();
         language.len() == 2 && !PROGRAMMING.contains(&language)
     };
-    let mut folder = "";
-    lower
-        .split(['/'])
-        .any(|name| FOLDERS.contains(&std::mem::replace(&mut folder, name)) && is_locale(name))
+    let mut pairs = lower.split('/').zip(lower.split('/').skip(1));
+    pairs.any(|(folder, inside)| FOLDERS.contains(&folder) && is_locale(inside))
 }
 
 fn has_test_name(file: &str) -> bool {

@@ -17,7 +17,7 @@ const FILE_COST: u64 = 4 << 10;
 const MAX_CHANGED_FILES: usize = 8;
 
 /// What is made of some files.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Summary {
     /// In the table's own format, in which the files are numbered from 0.
     pub bytes: Vec<u8>,
@@ -99,6 +99,27 @@ pub fn parts(
     }
     parts.push(unchanged);
     Some(parts)
+}
+
+/// Gives `visit` each file with its text, which is empty if it cannot be read. The result is the
+/// [gaps](Summary::gaps), or `None` if the query is interrupted.
+pub fn read_each(
+    codebase: &dyn Codebase,
+    files: &[&FileEntry],
+    mut visit: impl FnMut(&FileEntry, &str),
+) -> Option<Vec<String>> {
+    let mut gaps = Vec::new();
+    for file in files {
+        if codebase.interrupt().should_stop() {
+            return None;
+        }
+        let text = codebase.snapshot().read_text(&file.path);
+        if let Err(error) = &text {
+            gaps.push(format!("Cannot read {}: {error}.", file.path));
+        }
+        visit(file, &text.unwrap_or_default());
+    }
+    Some(gaps)
 }
 
 /// A run's stored summary for the files that are as they were, unless too few are.

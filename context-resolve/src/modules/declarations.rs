@@ -72,28 +72,17 @@ fn entries(codebase: &dyn Codebase, family: Language, run: &[&FileEntry]) -> Vec
 
 /// The summary is a list of pairs: the hash of a name, and the number of a file.
 fn scan(codebase: &dyn Codebase, family: Language, files: &[&FileEntry]) -> Option<Summary> {
-    let mut summary = Summary::default();
-    for (number, file) in (0_u32..).zip(files) {
-        if codebase.interrupt().should_stop() {
-            return None;
-        }
-        let text = codebase
-            .snapshot()
-            .read_text(&file.path)
-            .unwrap_or_else(|error| {
-                summary
-                    .gaps
-                    .push(format!("Cannot read {}: {error}.", file.path));
-                String::new()
-            });
-        let names = (family.semantics().imports.declared_names)(&text);
+    let (mut bytes, mut number) = (Vec::new(), 0_u32);
+    let gaps = runs::read_each(codebase, files, |_, text| {
+        let names = (family.semantics().imports.declared_names)(text);
         let mut hashes = Vec::from_iter(names.into_iter().map(hash));
         hashes.sort_unstable();
         hashes.dedup();
         let pairs = hashes.into_iter().flat_map(|hash| [hash, number]);
-        summary.bytes.extend(pairs.flat_map(u32::to_le_bytes));
-    }
-    Some(summary)
+        bytes.extend(pairs.flat_map(u32::to_le_bytes));
+        number += 1;
+    })?;
+    Some(Summary { bytes, gaps })
 }
 
 /// FNV-1a, which is the same in every process.

@@ -36,7 +36,7 @@ impl Modules<'_> {
 
     /// The names that an import with no alias may go by.
     pub fn go_import_names(&self, from: &str, module: &str) -> Rc<[String]> {
-        self.go_import_names.get(module).unwrap_or_else(|| {
+        self.go_import_names.get_or_by_text(module, || {
             let is_version = |part: &str| {
                 (part.strip_prefix('v')).is_some_and(|number| number.parse::<u32>().is_ok())
             };
@@ -49,10 +49,7 @@ impl Modules<'_> {
                 .chain([last])
                 .chain(declared.as_deref())
                 .map(str::to_owned);
-            let names: Rc<[String]> = others.chain([main.replace('-', "")]).collect();
-            self.go_import_names
-                .insert(module.to_owned(), names.clone());
-            names
+            others.chain([main.replace('-', "")]).collect()
         })
     }
 

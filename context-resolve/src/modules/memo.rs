@@ -42,4 +42,13 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
             value
         })
     }
+
+    /// The same for a key of text, which is copied only when it is new.
+    pub fn get_or_by_text(&self, key: &str, compute: impl FnOnce() -> V) -> V
+    where
+        K: Borrow<str> + for<'k> From<&'k str>,
+    {
+        self.get(key)
+            .unwrap_or_else(|| self.get_or(key.into(), compute))
+    }
 }

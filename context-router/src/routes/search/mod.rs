@@ -77,7 +77,7 @@ fn matches(cx: &QueryContext<'_>, options: &SearchOptions) -> Result<Vec<FileMat
         return Ok(listed);
     }
     files.extend(listed);
-    files.sort_by(|a, b| (path::parent(&a.path), &a.path).cmp(&(path::parent(&b.path), &b.path)));
+    files.sort_by(|a, b| path::in_listing_order(&a.path, &b.path));
     files.dedup_by(|a, b| a.path == b.path);
     Ok(files)
 }
